@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from games.kit.ansi import COLUMNS, ROWS, Colour
 from games.kit.call import Call
-from games.kit.input import Gesture, InputQueue
 from games.kit.limits import LimitReached, Limits
-from games.kit.textscreen import DOUBLE, SINGLE, TextScreen
-from games.kit.widgets import Box
+from games.kit.local.input import Gesture, InputQueue
+from games.kit.local.textscreen import DOUBLE, SINGLE, TextScreen
+from games.kit.local.widgets import Box
 from hal import Machine
 
 _BANNER = (

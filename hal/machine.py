@@ -6,32 +6,32 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from hal import bda
+from hal.bios import bda
+from hal.bios.keyboard import Keyboard
+from hal.bios.time_of_day import TimeOfDay
+from hal.bios.vectors import FarPointer, Routine, Routines
+from hal.bios.video import VideoBios
 from hal.bus import Bus
+from hal.chips.timer import CLOCK_HZ, Timer
 from hal.clock import Clock, RealClock, VirtualClock
+from hal.drivers.fossil import Fossil
+from hal.drivers.mouse import MouseDriver
 from hal.ega.adapter import Ega
 from hal.ega.beam import Beam
-from hal.ega.bios import VideoBios
+from hal.ega.frame import Frame
 from hal.events import Event, Hangup, Key, Mouse
-from hal.fossil import Fossil
-from hal.frame import Frame
-from hal.keyboard import Keyboard
+from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
-from hal.mouse import MouseDriver
-from hal.pit import CLOCK_HZ, Pit
-from hal.port import Port
 from hal.registers import Registers, fit, log_unknown
-from hal.routines import FarPointer, Routine, Routines
 from hal.scheduler import LONGEST_SLICE, Scheduler
-from hal.speaker import REFRESH_CLOCKS, Speaker
-from hal.timeofday import TimeOfDay
-from hal.tune import Tune
+from hal.sound.speaker import REFRESH_CLOCKS, Speaker
+from hal.sound.tune import Tune
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from hal.ansi.console import Console
+    from hal.drivers.console import Console
 
 _COLOUR_DISPLAY_AND_ONE_PORT = 0x0220
 _ADDRESS_BITS = 24
@@ -56,7 +56,7 @@ class Machine:
         self.ega = Ega()
         self.bus = bus = Bus(self.ega)
         self.beam = Beam(self.ega, self.clock, scheduler.wait)
-        self.pit = Pit(self.clock.now)
+        self.pit = Timer(self.clock.now)
         self.speaker = Speaker(self.pit)
         self.tune = Tune(self.pit, self.speaker, scheduler, self.clock)
         self.video = VideoBios(self.ega, bus, self.tune.beep)
@@ -64,7 +64,7 @@ class Machine:
         self._routines = Routines()
         self.mouse = MouseDriver(self.ega, bus, self.video, self._routines, scheduler)
         self._time_of_day = TimeOfDay(bus, self.pit, self.clock, partial(scheduler.idle, "time"))
-        self.port = Port(line or Line(), self.clock)
+        self.port = LineBuffers(line or Line(), self.clock)
         self.fossil = Fossil(
             self.port,
             bus,
@@ -178,7 +178,7 @@ class Machine:
 
     def sound(self, seconds: float, rate: int = 44_100) -> NDArray[np.float32]:
         """What the speaker played in the last `seconds`, as samples from -1 to 1."""
-        from hal.synth import render
+        from hal.sound.synth import render
 
         count = round(seconds * rate)
         if count < 0 or rate < 1000:
@@ -188,7 +188,7 @@ class Machine:
     @cached_property
     def console(self) -> Console:
         """ANSI.SYS: the local screen as an ANSI terminal."""
-        from hal.ansi.console import Console
+        from hal.drivers.console import Console
 
         return Console(self)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from hal.clock import Clock
 from hal.events import Event, Mouse
-from hal.port import Port
+from hal.lines.buffers import LineBuffers
 
 POLL_SLICE = 0.01
 LONGEST_SLICE = 0.1  # how late a signal, a limit or a fallen DCD may be noticed
@@ -22,7 +22,7 @@ class Scheduler:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self.events: deque[Event] = deque()
-        self.ports: list[Port] = []
+        self.ports: list[LineBuffers] = []
         # Each is called in every slice, and returns how soon it must be called again, if at all.
         self.before_input: list[Callable[[], float | None]] = []
         self.after_input: list[Callable[[], float | None]] = []

@@ -7,8 +7,8 @@ from pathlib import Path
 from hal import Machine
 from retro.failure import exit_status
 from retro.options import Parser, add_play_options
-from retro.play import play
 from retro.programs import Program
+from retro.session.start import play
 
 
 def run_program(
@@ -27,7 +27,7 @@ def run_program(
             if args.headless:
                 parser.error("--headless needs --replay")
             return play(program, args)
-        from retro import recording
+        from retro.session import recording
 
         return recording.replay(recording.load(args.replay), program, args)
 

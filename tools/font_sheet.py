@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageOps
 
-import fonts
+from hal.bios import fonts
 
 # A dot of 640x350 on a 4:3 screen is 1.37 times as tall as it is wide.
 DOT_WIDTH, DOT_HEIGHT = 3, 4

@@ -10,9 +10,9 @@ from PIL import Image
 from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
 from hal.hosts.scaler import Scaler
-from retro.connection import Connection
 from retro.programs import Program, monte_carlo, red_or_black
-from retro.visit import fitted_locally
+from retro.session.connection import Connection
+from retro.session.session import fitted_locally
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs/pictures"
 WIDTH, HEIGHT = 1280, 960

@@ -1,6 +1,6 @@
 """Cards in motion. Each animation only passes through pictures: the game has already moved on."""
 
-from games.cards import PACK, Card, Generator
+from games.kit.cards import PACK, Card, Generator
 from games.montecarlo import sounds
 from games.montecarlo.rules import SIDE, SIZE, Table
 from games.montecarlo.scene import TABLEAU_COLUMNS, Spark, Sprite

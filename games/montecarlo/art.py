@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from games.cards import PACK
+from games.kit.cards import PACK
 from games.montecarlo.cardfile import MAX_FILE_SIZE, CardFileError, Picture, decode
 
 CARD_SHAPE = 64, 72

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from games.kit.canvas import TRANSPARENT as TRANSPARENT
+from games.kit.local.canvas import TRANSPARENT as TRANSPARENT
 
 Picture: TypeAlias = NDArray[np.uint8]  # (height, width) of colour indices or TRANSPARENT
 

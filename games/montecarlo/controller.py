@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from games.cards import Generator
+from games.kit.cards import Generator
 from games.kit.storage import StoreError
 from games.montecarlo import animation, dialogs, hints, sounds
 from games.montecarlo.help_dialog import show_help

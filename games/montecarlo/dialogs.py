@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from games.kit.ansi import COLUMNS, ROWS
-from games.kit.widgets import Box, Button, Label, Panel
+from games.kit.local.widgets import Box, Button, Label, Panel
 from games.montecarlo.rules import WINNING_SCORE
 from games.montecarlo.scene import Chart, Trophy, Widget
 from games.montecarlo.stage import CANCEL, Stage

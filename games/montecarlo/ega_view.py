@@ -2,9 +2,17 @@
 
 import numpy as np
 
-from games.cards import Card
-from games.kit.canvas import CELL_HEIGHT, CELL_WIDTH, HEIGHT, TRANSPARENT, WIDTH, Canvas, Pixels
-from games.kit.widgets import Box, Button, Label, Panel, split_key
+from games.kit.cards import Card
+from games.kit.local.canvas import (
+    CELL_HEIGHT,
+    CELL_WIDTH,
+    HEIGHT,
+    TRANSPARENT,
+    WIDTH,
+    Canvas,
+    Pixels,
+)
+from games.kit.local.widgets import Box, Button, Label, Panel, split_key
 from games.montecarlo import palette
 from games.montecarlo import scene as layout
 from games.montecarlo.art import BACK_PREFIX

@@ -1,7 +1,7 @@
 """The pages of help."""
 
-from games.cards import Card
-from games.kit.widgets import Box, Label, Panel
+from games.kit.cards import Card
+from games.kit.local.widgets import Box, Label, Panel
 from games.montecarlo.dialogs import button_row, centred_box
 from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, CardPicture, Widget
 from games.montecarlo.stage import CANCEL, Stage

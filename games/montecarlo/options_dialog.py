@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.kit.widgets import Box, Button, Label, Panel
+from games.kit.local.widgets import Box, Button, Label, Panel
 from games.montecarlo.dialogs import button_row, centred_box
 from games.montecarlo.palette import BACKGROUNDS
 from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, CardPicture, Swatch, Widget

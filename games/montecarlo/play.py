@@ -69,7 +69,7 @@ def main(pc: Machine, switches: Switches = _PLAIN) -> None:
 def _sit_down(pc: Machine, call: Call, open_files: ExitStack, notices: list[str]) -> Sitting:
     def attempt() -> Sitting:
         file = open_files.enter_context(store.open_store(call.data))
-        account = store.Account(file, call.user or DEFAULT_PLAYER)
+        account = store.PlayerRecord(file, call.user or DEFAULT_PLAYER)
         account.options()
         account.games_in_play()
         return Sitting(account, call.seed, lambda: rtc.today(pc))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from games.cards import PACK, Card, numbered_deck
+from games.kit.cards import PACK, Card, numbered_deck
 
 SIDE = 5
 SIZE = SIDE * SIDE

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from games.cards import Card
-from games.kit.input import Cell
-from games.kit.widgets import Box, Button, Label, Panel
+from games.kit.cards import Card
+from games.kit.local.input import Cell
+from games.kit.local.widgets import Box, Button, Label, Panel
 from games.montecarlo.rules import SIDE, Table
 from games.montecarlo.store import Options
 

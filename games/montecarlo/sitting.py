@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from datetime import date
 
-from games.cards import Generator
+from games.kit.cards import Generator
 from games.montecarlo.rules import Game, Move
 from games.montecarlo.solver import STEPS_IN_A_GAME, Verdict, solve
-from games.montecarlo.store import Account, new_ticket
+from games.montecarlo.store import PlayerRecord, new_ticket
 
 RANDOM_DEALS = 999_999
 
@@ -14,7 +14,7 @@ RANDOM_DEALS = 999_999
 class Sitting:
     game: Game
 
-    def __init__(self, account: Account, seed: int, today: Callable[[], date]) -> None:
+    def __init__(self, account: PlayerRecord, seed: int, today: Callable[[], date]) -> None:
         self.account, self._today = account, today
         self._numbers = Generator(seed)
         self._ticket = new_ticket()

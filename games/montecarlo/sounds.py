@@ -1,6 +1,6 @@
 """What the speaker says."""
 
-from games.kit.tones import Note
+from games.kit.local.tones import Note
 
 Sound = tuple[Note, ...]
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Final
 
-from games.kit.input import INSTANT, Cell, Gesture, Input, InputQueue, MouseInput
 from games.kit.limits import LimitReached, Limits
-from games.kit.tones import sound
-from games.kit.widgets import Box, Button, split_key
+from games.kit.local.input import INSTANT, Cell, Gesture, Input, InputQueue, MouseInput
+from games.kit.local.tones import sound
+from games.kit.local.widgets import Box, Button, split_key
 from games.montecarlo.scene import RESERVE, SCORE_BOX, CardPicture, Grid, Scene, View, Widget
 from games.montecarlo.sounds import Sound
 from hal import Machine

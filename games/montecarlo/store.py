@@ -109,7 +109,7 @@ def set_aside(folder: Path) -> str:
     return name
 
 
-class Account:
+class PlayerRecord:
     """One player's part of the file."""
 
     def __init__(self, store: Store, name: str) -> None:

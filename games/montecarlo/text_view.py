@@ -1,9 +1,9 @@
 """The scene in mode 3, for lines that carry no graphics."""
 
-from games.cards import Card
 from games.kit.ansi import COLUMNS, ROWS, Colour
-from games.kit.textscreen import DOUBLE, TextScreen
-from games.kit.widgets import Box, Button, Label, Panel, split_key
+from games.kit.cards import Card
+from games.kit.local.textscreen import DOUBLE, TextScreen
+from games.kit.local.widgets import Box, Button, Label, Panel, split_key
 from games.montecarlo import scene as layout
 from games.montecarlo import text_art
 from games.montecarlo.palette import background_number

@@ -1,6 +1,6 @@
 """Card faces as rows of characters. Each is one ink on one paper, which keeps a deal short."""
 
-from games.cards import Card
+from games.kit.cards import Card
 
 Face = list[str]
 

@@ -1,8 +1,7 @@
 """The screens away from the table: the title, the help and the scores."""
 
-from games.kit import display
 from games.kit.ansi import ROWS
-from games.kit.door import Colour, Door
+from games.kit.door import Colour, Door, display
 from games.kit.names import MAX_NAME_LENGTH
 from games.redorblack.bulletins import Line, score_lines, standing_text, winners_lines
 from games.redorblack.tournament import House, Player, Scores, Standing

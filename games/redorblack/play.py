@@ -8,7 +8,7 @@ from games.kit.storage import Store, StoreError
 from games.redorblack import pages
 from games.redorblack.office import Office
 from games.redorblack.rules import TARGET, Bet, Coup, Shoe, spots
-from games.redorblack.store import Account, open_store
+from games.redorblack.store import Entrant, open_store
 from games.redorblack.tables import AnsiTable, Figures, PlainTable, Table
 from games.redorblack.tournament import DELAYS, House, Refused
 from hal import Machine
@@ -23,7 +23,7 @@ def main(pc: Machine, house: House = _STANDARD_HOUSE) -> None:
         office = Office(pc, door)
         try:
             with open_store(door.call.data) as store:
-                Visit(door, office, store, house, _sign_in(door, office, store, house)).run()
+                Seat(door, office, store, house, _sign_in(door, office, store, house)).run()
         except StoreError as error:
             office.close_table(str(error), error.cause)
             raise
@@ -34,13 +34,13 @@ def main(pc: Machine, house: House = _STANDARD_HOUSE) -> None:
             raise
 
 
-def _sign_in(door: Door, office: Office, store: Store, house: House) -> Account:
+def _sign_in(door: Door, office: Office, store: Store, house: House) -> Entrant:
     scores = office.publish(store)
     if scores.day > office.today():
         office.log(f"the clock is behind the tournament, which stays at {scores.day}")
     pages.show_title(door, office.art("ROBOPEN"), scores)
     user = door.call.user or pages.ask_name(door)
-    account = Account(store, house, office.today, user, door.call.alias)
+    account = Entrant(store, house, office.today, user, door.call.alias)
     account.visit()
     office.publish(store)  # a new stake or a new alias changes the standings
     if door.call.user:
@@ -48,11 +48,11 @@ def _sign_in(door: Door, office: Office, store: Store, house: House) -> Account:
     return account
 
 
-class Visit:
+class Seat:
     """A player at the table."""
 
     def __init__(
-        self, door: Door, office: Office, store: Store, house: House, account: Account
+        self, door: Door, office: Office, store: Store, house: House, account: Entrant
     ) -> None:
         self._door = door
         self._office = office

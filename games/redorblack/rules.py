@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from games.cards import PACK, Card, Generator
+from games.kit.cards import PACK, Card, Generator
 
 PACKS = 6
 TARGET = 31

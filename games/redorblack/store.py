@@ -65,7 +65,7 @@ def read_scores(folder: Path, today: date) -> Scores:
         return _scores(db, today, _EVERYONE)
 
 
-class Account:
+class Entrant:
     """One player's moves. Each is one transaction, which first catches up with the calendar."""
 
     def __init__(

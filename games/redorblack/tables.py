@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from games.cards import Card
 from games.kit.ansi import COLUMNS
+from games.kit.cards import Card
 from games.kit.door import Colour, Door
 from games.redorblack.faces import Face, fanned_face, full_face, small_face
 from games.redorblack.rules import Coup, Row, spots

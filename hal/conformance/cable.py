@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hal import Line, Machine, Registers
 from hal.clock import Clock, RealClock, VirtualClock
-from hal.fossil import CARRIER
-from hal.port import BUFFER_SIZE, XOFF, XON
+from hal.drivers.fossil import CARRIER
+from hal.lines.buffers import BUFFER_SIZE, XOFF, XON
 
 PASSED, FAILED, SKIPPED = "ok", "FAIL", "skipped"
 SILENCE_SECONDS = 2.0  # without a byte, after which none is coming

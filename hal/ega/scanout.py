@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from hal.ega import crtc
 from hal.ega.adapter import PLANE_SIZE, Ega
+from hal.ega.frame import Frame
 from hal.ega.sequencer import FONT_BLOCK_SIZE, GLYPH_STRIDE
-from hal.frame import Frame
 
 Bytes = NDArray[np.uint8]
 Places = NDArray[np.intp]

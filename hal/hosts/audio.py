@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from hal.chips.timer import CLOCK_HZ
 from hal.hosts.sdl import pygame, without_stderr
 from hal.machine import Machine
-from hal.pit import CLOCK_HZ
-from hal.synth import render
+from hal.sound.synth import render
 
 RATE = 44_100
 _VOLUME = 9000

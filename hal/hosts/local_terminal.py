@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from hal.ansi.keys import encode_key
+from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.filter import Filter
 from hal.lines.line import Line
 from hal.machine import Machine
-from hal.port import BUFFER_SIZE
 
 
 class LocalTerminal(Line):

@@ -6,16 +6,16 @@ skips frames instead of falling behind.
 
 from contextlib import suppress
 
-from hal import bda
 from hal.ansi.keys import encode_key
+from hal.bios import bda
 from hal.events import Hangup, Key, Quit
+from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
 from hal.machine import Machine
-from hal.port import Port
-from hal.remote.probe import Terminal
-from hal.remote.screen import Screen
-from hal.remote.second_chance import TerminalArrived
 from hal.scheduler import BACKLOG, POLL_SLICE
+from hal.screens.probe import Terminal
+from hal.screens.screen import Screen
+from hal.screens.second_chance import TerminalArrived
 
 SLOWEST_FOR_TILES, SLOWEST_FOR_SIXEL = 2400, 19200
 _INPUT_BITE = 256
@@ -32,14 +32,14 @@ def best_screen(terminal: Terminal, baud: int | None) -> str:
 
 def _screen_class(name: str) -> type[Screen]:
     if name == "tiles":
-        from hal.remote.tiles.sender import TilesScreen
+        from hal.screens.tiles.sender import TilesScreen
 
         return TilesScreen
     if name == "sixel":
-        from hal.remote.sixel import SixelScreen
+        from hal.screens.sixel import SixelScreen
 
         return SixelScreen
-    from hal.remote.text import AnsiScreen, AsciiScreen
+    from hal.screens.text import AnsiScreen, AsciiScreen
 
     return AnsiScreen if name == "ansi" else AsciiScreen
 
@@ -47,7 +47,7 @@ def _screen_class(name: str) -> type[Screen]:
 class Mirror:
     def __init__(self, pc: Machine, line: Line, screen: str, terminal: Terminal) -> None:
         self._pc = pc
-        self.port = Port(line, pc.clock)
+        self.port = LineBuffers(line, pc.clock)
         self.screen = _screen_class(screen)(pc, terminal, line.byte_time)
         self._outbox = bytearray()
         self._closing = False

@@ -1,14 +1,14 @@
 """The far end: an ANSI-BBS terminal on a machine's own screen, which takes `tiles` if offered."""
 
-from hal.ansi.console import MOUSE_BUTTONS, SGR_MOUSE
 from hal.ansi.keys import encode_click, encode_key
+from hal.drivers.console import MOUSE_BUTTONS, SGR_MOUSE
+from hal.ega.frame import Frame
 from hal.events import Event, Key, Mouse, Quit
-from hal.frame import Frame
 from hal.machine import Machine
-from hal.remote.probe import TILES_IDENTITY
-from hal.remote.tiles import VERSION
-from hal.remote.tiles.receiver import Receiver
 from hal.scheduler import POLL_SLICE
+from hal.screens.probe import TILES_IDENTITY
+from hal.screens.tiles import VERSION
+from hal.screens.tiles.receiver import Receiver
 
 HANG_UP, CLOSE = Key.of("alt+h").code, Key.of("alt+x").code
 _DTR_LOW_SECONDS = 0.6

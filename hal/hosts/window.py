@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-import fonts
+from hal.bios import fonts
+from hal.ega.frame import Frame
 from hal.events import Event, Key, Mouse, Quit
-from hal.frame import Frame
 from hal.hosts.audio import Audio
 from hal.hosts.display import NoDisplay
 from hal.hosts.scaler import Scaler

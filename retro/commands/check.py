@@ -10,11 +10,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from games.kit.dropfile import DropFile
+from games.kit.door.dropfile import DropFile
 from games.kit.storage import StoreError
 from games.montecarlo import store as monte_carlo
 from games.redorblack.store import DATA_FILE, check_folder
-from retro import bbs
+from retro.door import handover
 from retro.failure import MENDABLE, Failure, UsageError
 from retro.options import (
     add_baud_option,
@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not is_door(args):
         raise UsageError("no drop file was named; give its folder, as in /P/bbs/node1")
-    path, drop = bbs.drop_file_for(args)
+    path, drop = handover.drop_file_for(args)
     report, faults = _as_read(path, drop, args), []
     trials: dict[str, Callable[[], str]] = {
         "Data folder": lambda: _try_folder(args.data),
@@ -98,11 +98,11 @@ def _try_folder(folder: Path) -> str:
 
 
 def _try_line(args: argparse.Namespace, path: Path, drop: DropFile) -> str:
-    name = bbs.line_name(args, drop)
+    name = handover.line_name(args, drop)
     if name == "stdio":
         return "standard input and output"
     try:
-        with bbs.open_door_line(args, path, drop) as line:
+        with handover.open_door_line(args, path, drop) as line:
             speed = f" at {line.baud} baud" if line.baud else ""
             dcd = f"; DCD is {'high' if line.carrier else 'low'}" * line.has_modem_signals
             return f"{name} opens{speed}{dcd}"

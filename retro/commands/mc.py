@@ -3,8 +3,8 @@
 import argparse
 
 from retro.options import add_play_options, deal_number
-from retro.play import play
 from retro.programs import monte_carlo
+from retro.session.start import play
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,10 +2,10 @@
 
 import argparse
 
-from retro.launcher import offer_games
 from retro.options import add_house_options, add_play_options, house_settings
-from retro.play import recorder_for, visit_for
 from retro.programs import monte_carlo, red_or_black
+from retro.session.menu import offer_games
+from retro.session.start import recorder_for, session_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     games = [monte_carlo(), red_or_black(**house_settings(args))]
-    with visit_for(args, *games) as visit:
-        offer_games(visit, games, recorder_for(args))
+    with session_for(args, *games) as session:
+        offer_games(session, games, recorder_for(args))
     return 0

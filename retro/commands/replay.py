@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from retro import recording
 from retro.failure import Failure
 from retro.options import HOUSE_RANGES, LAST_DEAL, add_display_options
 from retro.programs import GAMES, Program
+from retro.session import recording
 
 # The other settings are switches.
 _RANGES = {"deal": range(LAST_DEAL + 1), **HOUSE_RANGES}

@@ -3,8 +3,8 @@
 import argparse
 
 from retro.options import add_house_options, add_play_options, house_settings
-from retro.play import play
 from retro.programs import red_or_black
+from retro.session.start import play
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -14,15 +14,15 @@ from retro import options
 from retro.failure import UsageError
 from retro.options import whole_number
 from retro.programs import GAMES
-from retro.serve.accounts import Accounts
-from retro.serve.attendant import Attendant
-from retro.serve.listener import MOST_CALLERS, Address, listen
-from retro.serve.log import Log
-from retro.serve.modem import STANDARD_INIT
-from retro.serve.switchboard import Switchboard
-from retro.serve.sysop import set_password
-from retro.serve.terms import Terms
-from retro.signals import StopRequest
+from retro.serve.caller.accounts import Accounts
+from retro.serve.serial.answering import Answerer
+from retro.serve.serial.modem import STANDARD_INIT
+from retro.serve.server.listener import MOST_CALLERS, Address, listen
+from retro.serve.server.log import Log
+from retro.serve.server.server import Server
+from retro.serve.set_password import set_password
+from retro.serve.settings import Settings
+from retro.session.signals import StopRequest
 
 STANDARD_CALLERS = 32
 
@@ -58,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> None:
-    group, standard = parser.add_argument_group("limits"), Terms._field_defaults
+    group, standard = parser.add_argument_group("limits"), Settings._field_defaults
     group.add_argument(
         "--max-callers",
         metavar="N",
@@ -101,12 +101,12 @@ def run(args: argparse.Namespace) -> int:
     Accounts(args.data).check()
     for game in GAMES.values():
         game().check_folder(args.data)
-    _serve(args, Switchboard(_terms(args), log, clock))
+    _serve(args, Server(_settings(args), log, clock))
     return 0
 
 
-def _terms(args: argparse.Namespace) -> Terms:
-    return Terms(
+def _settings(args: argparse.Namespace) -> Settings:
+    return Settings(
         data=args.data,
         house=options.house_settings(args),
         login_seconds=args.login_limit,
@@ -119,11 +119,11 @@ def _terms(args: argparse.Namespace) -> Terms:
     )
 
 
-def _serve(args: argparse.Namespace, board: Switchboard) -> None:
+def _serve(args: argparse.Namespace, server: Server) -> None:
     stop = StopRequest()
-    with stop.listening(), closing(board), suppress(Quit):
+    with stop.listening(), closing(server), suppress(Quit):
         if args.telnet:
-            listen(args.telnet, args.baud, args.max_callers or STANDARD_CALLERS, board, stop)
+            listen(args.telnet, args.baud, args.max_callers or STANDARD_CALLERS, server, stop)
         else:
             init = (args.modem_init or STANDARD_INIT) if args.modem else None
-            Attendant(args.line, args.baud, init, board, stop).run()
+            Answerer(args.line, args.baud, init, server, stop).run()

@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
-from games.cards import PACK, Card, numbered_deck
+from games.kit.cards import PACK, Card, numbered_deck
 from games.montecarlo.rules import SIDE, Move, Table
 from games.montecarlo.solver import solve
 from retro.failure import Failure, complain

@@ -11,8 +11,8 @@ from hal.hosts.display import NoDisplay, require_display
 from hal.lines import KINDS
 from retro.failure import Failure
 from retro.options import add_baud_option, add_screenshot_option
-from retro.outputs import check_writable, save_screenshot
-from retro.signals import StopRequest
+from retro.session.outputs import check_writable, save_screenshot
+from retro.session.signals import StopRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-import fonts
+from hal.bios import fonts
 from tools import font_sheet
 
 BLANK = [0x00, 0x20, 0xFF]

@@ -3,7 +3,7 @@ import pytest
 
 from hal import Machine
 from hal.conformance.runner import pitch
-from hal.synth import render
+from hal.sound.synth import render
 
 CLOCK_HZ, RATE = 1_193_182, 44_100
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.cards import numbered_deck
+from games.kit.cards import numbered_deck
 from games.montecarlo.rules import Game
 from retro import __version__
 from retro.cli import COMMANDS

@@ -31,14 +31,14 @@ def test_keys_typed_ahead_at_the_menu_reach_the_game(tmp_path):
 def test_the_line_feed_of_a_cr_lf_is_no_key_for_the_next_program(tmp_path):
     script = """
 from games.kit.door import Door
-from retro.connection import own_terminal
+from retro.session.connection import own_terminal
 from games.kit.call import Call
 from retro.programs import Program
-from retro.visit import Visit
+from retro.session.session import Session
 
-with Visit(own_terminal(Call(), None, "ascii", "ascii")) as visit:
-    visit.run(Program("", lambda pc: Door(pc).read_line(), fossil=True))
-    exit(visit.run(Program("", lambda pc: pc.interrupt(0x16, ah=0).al)))
+with Session(own_terminal(Call(), None, "ascii", "ascii")) as session:
+    session.run(Program("", lambda pc: Door(pc).read_line(), fossil=True))
+    exit(session.run(Program("", lambda pc: pc.interrupt(0x16, ah=0).al)))
 """
     with PtyTerminal() as terminal:
         terminal.send("name\r\nx")

@@ -6,9 +6,9 @@ import pytest
 
 from games.kit.call import Call
 from hal import Machine
-from retro import recording
 from retro.commands.replay import program_of
 from retro.programs import monte_carlo
+from retro.session import recording
 from tests.games.montecarlo.player import Player, winning_moves
 from tests.support.cable import Cable
 from tests.support.desktop import picture_in

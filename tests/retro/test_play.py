@@ -13,9 +13,9 @@ from games.kit.call import Call
 from games.montecarlo import store
 from hal import Key, Machine
 from hal.clock import RealClock
-from retro.connection import Connection
 from retro.programs import red_or_black
-from retro.visit import fitted_locally
+from retro.session.connection import Connection
+from retro.session.session import fitted_locally
 from tests.games.montecarlo.player import Player, spelt, winning_moves
 from tests.support.desktop import picture_in
 from tests.support.lines import in_tmux, pty_pair

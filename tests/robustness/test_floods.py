@@ -8,22 +8,22 @@ import pytest
 
 from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
-from hal.ansi.console import MOST_MUSIC_SECONDS
+from hal.drivers.console import MOST_MUSIC_SECONDS
 from hal.hosts.local_terminal import LocalTerminal
 from hal.hosts.terminal import TerminalHost
+from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.rfc2217 import MOST_UNSENT_REQUESTS, RemotePort
 from hal.lines.telnet import Role, Telnet
-from hal.port import BUFFER_SIZE
-from hal.remote import probe
-from hal.remote.tiles import VERSION, packets
-from hal.remote.tiles.link import MESSAGES
-from hal.remote.tiles.messages import Message, pack
-from hal.remote.tiles.pictures import Encoder
-from hal.remote.tiles.sender import SESSION_SECONDS, TilesScreen
-from hal.remote.tiles.tones import FARTHEST_AHEAD_SECONDS
-from retro.connection import Connection
-from retro.far_end import STALL_SECONDS, FarEnd
+from hal.screens import probe
+from hal.screens.tiles import VERSION, packets
+from hal.screens.tiles.link import MESSAGES
+from hal.screens.tiles.messages import Message, pack
+from hal.screens.tiles.pictures import Encoder
+from hal.screens.tiles.sender import SESSION_SECONDS, TilesScreen
+from hal.screens.tiles.tones import FARTHEST_AHEAD_SECONDS
 from retro.programs import GAMES
+from retro.session.connection import Connection
+from retro.session.far_end import STALL_SECONDS, FarEnd
 from tools.fuzz.harness import Wire, held
 from tools.fuzz.tiles import FarProgram, update_of
 

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from games.kit import display, dropfile
+from games.kit.door import display, dropfile
 from games.kit.keystrokes import KeyDecoder
 from hal import Machine
-from hal.ega.cells import Cells
+from hal.bios.cells import Cells
 from hal.lines.telnet import Role, Telnet
-from hal.remote.tiles import ProtocolError
-from hal.remote.tiles.pictures import Decoder, Encoder, Picture
-from hal.remote.tiles.range_coder import ANSWERS_A_BYTE, FREE_ANSWERS, RangeCoder
+from hal.screens.tiles import ProtocolError
+from hal.screens.tiles.pictures import Decoder, Encoder, Picture
+from hal.screens.tiles.range_coder import ANSWERS_A_BYTE, FREE_ANSWERS, RangeCoder
 from tools.fuzz.harness import Wire
 from tools.fuzz.tiles import update_of
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from hal.remote.tiles import VERSION, packets
-from hal.remote.tiles.packets import Kind
+from hal.screens.tiles import VERSION, packets
+from hal.screens.tiles.packets import Kind
 from tests.support.programs import RETRO, eventually, running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads memory use from /proc")

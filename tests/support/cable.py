@@ -3,7 +3,7 @@
 from hal import Line, Machine
 from hal.hosts.mirror import Mirror
 from hal.hosts.terminal import TerminalHost
-from hal.remote.probe import Terminal
+from hal.screens.probe import Terminal
 
 
 class End(Line):

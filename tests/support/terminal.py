@@ -6,7 +6,7 @@ import time
 
 import pyte
 
-from fonts import CP437
+from hal.bios.fonts import CP437
 
 
 class PtyTerminal:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from games.cards import PACK
+from games.kit.cards import PACK
 from games.montecarlo.cardfile import TRANSPARENT, decode
 from games.montecarlo.palette import Colour, registers
 from tools.build_cards import ART, DATA, main

@@ -8,7 +8,7 @@ from hal import Line, Machine, Mouse, null_modem
 from hal.hosts.mirror import Mirror
 from hal.hosts.terminal import TerminalHost
 from hal.lines.filter import Filter
-from hal.remote.probe import Terminal
+from hal.screens.probe import Terminal
 from tools.benchmark.figures import BenchmarkError
 from tools.benchmark.script import Script, middle_of
 

@@ -90,7 +90,7 @@ def with_players(scratch: Path, count: int) -> Path:
             db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
         for number in range(count):
             shoe.shuffle_if_due()
-            account = store.Account(file, House(), lambda: today, f"Player {number}", None)
+            account = store.Entrant(file, House(), lambda: today, f"Player {number}", None)
             account.play(Bet.RED, 1 + number % 1000, shoe.deal())
     return folder
 

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from games.kit.canvas import HEIGHT, WIDTH
+from games.kit.local.canvas import HEIGHT, WIDTH
 from games.montecarlo.art import load_art
 from games.montecarlo.ega_view import EgaView
 from games.montecarlo.rules import Game

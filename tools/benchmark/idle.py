@@ -19,7 +19,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     # A game that resumes is silent, where a new one sounds as it deals.
     resumed, dealt = new_folder(scratch), new_folder(scratch)
     with store.open_store(resumed) as file:
-        store.Account(file, play.DEFAULT_PLAYER).keep(store.new_ticket(), Game.start(1))
+        store.PlayerRecord(file, play.DEFAULT_PLAYER).keep(store.new_ticket(), Game.start(1))
     with ExitStack() as running:
         peer_server = running.enter_context(x_server(scratch))
         children = [running.enter_context(dosbox_polling(scratch, peer_server.display))]

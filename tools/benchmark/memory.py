@@ -50,7 +50,7 @@ def _play(data: Path, count: int) -> None:
     Call(data=data).connect(pc)
     perform(pc, lambda: play.main(pc, play.Switches(deal=numbers[0])), _games(pc, numbers))
     with store.open_store(data) as file:
-        scores = store.Account(file, play.DEFAULT_PLAYER).statistics().scores
+        scores = store.PlayerRecord(file, play.DEFAULT_PLAYER).statistics().scores
     if scores != [score for n in numbers if (score := played_greedily(n).table.score)]:
         sys.exit("the scores on file are not those of the games")
 

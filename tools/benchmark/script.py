@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from games.kit.canvas import CELL_HEIGHT, CELL_WIDTH
-from games.kit.widgets import Box
+from games.kit.local.canvas import CELL_HEIGHT, CELL_WIDTH
+from games.kit.local.widgets import Box
 from games.montecarlo.rules import SIDE, Game
 from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, Scene
 from games.montecarlo.store import Options

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from games.kit.call import Call
 from games.montecarlo import play
-from hal.png import encode_png
-from hal.remote.sixel import SixelScreen
+from hal.hosts.png import encode_png
+from hal.screens.sixel import SixelScreen
 from tools.benchmark.cable import TERMINAL, Link
 from tools.benchmark.figures import Figure
 from tools.benchmark.processes import new_folder

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from games.cards import PACK, RANKS, Card
+from games.kit.cards import PACK, RANKS, Card
 from games.montecarlo.cardfile import Picture
 from games.montecarlo.palette import Colour
 from tools.cardart.canvas import filled, inked, paste, paste_centred, turned

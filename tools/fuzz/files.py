@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from games.kit import display, dropfile
-from games.kit.dropfolder import find_drop_file
+from games.kit.door import display, dropfile
+from games.kit.door.dropfolder import find_drop_file
 from games.montecarlo import cardfile
 from hal.conformance import vectors
 from tools.fuzz.harness import Target

@@ -9,11 +9,11 @@ from typing import Any
 
 from games.kit.storage import StoreError
 from hal import Machine, Quit
-from hal.journal import FORMAT, UNREAD_SECONDS, VERSION, JournalError, read_journal
-from hal.port import BUFFER_SIZE
+from hal.hosts.journal import FORMAT, UNREAD_SECONDS, VERSION, JournalError, read_journal
+from hal.lines.buffers import BUFFER_SIZE
 from hal.scheduler import BACKLOG
-from retro import recording
 from retro.commands.replay import program_of
+from retro.session import recording
 from tools.fuzz.files import JSON_WORDS
 from tools.fuzz.harness import Target
 

@@ -3,10 +3,10 @@
 from games.kit.keystrokes import KeyDecoder
 from hal import Key, Machine
 from hal.ansi.keys import InputDecoder, MouseReport
-from hal.ansi.music import Player
 from hal.ansi.parser import LONGEST_SEQUENCE, LONGEST_TUNE, Escape, Parser
 from hal.lines.charset import CHARSETS
-from hal.remote.probe import FIRST_ANSWER_SECONDS, LATE_ANSWER_SECONDS, probe
+from hal.screens.probe import FIRST_ANSWER_SECONDS, LATE_ANSWER_SECONDS, probe
+from hal.sound.music import MusicReader
 from tools.fuzz.harness import Target, Wire, held, joined, pieces
 
 _OUTPUT = (
@@ -57,7 +57,7 @@ def console(data: bytes) -> None:
 
 
 def music(data: bytes) -> None:
-    notes = list(Player().notes(data.decode("latin-1")))
+    notes = list(MusicReader().notes(data.decode("latin-1")))
     assert len(notes) <= 2 * len(data)
     assert all((hertz == 0 or 60 < hertz < 8400) and 0 < seconds < 38 for hertz, seconds in notes)
 

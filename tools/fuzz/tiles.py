@@ -9,12 +9,12 @@ import numpy as np
 
 from hal import Key, LineError, Machine
 from hal.hosts.terminal import TerminalHost
-from hal.remote.probe import Terminal
-from hal.remote.tiles import VERSION, ProtocolError, packets
-from hal.remote.tiles.link import PICTURES, WINDOW, Link
-from hal.remote.tiles.packets import LONGEST_BODY, LONGEST_TEXT, Kind, Sealed, Splitter
-from hal.remote.tiles.pictures import MOST_LAYERS, TALLEST, WIDEST, Decoder, Encoder, Picture
-from hal.remote.tiles.sender import TilesScreen
+from hal.screens.probe import Terminal
+from hal.screens.tiles import VERSION, ProtocolError, packets
+from hal.screens.tiles.link import PICTURES, WINDOW, Link
+from hal.screens.tiles.packets import LONGEST_BODY, LONGEST_TEXT, Kind, Sealed, Splitter
+from hal.screens.tiles.pictures import MOST_LAYERS, TALLEST, WIDEST, Decoder, Encoder, Picture
+from hal.screens.tiles.sender import TilesScreen
 from tools.fuzz.harness import Target, Wire, held, joined, pieces
 
 SESSION = 7

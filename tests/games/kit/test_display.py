@@ -1,6 +1,6 @@
 import pytest
 
-from games.kit.display import prepare
+from games.kit.door.display import prepare
 
 
 def sauce(comments=0):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.kit.dropfile import DropFileError, kind_of, read_drop_file
+from games.kit.door.dropfile import DropFileError, kind_of, read_drop_file
 from tests.games.kit.dropfiles import EXPECTED, GOOD, copy, sample
 
 NOON = datetime(1991, 9, 16, 12, tzinfo=UTC)

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from games.kit.dropfile import BBSDEV, DOOR_SYS, DropFileError
-from games.kit.dropfolder import find_drop_file
+from games.kit.door.dropfile import BBSDEV, DOOR_SYS, DropFileError
+from games.kit.door.dropfolder import find_drop_file
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a system without drives")
 

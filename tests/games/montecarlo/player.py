@@ -8,7 +8,7 @@ from contextlib import closing
 from unittest import mock
 
 from games.kit.call import Call
-from games.kit.widgets import Button, Label, Panel, split_key
+from games.kit.local.widgets import Button, Label, Panel, split_key
 from games.montecarlo import play, store
 from games.montecarlo.rules import Game
 from games.montecarlo.scene import CardPicture
@@ -16,7 +16,7 @@ from games.montecarlo.sitting import Sitting
 from games.montecarlo.solver import solve
 from games.montecarlo.stage import Stage
 from hal import Key, Machine, Mouse, Quit
-from hal.pit import CLOCK_HZ
+from hal.chips.timer import CLOCK_HZ
 
 LEFT, RIGHT, MIDDLE = 1, 2, 4
 # Deals: two that greedy play loses, though they can be won; and three named for what they are.
@@ -155,7 +155,7 @@ class Player:
     @property
     def scores(self):
         with closing(store.open_store(self.folder)) as file:
-            return store.Account(file, self.call.user or "Player").statistics().scores
+            return store.PlayerRecord(file, self.call.user or "Player").statistics().scores
 
 
 def winning_moves(number):

@@ -8,9 +8,9 @@ from unittest import mock
 
 import pytest
 
-from games.cards import PACK, Generator, numbered_deck
+from games.kit.cards import PACK, Generator, numbered_deck
+from games.kit.local.widgets import Box
 from games.kit.storage import NewerStore, StoreError
-from games.kit.widgets import Box
 from games.montecarlo import cardfile, store
 from games.montecarlo.rules import Game
 from games.montecarlo.scene import Chart
@@ -153,7 +153,9 @@ def test_the_key_that_answers_a_warning_does_not_press_a_button_behind_it(start)
 
 def test_a_move_that_cannot_be_saved_is_not_made(start):
     player = start()
-    with mock.patch.object(store.Account, "keep", side_effect=StoreError("", "the disk is full")):
+    with mock.patch.object(
+        store.PlayerRecord, "keep", side_effect=StoreError("", "the disk is full")
+    ):
         player.make(PAIR)
     assert "the disk is full" in player.scene.message
     assert player.scene.score == 0

@@ -2,8 +2,8 @@
 
 import pytest
 
-from games.cards import numbered_deck
-from games.kit.widgets import Box, Button
+from games.kit.cards import numbered_deck
+from games.kit.local.widgets import Box, Button
 from games.montecarlo.help_dialog import PAGES
 from games.montecarlo.palette import BACKGROUNDS
 from games.montecarlo.rules import Game

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from games.cards import PACK, Card, Generator, numbered_deck
+from games.kit.cards import PACK, Card, Generator, numbered_deck
 from games.montecarlo.rules import Game, Table, adjacent
 from games.montecarlo.solver import Verdict, solve
 

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from games.cards import Card
+from games.kit.cards import Card
 from games.redorblack.rules import Bet, Coup
-from games.redorblack.store import Account
+from games.redorblack.store import Entrant
 from games.redorblack.tournament import House
 
 
@@ -18,7 +18,7 @@ LONGEST_ROW = "AS AH AD AC " * 6 + "2S 2H 2D 10C"  # every ace in the shoe, then
 
 
 def account(store, name="Ann", day="1991-09-01", alias=None, **terms):
-    return Account(store, House(**terms), lambda: date.fromisoformat(day), name, alias)
+    return Entrant(store, House(**terms), lambda: date.fromisoformat(day), name, alias)
 
 
 def win(account, wager):

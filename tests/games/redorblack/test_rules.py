@@ -3,7 +3,7 @@ from math import sqrt
 
 import pytest
 
-from games.cards import PACK, Card
+from games.kit.cards import PACK, Card
 from games.redorblack.rules import Bet, Shoe, spots
 from tests.games.redorblack.coups import coup
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from games.cards import PACK
+from games.kit.cards import PACK
 from games.kit.limits import LimitReached
 from games.redorblack.faces import full_face
 from games.redorblack.tournament import House

@@ -3,12 +3,12 @@
 import pytest
 
 from hal import Machine
-from hal.ansi.music import Player
 from hal.conformance.runner import pitch
+from hal.sound.music import MusicReader
 
 
 def notes(tune):
-    return list(Player().notes(tune))
+    return list(MusicReader().notes(tune))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_the_style_says_how_much_of_a_note_sounds(style, part):
 
 
 def test_settings_carry_over_to_the_next_tune():
-    player = Player()
+    player = MusicReader()
     assert not list(player.notes("MLT60L2O2"))
 
     assert list(player.notes("A")) == [(440, 2)]

@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-import fonts
 from hal import Machine
+from hal.bios import fonts
 
 CRTC_INDEX, ATTRIBUTES, STATUS = 0x3D4, 0x3C0, 0x3DA
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.kit.tones import sound
+from games.kit.local.tones import sound
 from hal import Machine
 from hal.hosts import audio
 

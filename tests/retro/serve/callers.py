@@ -8,8 +8,8 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 
-from retro.serve.accounts import Account, Accounts
-from retro.serve.passwords import Cost, Hash
+from retro.serve.caller.accounts import Account, Accounts
+from retro.serve.caller.passwords import Cost, Hash
 from tests.support.programs import RETRO, eventually, running
 
 PASSWORD = "open sesame"

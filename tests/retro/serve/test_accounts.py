@@ -12,8 +12,8 @@ import pytest
 from games.kit.storage import DamagedStore, ForeignStore
 from games.redorblack import store as red_or_black
 from games.redorblack.tournament import House
-from retro.serve.accounts import DATA_FILE, Account, Accounts
-from retro.serve.passwords import Hash, is_acceptable
+from retro.serve.caller.accounts import DATA_FILE, Account, Accounts
+from retro.serve.caller.passwords import Hash, is_acceptable
 from tests.retro.serve.callers import CHEAP, PASSWORD, enrol
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1" / DATA_FILE

@@ -7,9 +7,9 @@ import pytest
 
 from hal import null_modem
 from hal.clock import VirtualClock
-from retro.serve.cable import Cable
-from retro.serve.wire import Wire
-from retro.signals import StopRequest
+from retro.serve.serial.cable import Cable
+from retro.serve.serial.served_line import ServedLine
+from retro.session.signals import StopRequest
 from tests.retro.serve.callers import Caller, SocketCaller, enrol, serving
 from tests.support.programs import RETRO, running
 from tests.support.terminal import PtyTerminal
@@ -88,7 +88,7 @@ def answer_time(far_end):
         assert clock.now() < 60, "no call was taken"
         far_end(far, clock.now())
 
-    cable = Cable(Wire("COM1", near, clock, wait))
+    cable = Cable(ServedLine("COM1", near, clock, wait))
     cable.prepare()
     cable.answer(StopRequest())
     return clock.now()

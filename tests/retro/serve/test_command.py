@@ -1,8 +1,8 @@
 import pytest
 
 from retro.cli import main
-from retro.serve.accounts import DATA_FILE, Accounts
-from retro.serve.listener import Address
+from retro.serve.caller.accounts import DATA_FILE, Accounts
+from retro.serve.server.listener import Address
 from tests.retro.serve.callers import PASSWORD
 from tests.support.programs import RETRO, retro, running
 from tests.support.terminal import PtyTerminal

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from hal import null_modem
 from hal.clock import VirtualClock
-from retro.serve.flood import BURST, BYTES_A_SECOND, FloodGuard
-from retro.serve.guesses import MEMORY_SECONDS, MOST_GUESSES, Guesses
-from retro.serve.log import Log
-from retro.serve.online import Online
-from retro.serve.terms import Origin
+from retro.serve.caller.flood import BURST, BYTES_A_SECOND, FloodGuard
+from retro.serve.serial.modem_call import ModemCall
+from retro.serve.server.guesses import MEMORY_SECONDS, MOST_GUESSES, Guesses
+from retro.serve.server.log import Log
+from retro.serve.settings import Origin
 
 
 class Bench:
@@ -42,7 +42,7 @@ def test_input_at_the_limit_may_go_on_but_silence_saves_up_only_one_burst():
 
 @given(st.lists(st.integers(0, 20), max_size=6))
 def test_no_carrier_ends_the_call_and_none_of_it_is_typed_however_it_is_split(cuts):
-    bench, data = Bench(Online), b"100\r\nNO CARRIER\r\nRING"
+    bench, data = Bench(ModemCall), b"100\r\nNO CARRIER\r\nRING"
     edges = [0, *sorted(cuts), len(data)]
 
     keys = b"".join(bench.receive(data[a:b], 0.001) for a, b in pairwise(edges))
@@ -52,14 +52,14 @@ def test_no_carrier_ends_the_call_and_none_of_it_is_typed_however_it_is_split(cu
 
 
 def test_enter_gets_through_once_it_is_plainly_not_the_modem_speaking():
-    bench = Bench(Online)
+    bench = Bench(ModemCall)
 
     assert bench.receive(b"NO CARRIER\r\n") + bench.receive(after=0.1) == b"NO CARRIER\r\n"
     assert not bench.line.ended
 
 
 def test_silence_never_follows_a_plus_but_a_stream_with_pluses_is_untouched():
-    bench = Bench(Online)
+    bench = Bench(ModemCall)
     for data, silence in ((b"a+++", 0.01), (b"b", 1), (b"+++", 0.1), (b"", 1)):
         bench.line.write(data)
         bench.receive(after=silence)

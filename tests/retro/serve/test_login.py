@@ -5,8 +5,8 @@ from contextlib import nullcontext
 import pytest
 
 from games.kit.limits import LimitReached
-from retro.serve.accounts import Accounts
-from retro.serve.login import NAME_TRIES, LogIn
+from retro.serve.caller.accounts import Accounts
+from retro.serve.caller.login import NAME_TRIES, LogIn
 from tests.games.kit.caller import Caller
 from tests.retro.serve.callers import PASSWORD, enrol
 

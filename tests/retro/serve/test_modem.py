@@ -2,9 +2,9 @@ import pytest
 
 from hal import null_modem
 from hal.clock import VirtualClock
-from retro.serve.modem import STANDARD_INIT, Modem
-from retro.serve.wire import LineDown, Wire
-from retro.signals import StopRequest
+from retro.serve.serial.modem import STANDARD_INIT, Modem
+from retro.serve.serial.served_line import LineDown, ServedLine
+from retro.session.signals import StopRequest
 from tests.retro.serve.callers import enrol, serving
 from tests.retro.serve.hayes import Hayes, on_pty, on_rfc2217
 from tests.support.programs import retro
@@ -72,7 +72,9 @@ class Script:
         self.heard, self.notes = b"", []
         self._steps, self._clock = list(steps), VirtualClock()
         near, self._far = null_modem()
-        self.modem = Modem(Wire("COM1", near, self._clock, self._wait), "ATZ", self.notes.append)
+        self.modem = Modem(
+            ServedLine("COM1", near, self._clock, self._wait), "ATZ", self.notes.append
+        )
 
     def _wait(self, seconds, descriptors):
         self._clock.sleep_until(self._clock.now() + seconds)

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 import pytest
 
 from games.redorblack import store as red_or_black
-from retro.serve.accounts import DATA_FILE
-from retro.serve.flood import BURST
+from retro.serve.caller.accounts import DATA_FILE
+from retro.serve.caller.flood import BURST
 from tests.retro.serve.callers import MENU, PASSWORD, enrol, serving
 from tests.support.programs import environment, eventually, need, retro, running
 from tests.support.terminal import PtyTerminal

@@ -1,0 +1,6 @@
+"""For a program that talks to a caller's terminal through the FOSSIL driver."""
+
+from games.kit.ansi import Colour
+from games.kit.door.terminal import Door
+
+__all__ = ["Colour", "Door"]

@@ -1,0 +1,247 @@
+"""What a door program says and hears: text, colour and keys, within the call's limits."""
+
+from collections import deque
+from contextlib import suppress
+from typing import Self
+
+from games.kit import ansi
+from games.kit.ansi import Colour
+from games.kit.call import Call
+from games.kit.door import display
+from games.kit.door.fossil import FossilCalls
+from games.kit.keystrokes import BACKSPACE, ENTER, KeyDecoder
+from games.kit.limits import LimitReached, Limits
+from hal import Machine, Quit
+
+_IDLE_SLICE = 0.25
+_SEND_SLICE = 0.02
+_ESCAPE_SECONDS = 0.15  # over four bytes at 300 baud
+_STALL_SECONDS = 2.0
+_BELL = b"\a"
+
+
+class Door:
+    """The caller's terminal. Use it in a `with`, which leaves the terminal tidy.
+
+    Any method may raise `hal.Quit`: the caller hung up, ran out of time or sat idle. A caller
+    without ANSI gets the text alone, with no colour or cursor movement.
+    """
+
+    def __init__(self, pc: Machine) -> None:
+        self.call = Call.of(pc)
+        self._pc = pc
+        self._port = FossilCalls(pc)
+        self._limits = Limits(pc, self.call)
+        self._decoder = KeyDecoder()
+        self._keys: deque[str] = deque()
+        self._unsent = b""
+        self._colour = ansi.RESET
+        self._sent_colour: bytes | None = None
+        self._line = bytearray()  # sent again, this puts the cursor back after an interruption
+        self._status: str | None = None
+        self._shown_status = ""
+        self._warning: str | None = None  # in the status bar until a key is pressed
+        self._held_warning: str | None = None  # came due while output was held up
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        at_limit = isinstance(error, LimitReached)
+        self._unsent += self._parting(str(error) if at_limit else "")
+        with suppress(Quit):
+            self._offer_unsent()
+            if at_limit or not isinstance(error, Quit):
+                self._drain()
+
+    @property
+    def minutes_left(self) -> int | None:
+        """None if the call has no time limit."""
+        return self._limits.minutes_left
+
+    def write(self, text: str) -> None:
+        """`\\n` starts a new line. Box, block and suit characters may be used."""
+        if text:
+            self._send(self._colour_change() + ansi.encode(text.replace("\n", "\r\n")))
+
+    def show(self, content: bytes) -> None:
+        """Send the content of an .ANS or .ASC file."""
+        self.colour(Colour.GREY)
+        self._send(self._colour_change() + display.prepare(content, ansi=self.call.ansi))
+        self._sent_colour = None
+
+    def colour(self, foreground: Colour, background: Colour = Colour.BLACK) -> None:
+        self._colour = ansi.select(foreground, background)
+
+    def goto(self, row: int, column: int) -> None:
+        """The top left is 1, 1. Every terminal has room for 24 rows of 79 columns."""
+        if not (1 <= row <= ansi.ROWS and 1 <= column <= ansi.COLUMNS):
+            raise ValueError(f"row {row}, column {column} is outside 24 rows of 79 columns")
+        if self.call.ansi:
+            self._start_line(ansi.goto(row, column))
+
+    def clear(self) -> None:
+        """Blank the screen and go back to grey on black. Without ANSI, start a new line."""
+        self._status = None
+        self.colour(Colour.GREY)
+        self._send(self._colour_change() + ansi.CLEAR_SCREEN if self.call.ansi else b"\r\n")
+        self._line.clear()
+
+    def clear_line(self) -> None:
+        """Blank the rest of the row and go back to grey on black."""
+        self.colour(Colour.GREY)
+        if self.call.ansi:
+            self._send(self._colour_change() + ansi.CLEAR_LINE)
+
+    def status(self, text: str) -> None:
+        """Until the next `clear`, keep a bar on row 24 with `text`, the time left and warnings.
+
+        It is for a screen that does not scroll. The cursor goes to row 23.
+        """
+        if self.call.ansi:
+            self._status, self._shown_status = text, ""
+            self.goto(ansi.ROWS - 1, 1)
+            self._update_status()
+
+    def read_key(self) -> str:
+        """A character (Enter is `\\r`, Backspace `\\b`), or a name such as `up`. Not echoed."""
+        while not self._keys:
+            self._pc.wait(0)  # a flood of input must not hide a hang-up or a signal
+            self._enforce_limits()
+            byte = self._port.receive()
+            if byte is not None:
+                self._keys += self._decoder.feed(byte)
+            elif not self._decoder.after_escape:
+                self._pc.wait(_IDLE_SLICE, or_input=True)
+            else:
+                self._pc.wait(_ESCAPE_SECONDS, or_input=True)
+                if self._port.peek() is None:
+                    self._keys += self._decoder.time_out()
+        self._limits.note_activity()
+        self._warning = None
+        return self._keys.popleft()
+
+    def choose(self, letters: str) -> str:
+        """Wait for one of `letters`, in either case. Echo it and return it as a capital."""
+        while (key := self.read_key().upper()) not in list(letters.upper()):
+            pass
+        self.write(key)
+        return key
+
+    def read_line(self, limit: int = 40) -> str:
+        """Up to `limit` characters, echoed, with Backspace.
+
+        Enter starts a new line, except over a status bar, where nothing may scroll.
+        """
+        text = ""
+        while (key := self.read_key()) != ENTER:
+            if key == BACKSPACE and text:
+                text = text[:-1]
+                del self._line[-1:]
+                self._transmit(b"\b \b")
+            elif len(key) == 1 and key.isprintable() and len(text) < limit:
+                text += key
+                self.write(key)
+        if self._status is None:
+            self.write("\n")
+        return text
+
+    def pause(self, prompt: str = "Press any key to go on.") -> None:
+        """Wait for a key, then take the prompt away. Use it at the start of a line."""
+        self.write(prompt)
+        self.read_key()
+        self._send(b"\r" if self.call.ansi else b"\r\n")
+        self.clear_line()
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass. A key cuts the wait short, and is kept for the next read."""
+        until = self._pc.now + seconds
+        self._pc.wait(0)
+        while (left := until - self._pc.now) > 0 and not self._is_hurried():
+            self._pc.wait(min(left, _IDLE_SLICE), or_input=True)
+            self._limits.note_activity()  # it is the door that keeps the caller waiting
+            self._enforce_limits()
+
+    def _is_hurried(self) -> bool:
+        # Many callers follow a hot key with Enter, and mean nothing by it.
+        return bool(self._keys) or self._port.peek() not in (None, *b"\r\n\0")
+
+    def _enforce_limits(self) -> None:
+        warning, self._held_warning = self._limits.check() or self._held_warning, None
+        if warning and self._status is None:
+            self._interrupt(b"\r\n", Colour.YELLOW, Colour.BLACK, f"{warning}\a\r\n")
+        elif warning:
+            self._warning = warning
+            self._transmit(_BELL)
+        self._update_status()
+
+    def _update_status(self) -> None:
+        if self._status is None:
+            return
+        minutes = self.minutes_left
+        right = "" if minutes is None else f" {minutes} minute{'' if minutes == 1 else 's'} left "
+        room = ansi.COLUMNS - len(right)
+        text = f" {self._warning or self._status}"[:room].ljust(room) + right
+        if text != self._shown_status:
+            kept = room if text[:room] == self._shown_status[:room] else 0
+            self._shown_status = text
+            background = Colour.RED if self._warning else Colour.BLUE
+            self._interrupt(ansi.goto(ansi.ROWS, 1 + kept), Colour.WHITE, background, text[kept:])
+
+    def _interrupt(self, move: bytes, foreground: Colour, background: Colour, text: str) -> None:
+        message = ansi.encode(text)
+        if self.call.ansi:
+            message = ansi.select(foreground, background) + message + ansi.RESET
+        self._sent_colour = None
+        self._transmit(move + message + self._line)
+
+    def _colour_change(self) -> bytes:
+        if not self.call.ansi or self._colour == self._sent_colour:
+            return b""
+        self._sent_colour = self._colour
+        return self._colour
+
+    def _start_line(self, move: bytes) -> None:
+        self._line[:] = move + (self._sent_colour or b"")
+        self._transmit(move)
+
+    def _send(self, data: bytes) -> None:
+        _, start_of_line, tail = data.rpartition(b"\r")
+        if start_of_line:
+            self._line[:] = (self._sent_colour or b"") + tail.removeprefix(b"\n")
+        else:
+            self._line += data
+        self._transmit(data)
+
+    def _transmit(self, data: bytes) -> None:
+        self._unsent += data
+        while not self._offer_unsent():
+            self._held_warning = self._limits.check() or self._held_warning
+            self._pc.wait(_SEND_SLICE)
+
+    def _offer_unsent(self) -> bool:
+        while self._unsent and (taken := self._port.send(self._unsent)):
+            self._unsent = self._unsent[taken:]
+        return not self._unsent
+
+    def _parting(self, farewell: str) -> bytes:
+        """Leave the BBS a plain screen, with no status bar."""
+        last_line = ansi.encode(f"{farewell}\r\n") if farewell else b""
+        if self._status is None:
+            return ansi.RESET * self.call.ansi + b"\r\n" * bool(farewell) + last_line
+        no_bar = ansi.goto(ansi.ROWS, 1) + ansi.RESET + ansi.CLEAR_LINE
+        if not farewell:
+            return no_bar
+        return no_bar + ansi.goto(ansi.ROWS - 1, 1) + ansi.CLEAR_LINE + last_line
+
+    def _drain(self) -> None:
+        """Wait for a slow line, but not for a caller who has stopped reading."""
+        backlog, moved_at = 0, self._pc.now
+        while self._pc.now - moved_at < _STALL_SECONDS:
+            self._offer_unsent()
+            before, backlog = backlog, len(self._unsent) + self._port.backlog()
+            if not backlog:
+                return
+            if backlog != before:
+                moved_at = self._pc.now
+            self._pc.wait(_SEND_SLICE)

@@ -1,0 +1,26 @@
+"""The CP437 fonts of the adapter's ROM."""
+
+import os
+from functools import cache
+
+# Found by its place. `import fonts` could find a fonts.py beside the user's script.
+_FOLDER = os.path.join(os.path.dirname(__file__), os.pardir, os.pardir, "fonts")
+
+# Python's cp437 codec leaves 00h-1Fh and 7Fh as controls; on screen they are pictures.
+CP437 = (
+    " ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼"
+    + bytes(range(0x20, 0x7F)).decode("ascii")
+    + "⌂"
+    + bytes(range(0x80, 0x100)).decode("cp437")
+)
+
+
+@cache
+def load(height: int) -> bytes:
+    """The 8-wide font of 8 or 14 lines: `height` bytes a glyph, bit 7 leftmost."""
+    path = os.path.join(_FOLDER, f"cp437-8x{height}.txt")
+    with open(path, encoding="utf-8") as source:
+        dots = "".join([row[:8] for row in source if row[0] in ".#"])
+    if len(dots) != 256 * height * 8:
+        raise ValueError(f"{path} must hold 256 glyphs of {height} rows of 8 dots")
+    return int(dots.replace(".", "0").replace("#", "1"), 2).to_bytes(256 * height, "big")

@@ -1,0 +1,1 @@
+"""The chips of the system board, one file each."""

@@ -1,0 +1,166 @@
+"""The 8253 Programmable Interval Timer, ports 40h-43h. Left out: modes 1, 4 and 5 count as 0."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+CLOCK_HZ = 1_193_182
+LATCH, LOW_BYTE, HIGH_BYTE, LOW_THEN_HIGH = range(4)
+RATE_GENERATOR, SQUARE_WAVE = 2, 3
+
+
+class Wave(NamedTuple):
+    """A counter's output from one moment on. Times are in timer clocks since power-on."""
+
+    start: float
+    period: int  # 0 for a steady level
+    high: int  # for how much of each period, from its beginning; for a steady level, 0 or 1
+    origin: float = 0.0  # when some period began
+
+    def level(self, at: float) -> bool:
+        return (at - self.origin) % self.period < self.high if self.period else bool(self.high)
+
+
+class Counter:
+    def __init__(self, now: Callable[[], float], mode: int, count: int, gate: bool) -> None:
+        self._now = now
+        self.changed: Callable[[], None] = lambda: None
+        self._mode, self._access, self._bcd, self._gate = mode, LOW_THEN_HIGH, False, gate
+        self._count: int | None = count  # None between a control word and its count
+        self._origin = 0.0
+        self._held = 0.0  # clocks counted when the gate fell
+        self._next: tuple[float, int, float] | None = None  # when, count, origin
+        self._low_byte: int | None = None
+        self._latched: list[int] = []
+        self._reads_high = False
+
+    @property
+    def _periodic(self) -> bool:
+        return self._mode in (RATE_GENERATOR, SQUARE_WAVE)
+
+    @property
+    def period(self) -> int | None:
+        """Clocks between output pulses, if they repeat."""
+        self._take_next_count()
+        return self._count if self._periodic else None
+
+    @property
+    def origin(self) -> float:
+        """When the present count took over, in timer clocks."""
+        return self._origin
+
+    def control(self, word: int) -> None:
+        access = word >> 4 & 3
+        if access == LATCH:
+            if not self._latched:
+                low, high = self._value().to_bytes(2, "little")
+                self._latched = {LOW_BYTE: [low], HIGH_BYTE: [high]}.get(self._access, [low, high])
+            return
+        mode = word >> 1 & 7
+        self._mode = mode - 4 if mode > 5 else mode
+        self._access, self._bcd = access, bool(word & 1)
+        self._count = self._next = self._low_byte = None
+        self._latched, self._reads_high = [], False
+        self.changed()
+
+    def write(self, byte: int) -> None:
+        if self._access == LOW_THEN_HIGH and self._low_byte is None:
+            self._low_byte = byte
+            if not self._periodic:  # half a count stops a one-shot, and takes its output low
+                self._count = None
+                self.changed()
+            return
+        value = byte if self._access == LOW_BYTE else byte << 8 | (self._low_byte or 0)
+        self._low_byte = None
+        if self._bcd:
+            value = sum((value >> 4 * digit & 15) * 10**digit for digit in range(4))
+        self._load(value or self._modulus)
+        self.changed()
+
+    def read(self) -> int:
+        if self._latched:
+            return self._latched.pop(0)
+        high = self._reads_high or self._access == HIGH_BYTE
+        self._reads_high = self._access == LOW_THEN_HIGH and not high
+        return self._value() >> 8 if high else self._value() & 0xFF
+
+    def set_gate(self, gate: bool) -> None:
+        if gate == self._gate:
+            return
+        if gate:  # a periodic count starts afresh; a one-shot goes on where it stopped
+            if self._next:
+                self._count, self._next = self._next[1], None
+            self._origin = self._now() - (0 if self._periodic else self._held)
+        else:
+            self._held = self._elapsed()
+        self._gate = gate
+
+    def output(self) -> list[Wave]:
+        """The output now, and any change to it that is already bound to come."""
+        now, elapsed = self._now(), self._elapsed()
+        if self._count is None or not self._gate:
+            expired = self._count is not None and elapsed >= self._count
+            return [Wave(now, 0, self._periodic or expired)]
+        if not self._periodic:
+            end = self._origin + self._count
+            return [Wave(now, 0, 1)] if now >= end else [Wave(now, 0, 0), Wave(end, 0, 1)]
+        runs = [(now, self._count, self._origin), *filter(None, [self._next])]
+        return [Wave(start, count, self._high(count), origin) for start, count, origin in runs]
+
+    @property
+    def _modulus(self) -> int:
+        return 10_000 if self._bcd else 0x10000
+
+    def _high(self, count: int) -> int:
+        return (count + 1) // 2 if self._mode == SQUARE_WAVE else count - 1
+
+    def _load(self, count: int) -> None:
+        now, elapsed = self._now(), self._elapsed()
+        if self._count is None or not (self._periodic and self._gate):
+            self._count, self._origin, self._held, self._next = count, now, 0.0, None
+            return
+        # A running counter takes the new count at its next reload, so a sliding pitch is smooth.
+        phase, high = elapsed % self._count, self._high(self._count)
+        if self._mode == SQUARE_WAVE and phase < high:
+            when = now + high - phase
+            self._next = when, count, when - self._high(count)
+        else:
+            when = now + self._count - phase
+            self._next = when, count, when
+
+    def _take_next_count(self) -> None:
+        if self._next and self._now() >= self._next[0]:
+            (_, self._count, self._origin), self._next = self._next, None
+
+    def _elapsed(self) -> float:
+        self._take_next_count()
+        return self._now() - self._origin if self._gate else self._held
+
+    def _value(self) -> int:
+        elapsed = math.floor(self._elapsed() + 1e-6)
+        count = self._count or 0
+        if count and self._mode == SQUARE_WAVE:  # down by twos, once in each half
+            phase, high = elapsed % count, self._high(count)
+            value = (count & ~1) - 2 * (phase if phase < high else phase - high)
+        elif count and self._mode == RATE_GENERATOR:
+            value = count - elapsed % count
+        else:
+            value = count - elapsed if count else 0
+        value %= self._modulus
+        return int(str(value), 16) if self._bcd else value
+
+
+class Timer:
+    """Counter 0 makes the timer tick, 1 refreshed the RAM, and 2 feeds the speaker."""
+
+    def __init__(self, seconds: Callable[[], float]) -> None:
+        self.now: Callable[[], float] = lambda: seconds() * CLOCK_HZ
+        self.counters = (
+            Counter(self.now, SQUARE_WAVE, 0x10000, gate=True),
+            Counter(self.now, RATE_GENERATOR, 18, gate=True),
+            Counter(self.now, SQUARE_WAVE, 1331, gate=False),  # as the power-on beep left it
+        )
+
+    def control(self, word: int) -> None:
+        if word >> 6 < 3:  # the fourth is the 8254's read-back command
+            self.counters[word >> 6].control(word)

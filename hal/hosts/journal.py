@@ -1,0 +1,186 @@
+"""A journal: everything that a program was given, and when, so that its run can be repeated.
+
+One JSON object a line. Times count only what the program spent waiting, which does not depend
+on how fast the host is.
+"""
+
+import io
+import json
+from collections import deque
+from collections.abc import Iterator
+from typing import IO, Any, NamedTuple
+
+from hal.events import Event, Key, Mouse, Quit
+from hal.lines.buffers import BUFFER_SIZE
+from hal.machine import Machine
+from hal.scheduler import BACKLOG, POLL_SLICE
+
+FORMAT, VERSION = "retro-hal journal", 1
+LARGEST_FILE = 256 << 20
+MOST_LINES = 4_000_000
+LONGEST_ENTRY = 4 * BUFFER_SIZE
+LONGEST_RUN = 86_400  # seconds; a replay has to go through every wait, however short the file
+MOST_START_VALUES = 10_000  # parsed JSON can take thirty times the room of its text
+UNREAD_SECONDS = 600  # a program that leaves its input for so long is not the one recorded
+_FARTHEST = 1 << 24  # a terminal may report a click far outside the screen
+_ROUNDING = 1e-6
+
+
+class JournalError(ValueError):
+    """The file is not a journal that can be played; the message says why."""
+
+
+class Entry(NamedTuple):
+    at: float
+    given: Event | bytes | None  # bytes came down the line; None is the end
+
+
+class Journal(NamedTuple):
+    start: dict[str, Any]  # whatever the wiring needs to start the program in the same way
+    entries: list[Entry]
+
+
+class Recorder:
+    """At the reader's limits, or on a full disk, the journal ends and the program goes on."""
+
+    def __init__(
+        self, file: IO[bytes], pc: Machine, start: dict[str, Any], from_line: bool
+    ) -> None:
+        self._file, self._pc = file, pc
+        self._size = self._lines = 0
+        self._has_ended = False
+        self.fault: OSError | None = None
+        self._write({"format": FORMAT, "version": VERSION, "start": start})
+        if from_line:
+            pc.port.on_receive = lambda data: self._note(line=data.hex())
+            for at in range(0, len(pc.port.received), BUFFER_SIZE):
+                pc.port.on_receive(bytes(pc.port.received[at : at + BUFFER_SIZE]))
+        else:
+            pc.on_event = lambda event: self._note(**{type(event).__name__.lower(): event})
+
+    def close(self) -> None:
+        self._pc.on_event = lambda event: None
+        self._pc.port.on_receive = lambda data: None
+        self._note(end=True)
+
+    def _note(self, **given: object) -> None:
+        if self._has_ended:
+            return
+        at = round(self._pc.scheduler.waited, 6)
+        is_full = self._size + 2 * LONGEST_ENTRY > LARGEST_FILE or self._lines + 1 >= MOST_LINES
+        if is_full or at > LONGEST_RUN:
+            at, given = min(at, LONGEST_RUN), {"end": True}
+        self._has_ended = "end" in given
+        self._write({"at": at, **given})
+
+    def _write(self, record: dict[str, object]) -> None:
+        line = json.dumps(record, separators=(",", ":")) + "\n"
+        self._size += len(line)
+        self._lines += 1
+        try:
+            self._file.write(line.encode())
+            self._file.flush()  # so that the journal of a crash reaches up to it
+        except OSError as error:
+            self.fault, self._has_ended = error, True
+
+
+def read_journal(file: IO[bytes]) -> Journal:
+    lines = io.BytesIO(_within_limits(file))
+    first = lines.readline()
+    if sum(map(first.count, b",[{")) > MOST_START_VALUES:
+        raise JournalError("line 1 is damaged")
+    header = _parse(first)
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise JournalError("it is not a journal; make one with --record")
+    if header.get("version") != VERSION:
+        raise JournalError("it is a journal of another version; play it with a newer retro-hal")
+    if not isinstance(header.get("start"), dict):
+        raise JournalError("line 1 is damaged")
+    return Journal(header["start"], list(_entries(lines)))
+
+
+def _within_limits(file: IO[bytes]) -> bytes:
+    """The content, or nothing if it does not start as a journal does. A pipe will do."""
+    content = file.read(LONGEST_ENTRY)
+    if FORMAT.encode() not in content:
+        return b""
+    content += file.read(LARGEST_FILE + 1 - len(content))
+    if len(content) > LARGEST_FILE:
+        raise JournalError(f"it is larger than {LARGEST_FILE >> 20} MB")
+    if content.count(b"\n") > MOST_LINES:
+        raise JournalError(f"it has more than {MOST_LINES:,} lines")
+    return content
+
+
+def _parse(line: bytes) -> object:
+    try:
+        return json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _entries(file: IO[bytes]) -> Iterator[Entry]:
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_ENTRY), b""), 2):
+        if entry := _entry(_parse(line)):
+            yield entry
+        elif line.strip() and (line.endswith(b"\n") or len(line) == LONGEST_ENTRY):
+            raise JournalError(f"line {number} is damaged")  # a crash may cut the last one short
+
+
+def _entry(record: object) -> Entry | None:
+    match record:
+        case {"at": int(at) | float(at), **given} if 0 <= at <= LONGEST_RUN:
+            match given:
+                case {"key": [int(code), int(shift)]} if not (code >> 16 or shift >> 8):
+                    return Entry(at, Key(code, shift))
+                case {"mouse": [int(x), int(y), int(buttons)]} if (
+                    max(abs(x), abs(y)) < _FARTHEST and not buttons >> 3
+                ):
+                    return Entry(at, Mouse(x, y, buttons))
+                case {"line": str(digits)} if len(digits) <= 2 * BUFFER_SIZE:
+                    try:
+                        return Entry(at, bytes.fromhex(digits))
+                    except ValueError:
+                        return None
+                case {"end": True}:
+                    return Entry(at, None)
+    return None
+
+
+class Playback:
+    """Gives a machine the journal's input, and ends the program where the journal ends."""
+
+    def __init__(self, pc: Machine, entries: list[Entry]) -> None:
+        self._pc, self._entries = pc, deque(entries)
+        self._end = entries[-1].at + 1 if entries else 1
+        self._given_at = 0.0
+        pc.scheduler.before_input.append(self._give)
+        pc.port.ignores_input = True
+        pc.port.received.clear()
+        pc.scheduler.ignores_hosts = True
+
+    def _give(self) -> float:
+        pc, entries, waited = self._pc, self._entries, self._pc.scheduler.waited
+        while entries and entries[0].at <= waited + _ROUNDING:
+            given = entries[0].given
+            if not self._has_room_for(given):
+                if waited > max(self._given_at, entries[0].at) + UNREAD_SECONDS:
+                    raise Quit("the program does not take the journal's input")
+                return POLL_SLICE
+            self._given_at = waited
+            if isinstance(given, bytes):
+                pc.port.received += given
+                pc.port.fresh = True
+            elif given is not None:
+                pc.scheduler.events.append(given)
+            entries.popleft()
+        if pc.port.unsent:  # a slower line than the recording's is still catching up
+            self._end = max(self._end, waited + 1)
+        if not entries and waited >= self._end:
+            raise Quit("the journal has ended")
+        return max((entries[0].at if entries else self._end) - waited, _ROUNDING)
+
+    def _has_room_for(self, given: Event | bytes | None) -> bool:
+        if isinstance(given, bytes):
+            return len(self._pc.port.received) + len(given) <= BUFFER_SIZE
+        return len(self._pc.scheduler.events) < BACKLOG

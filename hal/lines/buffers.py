@@ -1,0 +1,183 @@
+"""One serial port as the FOSSIL driver runs it: two buffers, flow control and the line's pace."""
+
+from collections.abc import Callable
+
+from hal.clock import Clock
+from hal.lines.line import Line
+
+BUFFER_SIZE = 4096
+XON, XOFF = b"\x11", b"\x13"
+_CTRL_C, _CTRL_K = b"\x03", b"\x0b"
+_HIGH_WATER, _LOW_WATER = BUFFER_SIZE * 3 // 4, BUFFER_SIZE // 4
+_BURST = 256  # sent between two looks at flow control; the room above high water takes four
+_BUSY_SLICE = 0.01
+
+
+class LineBuffers:
+    def __init__(self, line: Line, clock: Clock) -> None:
+        self.line, self._clock = line, clock
+        self.received, self.unsent = bytearray(), bytearray()
+        self.fresh = False  # input has come that the program has not been woken for
+        self.ignores_input = False  # in a replay, the journal fills the buffer
+        self.overran = False
+        self.transmitter_on = True
+        self.checks_abort_keys = False
+        self.abort_keys = 0
+        self.on_receive: Callable[[bytes], None] = lambda data: None
+        self._obeys_xoff = self._uses_cts = self._sends_xoff = False
+        self._stopped = False  # by the far end's XOFF
+        self._throttling = False  # we have asked the far end to stop
+        self._urgent = b""
+        self._breaking = False
+        self._carrier_seen = False
+        self._sending_since: float | None = None
+        self._moved_at = 0.0
+        self._servicing = False
+        line.attach(clock.now, self.service)
+
+    def reset(self) -> None:
+        self.purge_output()  # first, or lifting flow control would send it
+        self.set_break(False)
+        self.set_flow_control(obey_xoff=False, use_cts=False, send_xoff=False)
+        self.purge_input()
+        self.transmitter_on, self.checks_abort_keys, self.abort_keys = True, False, 0
+
+    def set_flow_control(self, obey_xoff: bool, use_cts: bool, send_xoff: bool) -> None:
+        self._throttle(False)
+        self._obeys_xoff, self._uses_cts, self._sends_xoff = obey_xoff, use_cts, send_xoff
+        self._stopped = self._stopped and obey_xoff
+        self.service()
+
+    def set_break(self, on: bool) -> None:
+        if on != self._breaking:
+            self._breaking = on
+            self.line.set_break(on)
+        self._stopped = False
+
+    def purge_output(self) -> None:
+        self.unsent.clear()
+        self._sending_since = None
+
+    def purge_input(self) -> None:
+        self.receive(BUFFER_SIZE)
+        self.overran = False
+
+    def watch_carrier(self) -> None:
+        """Count a low DCD as a loss only from now on, and only once it has been high."""
+        self._carrier_seen = self.line.carrier
+
+    @property
+    def carrier_lost(self) -> bool:
+        if self.line.ended:
+            return not (self.line.lingers and self.received)
+        if self.line.carrier:
+            self._carrier_seen = True
+            return False
+        return self._carrier_seen
+
+    @property
+    def drained(self) -> bool:
+        return not self.unsent and not self.line.unsent
+
+    @property
+    def stalled_for(self) -> float:
+        """For how many seconds output has waited without the line taking a byte."""
+        return self._clock.now() - self._moved_at if self.unsent else 0.0
+
+    def send(self, data: bytes) -> int:
+        """Queue what fits, and return how much that was."""
+        if not self.unsent:
+            self._moved_at = self._clock.now()
+        taken = data[: BUFFER_SIZE - len(self.unsent)]
+        self.unsent += taken
+        self.service()
+        return len(taken)
+
+    def receive(self, limit: int) -> bytes:
+        data = bytes(self.received[:limit])
+        del self.received[:limit]
+        self.fresh = self.fresh and bool(self.received)
+        if self._throttling:
+            self.service()
+        return data
+
+    def readable(self) -> list[int]:
+        """Descriptors to sleep on."""
+        fd = self.line.fileno()
+        listening = len(self.received) < BUFFER_SIZE and not self.line.ended
+        return [fd] if fd is not None and listening else []
+
+    def patience(self) -> float | None:
+        """How long the port can go without service, unless its descriptor wakes it."""
+        busy = self.unsent or self.line.unsent or self.line.needs_polling
+        return _BUSY_SLICE if busy else None
+
+    def service(self) -> None:
+        """The UART's interrupt: move what can be moved, both ways."""
+        if self._servicing:
+            return
+        self._servicing = True
+        try:
+            while self._take_input() | self._give_output():
+                pass
+        finally:
+            self._servicing = False
+
+    def _take_input(self) -> bool:
+        """Say whether more may be waiting that the line would not hold."""
+        # Where the system holds input for us, it is left there instead of being dropped.
+        room = BUFFER_SIZE - len(self.received)
+        data = self.line.read(room if self.line.holds_input else 1 << 20)
+        again = bool(data) and not self.line.holds_input
+        if self._obeys_xoff and (XON in data or XOFF in data):
+            self._stopped = data.rfind(XOFF) > data.rfind(XON)
+            data = data.translate(None, XON + XOFF)
+        if self.checks_abort_keys:
+            self.abort_keys += data.count(_CTRL_C) + data.count(_CTRL_K)
+            data = data.translate(None, _CTRL_C + _CTRL_K)
+        if data and not self.ignores_input:
+            self.overran |= len(data) > room
+            self.received += data[:room]
+            self.fresh = True
+            self.on_receive(data[:room])
+        if len(self.received) >= _HIGH_WATER:
+            self._throttle(self._uses_cts or self._sends_xoff)
+        elif len(self.received) <= _LOW_WATER:
+            self._throttle(False)
+        return again
+
+    def _throttle(self, on: bool) -> None:
+        if on != self._throttling:
+            self._throttling = on
+            if self._uses_cts:
+                self.line.set_rts(not on)
+            if self._sends_xoff:
+                self._urgent = XOFF if on else XON
+
+    def _give_output(self) -> bool:
+        """Send one burst, and say whether anything went."""
+        line = self.line
+        if self._urgent and line.write(self._urgent):
+            self._urgent = b""
+            return True
+        held = self._stopped or self._breaking or not self.transmitter_on
+        if not self.unsent or held or (self._uses_cts and not line.cts):
+            self._sending_since = None
+            return False
+        burst = _BURST if self._obeys_xoff or self._uses_cts else BUFFER_SIZE
+        byte_time, before = line.byte_time, line.bytes_sent
+        if byte_time:  # a byte is handed over when its last bit would have left
+            if self._sending_since is None:
+                self._sending_since = line.now()
+            burst = min(burst, int((line.now() - self._sending_since) / byte_time + 1e-6))
+            if burst <= 0:
+                return False
+        sent = line.write(bytes(self.unsent[:burst]))
+        del self.unsent[:sent]
+        if not self.unsent or (not sent and line.holds_input):
+            self._sending_since = None
+        elif self._sending_since is not None:
+            self._sending_since += max(sent, line.bytes_sent - before) * byte_time
+        if sent:
+            self._moved_at = self._clock.now()
+        return sent > 0

@@ -1,0 +1,168 @@
+"""The program's end of `tiles`."""
+
+import numpy as np
+
+from hal.drivers.pointer import Pointer
+from hal.ega.scanout import scan_out
+from hal.events import Event, Key, Mouse
+from hal.lines.line import Line, LineError
+from hal.machine import Machine
+from hal.screens.probe import Terminal
+from hal.screens.screen import Screen
+from hal.screens.tiles import VERSION, ProtocolError, messages, packets
+from hal.screens.tiles.link import MESSAGES, Link
+from hal.screens.tiles.messages import Message, pack
+from hal.screens.tiles.packets import NO_SESSION, Kind, Sealed
+from hal.screens.tiles.pictures import MOST_MODELLED, TALLEST, Encoder, Picture
+from hal.screens.tiles.tones import ToneSender
+
+FRAME_SECONDS = 1 / 12
+STILL_SECONDS = 0.06  # a picture unchanged for this long is no frame of an animation
+ANIMATION_SHARE = 0.5  # of a paced line
+MODELLED_A_SECOND = 1500  # tiles
+_OFFER_SECONDS, _QUIET_SECONDS = 1.0, 2.0
+SESSION_SECONDS = 1.0  # a greeting costs a whole picture, so one on the heels of another waits
+_MOST_QUEUED_MESSAGES = 32
+
+
+class TilesScreen(Screen):
+    def __init__(self, pc: Machine, terminal: Terminal, byte_time: float) -> None:
+        super().__init__(pc, terminal, byte_time)
+        self._splitter = packets.Splitter()
+        self._offered_at = self._greeted_at = self._first_picture_at = float("-inf")
+        self._mouse, self._heard_at = Mouse(-1, -1), pc.now
+        self._begin(NO_SESSION)
+
+    def _begin(self, session: int) -> None:
+        packet_seconds = packets.LONGEST_TEXT * self._byte_time
+        self._session, self._link, self._encoder = session, Link(packet_seconds), Encoder()
+        self._tones = ToneSender(self._pc, packet_seconds)
+        self._owes_offer = False
+        self._modelling_until = float("-inf")
+        self._pointer: Pointer | None = None
+        self._pointer_shown = False
+        self._sent_changes = self._seen_changes = -1
+        self._changed_at = self._next_frame_at = self._pc.now
+
+    def receive(self, data: bytes) -> list[Event]:
+        events: list[Event] = []
+        for item in self._splitter.feed(data):
+            if not isinstance(item, Sealed):  # perhaps a terminal that has just been opened
+                self._owes_offer |= bool(item.strip(b"\0\r\n\x11\x13"))
+                # Someone pressing Enter at a plain terminal, unless it is noise between packets.
+                is_quiet = self._pc.now - self._heard_at > _QUIET_SECONDS
+                self.has_wrong_terminal |= is_quiet and item in (b"\r", b"\r\n", b"\r\0")
+            elif self._session and (body := packets.unseal(item, self._session, from_host=False)):
+                self._heard_at = self._pc.now
+                try:
+                    events += self._events(body)
+                except ProtocolError as error:
+                    raise LineError(f"the terminal is broken: {error}; try --screen ansi") from None
+            elif hello := packets.read_greeting(item, Kind.HELLO):
+                events += self._greeted(*hello)
+        return events
+
+    def _greeted(self, version: int, session: int) -> list[Event]:
+        if version != VERSION:
+            raise LineError(
+                f"the terminal speaks tiles version {version}, and this is {VERSION}; "
+                "upgrade retro-hal at the older end"
+            )
+        if session == self._session:
+            return []
+        self._begin(session)
+        self._first_picture_at, self._greeted_at = self._greeted_at + SESSION_SECONDS, self._pc.now
+        held, self._mouse = self._mouse.buttons, self._mouse._replace(buttons=0)
+        return [self._mouse] if held else []
+
+    def _events(self, body: bytes) -> list[Event]:
+        events: list[Event] = []
+        self.is_parted |= body[0] == Kind.BYE
+        if body[0] == Kind.MOVE and len(body) == messages.MOVE.size:
+            _, sent_before, x, y = messages.MOVE.unpack(body)
+            if sent_before == self._link.wanted % 256:  # or it would overtake a click
+                events.append(self._move(x, y, self._mouse.buttons))
+        for channel, data in self._link.receive(body):
+            for message in messages.unpack(data) if channel == MESSAGES else [()]:
+                match message:
+                    case Message.KEY, int(code), int(shift):
+                        events.append(Key(code, shift))
+                    case Message.MOUSE, int(x), int(y), int(buttons):
+                        events.append(self._move(x, y, buttons & 7))
+                    case _:
+                        raise ProtocolError("it sent something other than input")
+        return events
+
+    def _move(self, x: int, y: int, buttons: int) -> Mouse:
+        width, height = self._pc.ega.size
+        self._mouse = Mouse(min(x, width - 1), min(y, height - 1), buttons)
+        return self._mouse
+
+    def update(self) -> bytes:
+        now, link = self._pc.now, self._link
+        unheard = not self._session or self._owes_offer or link.polls_unanswered > 2
+        if unheard and now - self._offered_at >= _OFFER_SECONDS + 100 * self._byte_time:
+            self._offered_at, self._owes_offer = now, False
+            return packets.greeting(Kind.OFFER, VERSION, self._session)
+        if not self._session:
+            return b""
+        tones = self._tones.batch()
+        if link.backlog < _MOST_QUEUED_MESSAGES:
+            for message in filter(None, [tones, *self._pointer_messages()]):
+                link.send_message(message)
+        if self._picture_is_due():
+            self._send_picture()
+        out = b""
+        while not (out and self._byte_time) and (body := link.next_body(now)):
+            out += packets.seal(body, self._session, from_host=True)
+        return out
+
+    def _picture_is_due(self) -> bool:
+        now, changes = self._pc.now, self._pc.ega.changes
+        if changes != self._seen_changes:
+            self._seen_changes, self._changed_at = changes, now
+        is_early = now < self._first_picture_at
+        if changes == self._sent_changes or self._link.is_sending_picture or is_early:
+            return False
+        return now >= self._next_frame_at or now - self._changed_at >= STILL_SECONDS
+
+    def _send_picture(self) -> None:
+        ega, now, encoder = self._pc.ega, self._pc.now, self._encoder
+        phases = [(True, True)] + [(False, True), (True, False)] * (not ega.attributes.graphics)
+        frames = [scan_out(ega, *phase) for phase in phases]
+        layers = np.stack([frame.indices[:TALLEST] for frame in frames])
+        self._sent_changes = ega.changes
+        # A program that keeps drawing new tiles gets deflate for the excess, which is quicker.
+        self._modelling_until = max(self._modelling_until, now - MOST_MODELLED / MODELLED_A_SECOND)
+        allowed, before = (now - self._modelling_until) * MODELLED_A_SECOND, encoder.modelled
+        update = encoder.encode(Picture(layers, frames[0].palette.tobytes()), round(allowed))
+        self._modelling_until += (encoder.modelled - before) / MODELLED_A_SECOND
+        if update:
+            self._link.send_picture(len(update).to_bytes(3, "little") + update)
+            on_the_wire = 1.3 * len(update) * self._byte_time
+            self._next_frame_at = now + max(FRAME_SECONDS, on_the_wire / ANIMATION_SHARE)
+
+    def _pointer_messages(self) -> list[bytes]:
+        pointer, before, found = self._pc.mouse.pointer, self._pointer, []
+        if pointer and not self._pc.scheduler.events:
+            shape, self._pointer = pointer.shape, pointer
+            if before is None or shape != before.shape:
+                found.append(pack(Message.POINTER_SHAPE, shape.hot_x, shape.hot_y, shape.masks))
+            if before is None or pointer[1:] not in (before[1:], self._mouse[:2]):
+                found.append(pack(Message.POINTER_PLACE, pointer.x, pointer.y))  # by the program
+        if bool(pointer) != self._pointer_shown:
+            self._pointer_shown = bool(pointer)
+            found.append(pack(Message.POINTER_SHOWN, self._pointer_shown))
+        return found
+
+    @property
+    def settled(self) -> bool:
+        shown = self._sent_changes == self._pc.ega.changes
+        return not self._session or (shown and self._link.is_idle and not self._tones.is_pending)
+
+    def progress(self, line: Line) -> int:
+        return self._link.answered
+
+    def finish(self) -> bytes:
+        self.is_parted = not self._session
+        return b"\x1b\\" + packets.seal(bytes([Kind.BYE]), self._session, from_host=True)

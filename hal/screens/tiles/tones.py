@@ -1,0 +1,93 @@
+"""Tones travel as finished notes with their times, and are played a little late, in rhythm."""
+
+from hal.chips.timer import CLOCK_HZ
+from hal.machine import Machine
+from hal.screens.tiles.messages import Message, pack
+
+BATCH_MS = 160
+_LONGEST_AGE_MS = 255
+_MOST_NOTES_A_BATCH = 40
+_DELAY_UNIT_MS = 20
+_WRAP_MS = 0x10000
+_NEW_PHRASE_SECONDS = 1.0
+_MOST_WAITING = 1024
+FARTHEST_AHEAD_SECONDS = 30.0  # or wild stamps would silence the tones that follow for hours
+
+
+class ToneSender:
+    def __init__(self, pc: Machine, packet_seconds: float) -> None:
+        self._pc = pc
+        self._from = self._now()
+        # A batch may have to wait for one packet of a picture, and then for its own turn.
+        self._delay = min(round((BATCH_MS + 60 + 1300 * packet_seconds) / _DELAY_UNIT_MS), 255)
+        self.is_pending = False
+
+    def _now(self) -> int:
+        return round(self._pc.now * 1000)
+
+    def batch(self) -> bytes:
+        """The notes since the last batch, once the first of them is old enough."""
+        now = self._now()
+        notes = self._notes(self._from, now)
+        self.is_pending = bool(notes)
+        if notes and now - notes[0][0] < BATCH_MS:
+            return b""
+        # Where the program was too busy to be asked in time, the batch is stamped earlier.
+        stamp = self._from = min(now, notes[0][0] + _LONGEST_AGE_MS) if notes else now
+        packed = [
+            pack(Message.NOTE, stamp - start, min(end, stamp) - start, count & 0xFFFF)
+            for start, end, count in notes[:_MOST_NOTES_A_BATCH]
+            if start < stamp
+        ]
+        return b"".join(
+            [pack(Message.CLOCK, stamp % _WRAP_MS, self._delay), *packed] if packed else []
+        )
+
+    def _notes(self, first: int, last: int) -> list[tuple[int, int, int]]:
+        waves = self._pc.speaker.waves(first * CLOCK_HZ / 1000, last * CLOCK_HZ / 1000)
+        edges = [*(max(round(wave.start * 1000 / CLOCK_HZ), first) for wave in waves), last]
+        spans = zip(edges, edges[1:], (wave.period for wave in waves), strict=False)
+        return [(start, end, count) for start, end, count in spans if count and start < end]
+
+
+class TonePlayer:
+    def __init__(self, pc: Machine) -> None:
+        self._pc = pc
+        self._stamp = 0
+        self._stamp_plays_at = self._busy_until = float("-inf")
+        self._sounding = self._waiting = 0
+        self._ends_at = 0.0
+
+    def clock(self, stamp: int, delay: int) -> None:
+        """Keep to the time of the phrase under way; begin a new one with the delay asked for."""
+        now = self._pc.now
+        if now > self._busy_until + _NEW_PHRASE_SECONDS:
+            self._stamp_plays_at = now + delay * _DELAY_UNIT_MS / 1000
+        else:
+            self._stamp_plays_at += (stamp - self._stamp) % _WRAP_MS / 1000
+        self._stamp_plays_at = min(self._stamp_plays_at, now + FARTHEST_AHEAD_SECONDS)
+        self._stamp = stamp
+
+    def note(self, age: int, length: int, count: int) -> None:
+        now = self._pc.now
+        if self._waiting >= _MOST_WAITING:
+            return
+        self._stamp_plays_at = max(self._stamp_plays_at, now + age / 1000)  # if it came late
+        start = self._stamp_plays_at - age / 1000
+        end = self._busy_until = start + length / 1000
+        self._waiting += 1
+        self._pc.scheduler.call_at(start, lambda: self._start(count, end))
+
+    def _start(self, count: int, end: float) -> None:
+        pc, self._ends_at = self._pc, end
+        self._waiting -= 1
+        if self._sounding != (count or 0x10000):  # a long note comes in pieces
+            self._sounding = count or 0x10000
+            for port, value in ((0x43, 0xB6), (0x42, count & 0xFF), (0x42, count >> 8), (0x61, 3)):
+                pc.outb(port, value)
+        pc.scheduler.call_at(end + 0.0005, lambda: self._stop(end))
+
+    def _stop(self, end: float) -> None:
+        if end == self._ends_at:
+            self._sounding = 0
+            self._pc.outb(0x61, 0)

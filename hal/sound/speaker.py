@@ -1,0 +1,48 @@
+"""Port 61h: bit 0 gates timer counter 2, and bit 1 lets its output through to the speaker."""
+
+from collections import deque
+
+from hal.chips.timer import CLOCK_HZ, Timer, Wave
+
+GATE, DATA, REFRESH, TIMER_OUTPUT = 0x01, 0x02, 0x10, 0x20
+REFRESH_CLOCKS = 18
+_CHANGES_KEPT = 32_768  # two seconds of pulse-width speech
+_CLOCKS_KEPT = 600 * CLOCK_HZ
+
+
+class Speaker:
+    def __init__(self, pit: Timer) -> None:
+        self._now, self._counter = pit.now, pit.counters[2]
+        self._bits = 0
+        self._waves = deque([Wave(0.0, 0, 0)], maxlen=_CHANGES_KEPT)
+        self._counter.changed = self._follow_counter
+
+    def read(self) -> int:
+        now = self._now()
+        refresh = REFRESH if int(now / REFRESH_CLOCKS) & 1 else 0
+        return self._bits | refresh | TIMER_OUTPUT * self._counter.output()[0].level(now)
+
+    def write(self, value: int) -> None:
+        self._bits = value & 0x0F
+        self._counter.set_gate(bool(value & GATE))
+        self._follow_counter()
+
+    def waves(self, start: float, end: float) -> list[Wave]:
+        """What drove the cone between two moments, beginning with the wave then in force."""
+        found = []
+        for wave in reversed(self._waves):
+            if wave.start < end:
+                found.append(wave)
+            if wave.start <= start:
+                break
+        return found[::-1]
+
+    def _follow_counter(self) -> None:
+        coming = self._counter.output() if self._bits & DATA else [Wave(self._now(), 0, 0)]
+        while len(self._waves) > 1 and self._waves[-1].start >= coming[0].start:
+            self._waves.pop()
+        while len(self._waves) > 1 and self._waves[1].start < self._now() - _CLOCKS_KEPT:
+            self._waves.popleft()
+        for wave in coming:
+            if wave[1:] != self._waves[-1][1:]:
+                self._waves.append(wave)

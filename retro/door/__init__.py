@@ -1,0 +1,1 @@
+"""Running as a door of a BBS."""

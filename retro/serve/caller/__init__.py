@@ -1,0 +1,1 @@
+"""What runs in a caller's own process: the log-in, then the games."""

@@ -1,0 +1,73 @@
+"""A caller's own process: the log-in, the games, and a word on how the call ended."""
+
+import socket
+import traceback
+from pathlib import Path
+
+from games.kit.call import Call
+from games.kit.limits import LimitReached
+from games.kit.storage import StoreError
+from hal import Hangup, Line, Quit
+from hal.lines.sockets import SocketLine
+from hal.lines.telnet import Role, Telnet
+from retro.programs import Program, monte_carlo, red_or_black
+from retro.serve.caller.accounts import Accounts
+from retro.serve.caller.flood import FloodGuard
+from retro.serve.caller.login import LogIn
+from retro.serve.messages import Message, ServerChannel
+from retro.serve.settings import Origin, Settings
+from retro.session.connection import Connection, seed_or_random
+from retro.session.menu import offer_games
+from retro.session.session import Session
+
+
+def take_call(
+    connection: socket.socket, channel: socket.socket, settings: Settings, origin: Origin
+) -> None:
+    server = ServerChannel(channel)
+    bare = SocketLine(connection, origin.baud)
+    bare.framing = origin.framing
+    guard = FloodGuard(bare)  # under telnet, so that its commands count too
+    line: Line = Telnet(guard, Role.SERVER) if origin.telnet else guard
+    seed = seed_or_random(settings.seed)
+    call = Call(
+        minutes=settings.minutes, idle_seconds=settings.idle_seconds, data=settings.data, seed=seed
+    )
+    with Session(
+        Connection(line, call, settings.screen, settings.charset), day=settings.day
+    ) as session:
+        try:
+            _log_in_and_play(session, settings, server)
+            reason, farewell = "logged off", "Goodbye."
+        except (Exception, Quit) as error:
+            reason, farewell = _explain(error)
+        if guard.flooded:
+            reason, farewell = "sent too much input", "Too much input came too fast."
+        server.tell(Message.ENDED, reason)
+        if farewell:
+            line.write(f"\r\n{farewell}\r\n".encode())
+
+
+def _log_in_and_play(session: Session, settings: Settings, server: ServerChannel) -> None:
+    log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn)
+    name = str(session.run(Program("Log-in", log_in.main, fossil=True)))
+    server.tell(Message.LOGGED_IN, name)
+
+    offer_games(session, [monte_carlo(), red_or_black(**settings.house)], user=name)
+
+
+def _explain(error: BaseException) -> tuple[str, str]:
+    """For the log, and for the caller."""
+    if isinstance(error, LimitReached):  # saying why is the program's part
+        return f"cut off: {error}", "Goodbye."
+    if isinstance(error, Hangup):
+        return str(error), ""
+    if isinstance(error, Quit):
+        return "told to stop", "The sysop has ended the call."
+    if isinstance(error, StoreError):
+        return str(error), f"Sorry: {error.cause}. Please tell the sysop."
+    # The place and not the message, which might quote a password.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{Path(*Path(frame.filename).parts[-2:])} line {frame.lineno}"
+    reason = f"internal error: {type(error).__name__} in {place}; please report it"
+    return reason, "Sorry: something went wrong. Please tell the sysop."

@@ -1,0 +1,1 @@
+"""Calls on a serial line, by null-modem cable or by modem."""

@@ -1,0 +1,1 @@
+"""The server: it listens, and gives each caller a process."""

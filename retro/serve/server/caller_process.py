@@ -1,0 +1,109 @@
+"""The server's hold on one caller's process."""
+
+import math
+import multiprocessing
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from hal.lines.sockets import SocketLine
+from retro.serve import messages
+from retro.serve.messages import Message
+from retro.serve.settings import Origin, Settings
+
+PARTING_SECONDS = 5.0  # to save and say goodbye
+OVERRUN_SECONDS = 30.0  # past a limit that the process should have kept by itself
+
+
+class CallerProcess:
+    def __init__(
+        self, connection: socket.socket, settings: Settings, origin: Origin, now: float
+    ) -> None:
+        """Start the process, which gets its own copy of `connection`."""
+        self.origin, self.started = origin, now
+        self.name: str | None = None
+        self._settings = settings
+        self._reason: str | None = None
+        self._dismissed_at = math.inf
+        self._heard = b""
+        self._socket, theirs = socket.socketpair()
+        with theirs, ExitStack() as on_failure, _terminal_signals_blocked():
+            on_failure.enter_context(self._socket)
+            # Spawning is the same on every system, and no caller inherits another's socket.
+            self._process = multiprocessing.get_context("spawn").Process(
+                target=_enter, args=(connection, theirs, settings, origin), daemon=True
+            )
+            self._process.start()
+            on_failure.pop_all()
+        self._channel = SocketLine(self._socket, None)
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def descriptors(self) -> list[int]:
+        return [] if self._channel.ended else [self._channel.fileno()]
+
+    def messages(self) -> Iterator[tuple[Message, str]]:
+        while data := self._channel.read():
+            *lines, self._heard = (self._heard + data).split(b"\n")
+            for message, text in map(messages.decode, lines):
+                if message is Message.LOGGED_IN:
+                    self.name = text
+                elif message is Message.ENDED:
+                    self._reason = self._reason or text
+                yield message, text
+
+    def answer(self, verdict: bytes) -> None:
+        if self._dismissed_at == math.inf:
+            self._channel.write(verdict)
+
+    def dismiss(self, reason: str, now: float) -> None:
+        """Ask the process to end. If it does not, `enforce_limits` kills it."""
+        self._reason = self._reason or reason
+        self._dismissed_at = min(self._dismissed_at, now)
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
+
+    def enforce_limits(self, now: float) -> None:
+        allowed = (self._settings.minutes or math.inf) * 60
+        if self.name is None:
+            allowed = min(allowed, self._settings.login_seconds)
+        if now > self._dismissed_at + PARTING_SECONDS:
+            self._process.kill()
+        elif now > self.started + allowed + OVERRUN_SECONDS:
+            self.dismiss("overran its time limit", now)
+
+    def release(self) -> str:
+        """Once the process is over: free what it held, and say why the call ended."""
+        status = self._process.exitcode or 0
+        self._process.close()
+        self._channel.close()
+        cause = f"signal {-status}" if status < 0 else f"status {status}"
+        return self._reason or f"its process died with {cause}"
+
+
+def _enter(
+    connection: socket.socket, channel: socket.socket, settings: Settings, origin: Origin
+) -> None:
+    from retro.serve.caller.main import take_call  # the server itself runs no machine
+
+    take_call(connection, channel, settings, origin)
+
+
+@contextmanager
+def _terminal_signals_blocked() -> Iterator[None]:
+    """A process started inside leaves Ctrl-C to the server, even while Python is loading."""
+    if sys.platform == "win32":
+        yield
+    else:
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # starting it would unblock SIGINT
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,0 +1,83 @@
+"""Every call in progress: it starts their processes, takes turns for them and logs their ends."""
+
+import socket
+from collections.abc import Sequence
+
+from hal.clock import RealClock
+from hal.lines.sockets import SocketLine
+from retro.serve.messages import GO, REFUSED, Message
+from retro.serve.server.caller_process import CallerProcess
+from retro.serve.server.guesses import Guesses
+from retro.serve.server.log import Log
+from retro.serve.settings import Origin, Settings
+
+HASHES_AT_ONCE = 2  # 16 MiB and a core each
+SLICE = 0.1  # how late a signal, a dead process or a fallen DCD may be noticed
+
+
+class Server:
+    def __init__(self, settings: Settings, log: Log, clock: RealClock) -> None:
+        self.log, self.clock = log, clock
+        self.processes: list[CallerProcess] = []
+        self._settings = settings
+        self._guesses = Guesses()
+        self._queue: list[CallerProcess] = []  # waiting to hash a password, or hashing
+        self._hashing: set[CallerProcess] = set()
+
+    def connect(self, connection: socket.socket, origin: Origin) -> CallerProcess | None:
+        """Give the call a process, or else turn it away. Our copy of the socket is closed."""
+        with connection:
+            try:
+                process = CallerProcess(connection, self._settings, origin, self.clock.now())
+            except OSError as error:
+                self.turn_away(connection, origin, f"no process could be started: {error.strerror}")
+                return None
+        self.processes.append(process)
+        return process
+
+    def turn_away(self, connection: socket.socket, origin: Origin, reason: str) -> None:
+        with SocketLine(connection, None) as line:
+            line.write(b"\r\nAll lines are busy. Please call again later.\r\n")
+        self.log.call(origin, None, 0, f"turned away: {reason}")
+
+    def wait(self, seconds: float = SLICE, readable: Sequence[int] = ()) -> None:
+        """Sleep until there is something to read, and see to every process."""
+        ours = [descriptor for process in self.processes for descriptor in process.descriptors()]
+        self.clock.sleep_until(self.clock.now() + seconds, [*readable, *ours])
+        for process in list(self.processes):
+            self._see_to(process)
+        for process in self._queue[:HASHES_AT_ONCE]:
+            if process not in self._hashing:
+                self._hashing.add(process)
+                process.answer(GO)
+
+    def close(self) -> None:
+        """End every call, and wait until the processes are gone."""
+        for process in self.processes:
+            process.dismiss("the server stopped", self.clock.now())
+        while self.processes:
+            self.wait()
+
+    def _see_to(self, process: CallerProcess) -> None:
+        now, place = self.clock.now(), process.origin.place
+        is_alive = process.is_alive  # asked first, so that no last words are missed
+        for message, name in process.messages():
+            if message is Message.WANTS_TURN and name and not self._guesses.allow(place, name, now):
+                process.answer(REFUSED)
+            elif message is Message.WANTS_TURN:
+                self._queue.append(process)
+            elif message is Message.ENDS_TURN:
+                self._end_turn(process)
+            elif message is Message.LOGGED_IN:
+                self._guesses.forgive(place, name)
+        if is_alive:
+            process.enforce_limits(now)
+        else:
+            self._end_turn(process)
+            self.processes.remove(process)
+            self.log.call(process.origin, process.name, now - process.started, process.release())
+
+    def _end_turn(self, process: CallerProcess) -> None:
+        self._hashing.discard(process)
+        if process in self._queue:
+            self._queue.remove(process)

@@ -1,0 +1,27 @@
+"""What the server hands to a caller's process: the sysop's settings, and where the call is from."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hal.lines.line import Framing
+
+
+class Settings(NamedTuple):
+    data: Path
+    house: Mapping[str, Any] = {}  # Red Or Black's settings
+    login_seconds: float = 120
+    minutes: float | None = 60
+    idle_seconds: float | None = 200
+    screen: str = "auto"
+    charset: str = "auto"
+    day: date | None = None
+    seed: int | None = None
+
+
+class Origin(NamedTuple):
+    place: str  # the caller's address, or the name of the line
+    baud: int | None = None
+    framing: Framing = Framing()
+    telnet: bool = False

@@ -1,0 +1,17 @@
+"""The game menu, and the games chosen from it."""
+
+from collections.abc import Sequence
+
+from games.launcher import choose_game
+from retro.programs import Program
+from retro.session.session import Session, Wrapper
+
+
+def offer_games(
+    session: Session, games: Sequence[Program], wrapper: Wrapper | None = None, **known: str
+) -> None:
+    """Until the player quits the menu. `wrapper` goes round the games, and not the menu."""
+    entries = [(game.title, game.summary) for game in games]
+    menu = Program("retro-hal", lambda pc: choose_game(pc, entries))
+    while isinstance(choice := session.run(menu, None, **known), int):
+        session.run(games[choice], wrapper, **known)

@@ -1,0 +1,191 @@
+"""What a journal holds besides input, so that a replay starts just as the game did."""
+
+import argparse
+import base64
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from games.kit.call import Call
+from hal import Machine, Quit
+from hal.clock import VirtualClock
+from hal.hosts.journal import Entry, JournalError, Playback, Recorder, read_journal
+from retro.failure import Failure
+from retro.programs import Program
+from retro.session.connection import Connection, connect
+from retro.session.outputs import cannot_write, check_writable, save_screenshot
+from retro.session.session import Session, Wrapper, fitted_locally
+
+MOST_SAVED_BYTES = 128 << 20  # in all the files, once inflated
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_NONE = type(None)
+_CALL_FIELDS: dict[str, tuple[type, ...]] = {
+    "user": (str, _NONE),
+    "alias": (str, _NONE),
+    "minutes": (int, float, _NONE),
+    "idle_seconds": (int, float, _NONE),
+    "ansi": (bool,),
+    "graphics": (bool,),
+    "baud": (int, _NONE),
+    "seed": (int,),
+}
+
+
+class Recording(NamedTuple):
+    program: str
+    settings: dict[str, Any]
+    call: Call
+    has_mouse: bool
+    started: datetime
+    files: dict[str, bytes]
+    entries: list[Entry]
+
+
+def recorder(path: Path) -> Wrapper:
+    @contextmanager
+    def record(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
+        saved = {path.name.upper(): path for path in sorted(call.data.glob("*"), reverse=True)}
+        saved = {name: saved[name] for name in program.files if name in saved}
+        start = {
+            "program": program.name,
+            "settings": dict(program.settings),
+            "call": {name: getattr(call, name) for name in _CALL_FIELDS},
+            "mouse": pc.has_mouse,
+            "started": pc.clock.calendar().isoformat(timespec="seconds"),
+            "files": {name: _packed(file) for name, file in saved.items() if file.is_file()},
+        }
+        with ExitStack() as open_files:
+            try:
+                file = open_files.enter_context(path.open("wb", buffering=0))
+            except OSError as error:
+                raise cannot_write(path, error.strerror) from None
+            journal = Recorder(file, pc, start, from_line=program.fossil)
+            try:
+                yield call
+            finally:
+                journal.close()
+                if journal.fault:
+                    raise cannot_write(path, journal.fault.strerror)
+
+    return record
+
+
+def _packed(path: Path) -> str:
+    data = path.read_bytes()
+    if data.startswith(_SQLITE_MAGIC):  # other nodes may be writing to it
+        with (
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(path, timeout=60)) as live,
+            closing(sqlite3.connect(":memory:")) as copy,
+        ):
+            live.backup(copy)
+            data = copy.serialize()
+    return base64.b64encode(zlib.compress(data)).decode()
+
+
+def _unpacked(texts: Mapping[str, str]) -> dict[str, bytes]:
+    files, room = {}, MOST_SAVED_BYTES
+    for name, text in texts.items():
+        inflater = zlib.decompressobj()
+        files[name] = inflater.decompress(base64.b64decode(text), room + 1)
+        room -= len(files[name])
+        if room < 0 or not inflater.eof:
+            raise ValueError("cut short, or too large")
+    return files
+
+
+def load(path: Path) -> Recording:
+    try:
+        with path.open("rb") as file:
+            return understand(*read_journal(file))
+    except OSError as error:
+        raise Failure(f"cannot read {path}: {error.strerror}; check the name") from None
+    except JournalError as error:
+        raise Failure(f"cannot replay {path}: {error}") from None
+
+
+def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
+    try:
+        call = {name: start["call"][name] for name in _CALL_FIELDS}
+        started = datetime.fromisoformat(start["started"]).replace(tzinfo=None)
+        sound = (
+            all(type(call[name]) in kinds for name, kinds in _CALL_FIELDS.items())
+            and all(0 <= (call[name] or 0) < 1e9 for name in ("minutes", "idle_seconds", "baud"))
+            and 1900 <= started.year < 9999
+            and len(start["files"]) <= 8
+        )
+        if sound:
+            files = _unpacked(start["files"])
+            program, settings = str(start["program"]), dict(start["settings"])
+            mouse = bool(start["mouse"])
+            return Recording(program, settings, Call(**call), mouse, started, files, entries)
+    except (KeyError, TypeError, ValueError, AttributeError, zlib.error):
+        pass
+    raise JournalError("line 1 is damaged")
+
+
+@contextmanager
+def _scratch_folder(recording: Recording, program: Program) -> Iterator[Path]:
+    """Players' own data is never opened."""
+    with tempfile.TemporaryDirectory(prefix="retro-replay-") as name:
+        for file in recording.files.keys() & set(program.files):
+            Path(name, file).write_bytes(recording.files[file])
+        yield Path(name)
+
+
+def _player(recording: Recording) -> Wrapper:
+    @contextmanager
+    def replay(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
+        pc.has_mouse = recording.has_mouse
+        Playback(pc, recording.entries)
+        graphics = call.graphics and recording.call.graphics
+        yield replace(recording.call, data=call.data, graphics=graphics)
+
+    return replay
+
+
+def replay_unseen(
+    recording: Recording, program: Program, inspect: Callable[[Machine], None] = lambda pc: None
+) -> Machine:
+    """At once, on the virtual clock. `inspect` gets the machine before the program does."""
+    clock = VirtualClock(recording.started)
+    with _scratch_folder(recording, program) as folder:
+        connection = Connection(None, Call(data=folder))
+        with (
+            suppress(Quit),
+            fitted_locally(
+                program, connection, recording.call.baud, lambda line: Machine(line, clock=clock)
+            ) as (pc, call),
+            _player(recording)(pc, call, program) as call,
+        ):
+            call.connect(pc)
+            inspect(pc)
+            program.main(pc)
+    return pc
+
+
+def replay(recording: Recording, program: Program, args: argparse.Namespace) -> int:
+    """As `add_display_options` says, or unseen with `--headless`."""
+    check_writable(args.screenshot)
+    if args.headless:
+        pc = replay_unseen(recording, program)
+        if args.screenshot:
+            save_screenshot(pc.frame(pointer=False), args.screenshot)
+        return 0
+    with (
+        _scratch_folder(recording, program) as folder,
+        Session(
+            connect(args, Call(data=folder)),
+            baud=args.baud or recording.call.baud,
+            day=recording.started.date(),
+            screenshot=args.screenshot,
+        ) as session,
+    ):
+        session.run(program, _player(recording))
+    return 0

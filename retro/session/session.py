@@ -1,0 +1,149 @@
+"""One player's session: it runs programs on new machines, in one window or down one line."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Any
+
+from games.kit.call import Call
+from games.kit.cards import Generator
+from hal import Line, Machine, Quit
+from hal.clock import RealClock
+from hal.hosts.display import NoDisplay, require_display
+from hal.hosts.local_terminal import LocalTerminal
+from hal.screens.second_chance import TerminalArrived
+from retro.failure import Failure
+from retro.programs import Program
+from retro.session.connection import Connection, own_terminal
+from retro.session.far_end import FarEnd
+from retro.session.outputs import save_screenshot
+from retro.session.signals import StopRequest
+
+if TYPE_CHECKING:
+    from hal.hosts.window import Window
+
+# Something done around a program's run, such as keeping a journal. It may change the call.
+Wrapper = Callable[[Machine, Call, Program], AbstractContextManager[Call]]
+
+
+class Session:
+    """Use it in a `with`, which gives the line back and takes `Quit` as a normal end."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        *,
+        baud: int | None = None,
+        day: date | None = None,
+        screenshot: Path | None = None,
+        local_screen: bool = False,
+    ) -> None:
+        self.connection = connection
+        self._baud, self._screenshot = baud, screenshot
+        self._local_screen = local_screen
+        self._clock, self._stop = (
+            RealClock(day),
+            StopRequest(obeys_nohup=not connection.vouched_for),
+        )
+        self._seed = connection.call.seed
+        self._window: Window | None = None
+        self._far_end: FarEnd | None = None
+        self._last_machine: Machine | None = None
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Session:
+        with ExitStack() as cleanup:
+            cleanup.enter_context(self._stop.listening())
+            cleanup.callback(self._save_screenshot)
+            cleanup.callback(lambda: (self.connection.line or Line()).close())
+            cleanup.enter_context(suppress(Quit))
+            if self.connection.line is None or self._local_screen:
+                self._open_window(cleanup)
+            if self.connection.line:
+                self._far_end = FarEnd(self.connection, self._new_machine)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> bool:
+        return bool(self._cleanup.__exit__(kind, error, trace))
+
+    def run(self, program: Program, wrapper: Wrapper | None = None, **known: Any) -> object:
+        """What the program returns. `known` adds to the call, as the user's name after a log-in."""
+        while True:
+            try:
+                with self._fitted(program) as (pc, call), ExitStack() as wrapping:
+                    self._last_machine, call = pc, replace(call, seed=self._seed, **known)
+                    if self._window:
+                        self._window.attach(pc, program.title)
+                    if wrapper:
+                        call = wrapping.enter_context(wrapper(pc, call, program))
+                    call.connect(pc)
+                    # Or a player could get a game to start again, and bet on a shoe already seen.
+                    self._seed = Generator(~self._seed).next()
+                    return program.main(pc)
+            except TerminalArrived:
+                assert self._far_end
+                self._far_end.expect_terminal()
+
+    def _new_machine(self, line: Line | None) -> Machine:
+        pc = Machine(line, clock=self._clock)
+        pc.watchers.append(self._stop.watch)
+        return pc
+
+    def _fitted(self, program: Program) -> AbstractContextManager[tuple[Machine, Call]]:
+        if self._far_end:
+            return self._far_end.fitted(program, bool(self._window or self._screenshot))
+        return fitted_locally(program, self.connection, self._baud, self._new_machine)
+
+    def _open_window(self, cleanup: ExitStack) -> None:
+        connection = self.connection
+        try:
+            require_display()
+            from hal.hosts.window import Window
+
+            self._window = Window(monitor=connection.line is not None)
+            cleanup.callback(self._window.close)
+        except NoDisplay as reason:
+            if connection.line:  # the caller's game does not depend on the sysop's desktop
+                return
+            if not (os.isatty(0) and os.isatty(1)):
+                raise Failure(
+                    f"{reason} and this is not a terminal; set DISPLAY, or give --line stdio"
+                ) from None
+            self.connection = own_terminal(
+                connection.call, self._baud, connection.screen, connection.charset
+            )
+
+    def _save_screenshot(self) -> None:
+        if self._screenshot:
+            pc = self._last_machine or Machine()
+            save_screenshot(pc.frame(pointer=False), self._screenshot)
+
+
+@contextmanager
+def fitted_locally(
+    program: Program,
+    connection: Connection,
+    baud: int | None,
+    new_machine: Callable[[Line | None], Machine],
+) -> Iterator[tuple[Machine, Call]]:
+    """A machine whose own screen the player sees."""
+    terminal = LocalTerminal(baud) if program.fossil else None
+    pc = new_machine(terminal)
+    if terminal:
+        terminal.show_on(pc)
+    ansi, text_only = connection.screen != "ascii", connection.screen in ("ansi", "ascii")
+    yield pc, replace(connection.call, ansi=ansi, graphics=not text_only, baud=pc.port.line.baud)
+    while not pc.port.drained:
+        pc.wait(0.01)

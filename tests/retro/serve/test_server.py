@@ -1,0 +1,122 @@
+"""The server in this process, with real processes for its callers."""
+
+import io
+import os
+import select
+import signal
+import socket
+from contextlib import contextmanager
+from multiprocessing import active_children
+
+from hal.clock import RealClock
+from retro.serve.server.guesses import MOST_GUESSES
+from retro.serve.server.log import Log
+from retro.serve.server.server import HASHES_AT_ONCE, Server
+from retro.serve.settings import Origin, Settings
+from tests.retro.serve.callers import MENU, PASSWORD, SocketCaller, enrol
+from tests.support.programs import eventually
+
+
+class HurriedClock(RealClock):
+    skipped = 0
+
+    def now(self):
+        return super().now() + self.skipped
+
+
+class Board(Server):
+    def __init__(self, terms):
+        self.output, self.callers = io.StringIO(), []
+        clock = HurriedClock()
+        super().__init__(terms, Log(self.output, clock), clock)
+
+    def call(self):
+        near, far = socket.socketpair()
+        self.connect(far, Origin("here"))
+        caller = SocketCaller(near)
+        caller.pump = lambda: (self.wait(0.01), SocketCaller.pump(caller, 0))
+        self.callers.append(caller)
+        return caller
+
+    def settle(self):
+        eventually(lambda: self.wait() or not self.processes)
+        return self.output.getvalue()
+
+
+@contextmanager
+def server(folder, **terms):
+    enrol(folder, "Ann")
+    board = Board(Settings(folder, **terms))
+    try:
+        yield board
+    finally:
+        board.close()
+        for caller in board.callers:
+            caller.hang_up()
+
+
+def test_a_call_ends_when_its_time_is_up(tmp_path):
+    with server(tmp_path, minutes=0.02) as board:
+        board.call().expect("Your time is up.")
+
+        assert "Your time is up." in board.settle()
+
+
+def test_a_process_that_hangs_is_killed(tmp_path):
+    with server(tmp_path) as board:
+        board.call().expect("Name: ")
+        (process,) = active_children()
+        os.kill(process.pid, signal.SIGSTOP)
+
+        board.clock.skipped += 200
+        board.wait()
+        board.clock.skipped += 10
+
+        assert "overran its time limit" in board.settle()
+
+
+def test_passwords_are_hashed_a_few_at_a_time_and_a_dead_process_gives_up_its_turn(tmp_path):
+    with server(tmp_path) as board:
+        callers = []
+        for _ in range(HASHES_AT_ONCE + 1):
+            callers.append(board.call())
+            callers[-1].expect("Name: ", "Ann\r")
+            callers[-1].expect("Password: ")
+        *first, last = callers
+        for caller in first:
+            caller.send(f"{PASSWORD}\r")
+        # They have asked for their turns, and are frozen before they get them.
+        channels = [
+            descriptor for node in board.processes[:-1] for descriptor in node.descriptors()
+        ]
+        eventually(lambda: len(select.select(channels, [], [], 0)[0]) == len(first))
+        frozen = sorted(active_children(), key=lambda child: int(child.name.split("-")[1]))[:-1]
+        for process in frozen:
+            os.kill(process.pid, signal.SIGSTOP)
+
+        last.send(f"{PASSWORD}\r")
+        for _ in range(100):
+            last.pump()
+        assert MENU not in last.text
+
+        for process in frozen:
+            process.kill()
+        last.expect(MENU)
+
+
+def test_calling_again_buys_no_more_guesses(tmp_path):
+    with server(tmp_path) as board:
+        for _ in range(MOST_GUESSES // 2):
+            caller = board.call()
+            caller.expect("Name: ", "Ann\rguess 1\rguess 2\r")
+        for caller in board.callers:
+            caller.expect("not the password")
+            caller.expect("not the password")
+
+        caller = board.call()
+        caller.expect("Name: ", f"Ann\r{PASSWORD}\r")
+        caller.expect("Too many wrong passwords for that name")
+        board.clock.skipped += 600
+        board.call().log_in("Ann")
+
+        assert MENU not in caller.text
