@@ -2,21 +2,31 @@
 
 from collections.abc import Callable, Iterator
 
-from hal.ega.adapter import Ega
+from hal.device import Device, Memory
 
 RAM_END = 0xA0000
 
 
 class Bus:
-    def __init__(self, ega: Ega) -> None:
+    def __init__(self) -> None:
         self.ram = bytearray(RAM_END)
         self.readers: dict[int, Callable[[], int]] = {}
         self.writers: dict[int, Callable[[int], None]] = {}
-        self._ega = ega
         self._roms: dict[int, bytes] = {}
+        self._memories: list[Memory] = []
+        self._polled: dict[range, Callable[[], None]] = {}
 
-    def map_rom(self, address: int, data: bytes) -> None:
-        self._roms[address] = data
+    def connect(self, device: Device) -> None:
+        self.readers |= device.readers
+        self.writers |= device.writers
+        self._roms |= device.roms
+        self._polled |= device.polled
+        self._memories += filter(None, [device.memory])
+
+    def note_poll(self, address: int, count: int) -> None:
+        for places, tell in self._polled.items():
+            if places.start - count < address < places.stop:
+                return tell()
 
     def read(self, address: int, count: int) -> bytes:
         if address + count <= RAM_END:
@@ -24,38 +34,38 @@ class Bus:
         data = bytearray(b"\xff") * count
         for here, there in _overlap(address, count, 0, RAM_END):
             data[here] = self.ram[there]
-        for here, there in _overlap(address, count, *self._ega.window):
-            data[here] = self._ega.read(there.start, there.stop - there.start)
+        for memory in self._memories:
+            for here, there in _overlap(address, count, *memory.window):
+                data[here] = memory.read(there.start, there.stop - there.start)
         for start, rom in self._roms.items():
             for here, there in _overlap(address, count, start, start + len(rom)):
                 data[here] = rom[there]
         return bytes(data)
 
     def write(self, address: int, data: bytes) -> None:
-        start, end = self._ega.window
-        if start <= address and address + len(data) <= end:
-            self._ega.write(address - start, data)
-            return
+        for memory in self._memories:
+            start, end = memory.window
+            if start <= address and address + len(data) <= end:
+                return memory.write(address - start, data)
+            for here, there in _overlap(address, len(data), start, end):
+                memory.write(there.start, data[here])
         for here, there in _overlap(address, len(data), 0, RAM_END):
             self.ram[there] = data[here]
-        for here, there in _overlap(address, len(data), start, end):
-            self._ega.write(there.start, data[here])
 
     def copy(self, target: int, source: int, count: int) -> None:
         """REP MOVSB: each byte is read, which loads the latches, and then written."""
-        start, end = self._ega.window
-        # Such a copy reads what it has just written. Odd/even makes neighbours share a latch.
-        feeds_itself = source < target < source + count
-        both_touch_video = all(at < end and at + count > start for at in (source, target))
-        if not feeds_itself and not both_touch_video:
-            self.write(target, self.read(source, count))
-        elif (
-            feeds_itself
-            or not all(start <= at <= end - count for at in (source, target))
-            or not self._ega.copy_span(target - start, source - start, count)
-        ):
-            for step in range(count):
-                self.write(target + step, self.read(source + step, 1))
+        by_bytes = source < target < source + count  # it reads what it has just written
+        for memory in () if by_bytes else self._memories:
+            start, end = memory.window
+            if all(at < end and at + count > start for at in (source, target)):
+                is_inside = all(start <= at <= end - count for at in (source, target))
+                if is_inside and memory.copy_span(target - start, source - start, count):
+                    return
+                by_bytes = True
+        if not by_bytes:
+            return self.write(target, self.read(source, count))
+        for step in range(count):
+            self.write(target + step, self.read(source + step, 1))
 
     def word(self, address: int) -> int:
         return self.ram[address] | self.ram[address + 1] << 8

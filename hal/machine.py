@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
-from hal.bios import bda
+from hal.bios.equipment import Equipment
 from hal.bios.keyboard import Keyboard
 from hal.bios.time_of_day import TimeOfDay
 from hal.bios.vectors import FarPointer, Routine, Routines
 from hal.bios.video import VideoBios
 from hal.bus import Bus
-from hal.chips.timer import CLOCK_HZ, Timer
+from hal.chips.timer import Timer
 from hal.clock import Clock, RealClock, VirtualClock
+from hal.device import Device
 from hal.drivers.fossil import Fossil
 from hal.drivers.mouse import MouseDriver
 from hal.ega.adapter import Ega
 from hal.ega.beam import Beam
 from hal.ega.frame import Frame
-from hal.events import Event, Hangup, Key, Mouse
+from hal.events import Key, Mouse
 from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
 from hal.registers import Registers, fit, log_unknown
-from hal.scheduler import LONGEST_SLICE, Scheduler
-from hal.sound.speaker import REFRESH_CLOCKS, Speaker
+from hal.scheduler import Scheduler
+from hal.sound.speaker import Speaker
 from hal.sound.tune import Tune
 
 if TYPE_CHECKING:
@@ -33,8 +33,10 @@ if TYPE_CHECKING:
 
     from hal.drivers.console import Console
 
-_COLOUR_DISPLAY_AND_ONE_PORT = 0x0220
+_END_OF_BIOS_DATA = 0x500
 _ADDRESS_BITS = 24
+
+SomeDevice = TypeVar("SomeDevice", bound=Device)
 
 
 class Machine:
@@ -49,52 +51,31 @@ class Machine:
     ) -> None:
         self.clock = clock or (RealClock() if line and line.is_real else VirtualClock())
         self.scheduler = scheduler = Scheduler(self.clock)
-        self.watchers: list[Callable[[], object]] = []  # called in every slice of a wait
-        self.on_event: Callable[[Event], None] = lambda event: None
-        self.has_mouse = mouse
+        self.bus = bus = Bus()
+        self.resident: dict[type, object] = {}  # what was left here for the program, by its type
+        self._interrupts: dict[int, Routine] = {}
+        self._routines = routines = Routines()
+        add = self._add
 
-        self.ega = Ega()
-        self.bus = bus = Bus(self.ega)
-        self.beam = Beam(self.ega, self.clock, scheduler.wait)
-        self.pit = Timer(self.clock.now)
-        self.speaker = Speaker(self.pit)
-        self.tune = Tune(self.pit, self.speaker, scheduler, self.clock)
-        self.video = VideoBios(self.ega, bus, self.tune.beep)
-        self.keyboard = Keyboard(bus, scheduler)
-        self._routines = Routines()
-        self.mouse = MouseDriver(self.ega, bus, self.video, self._routines, scheduler)
-        self._time_of_day = TimeOfDay(bus, self.pit, self.clock, partial(scheduler.idle, "time"))
-        self.port = LineBuffers(line or Line(), self.clock)
-        self.fossil = Fossil(
-            self.port,
-            bus,
-            self.video,
-            self.keyboard,
-            self._routines,
-            scheduler,
-            write_ansi=lambda data: self.console.feed(data),
-        )
+        self.buffers = add(LineBuffers(line or Line(), self.clock, scheduler.note_input))
+        self.ega = add(Ega())
+        self.beam = add(Beam(self.ega, scheduler))
+        self.timer = add(Timer(scheduler))
+        self.speaker = add(Speaker(self.timer, scheduler))
+        self.tune = add(Tune(self.timer, self.speaker, scheduler))
+        self.video = add(VideoBios(self.ega, bus, self.tune.beep))
+        self.keyboard = add(Keyboard(bus, scheduler))
+        self.mouse = add(MouseDriver(bus, self.video, routines, scheduler, installed=mouse))
+        time_of_day = add(TimeOfDay(bus, self.timer, routines, scheduler))
+        bios = self.video, self.keyboard, time_of_day
+        add(Fossil(self.buffers, bus, *bios, routines, scheduler, lambda it: self.console.feed(it)))
+        add(Equipment(bus))
 
-        self._interrupts: dict[int, Callable[[Registers], None]] = {
-            0x10: self.video.interrupt,
-            0x11: lambda regs: setattr(regs, "ax", bus.word(bda.EQUIPMENT)),
-            0x12: lambda regs: setattr(regs, "ax", bus.word(bda.MEMORY_KB)),
-            0x14: self.fossil.interrupt,
-            0x16: self.keyboard.interrupt,
-            0x1A: self._time_of_day.interrupt,
-            0x33: lambda regs: self.mouse.interrupt(regs) if self.has_mouse else None,
-        }
-        bus.set_word(bda.COM1_PORT, 0x3F8)
-        bus.set_word(bda.EQUIPMENT, _COLOUR_DISPLAY_AND_ONE_PORT)
-        bus.set_word(bda.MEMORY_KB, 640)
-        self._connect_ports()
-
-        if line:
-            scheduler.ports.append(self.port)
-        scheduler.before_input.append(self._tick)
-        scheduler.deliver = self._deliver
-        scheduler.line_input_is_fresh = self._take_fresh
-        scheduler.on_wait = self.beam.note_wait
+    def _add(self, device: SomeDevice) -> SomeDevice:
+        self.bus.connect(device)
+        self.scheduler.attach(device)
+        self._interrupts |= device.interrupts
+        return device
 
     def outb(self, port: int, value: int) -> None:
         writer = self.bus.writers.get(fit(port, 16, "a port number"))
@@ -120,10 +101,8 @@ class Machine:
 
     def read(self, address: int, n: int) -> bytes:
         address, n = fit(address, _ADDRESS_BITS, "an address"), fit(n, _ADDRESS_BITS, "a count")
-        if bda.TICKS - n < address < bda.TICKS + 4:
-            self.scheduler.idle("time")
-        elif bda.SHIFT_FLAGS - n < address < bda.KEY_TAIL + 2:
-            self.scheduler.idle("key buffer", patience=8)
+        if address < _END_OF_BIOS_DATA:
+            self.bus.note_poll(address, n)
         return self.bus.read(address, n)
 
     def copy(self, dst: int, src: int, n: int) -> None:
@@ -133,7 +112,10 @@ class Machine:
     def interrupt(self, number: int, **registers: int) -> Registers:
         """INT `number`. Registers that are not given are 0."""
         regs = Registers(**registers)
-        self._interrupts.get(fit(number, 8, "an interrupt"), partial(log_unknown, number))(regs)
+        if handler := self._interrupts.get(fit(number, 8, "an interrupt")):
+            handler(regs)
+        else:
+            log_unknown(number, regs)
         return regs
 
     def far_pointer(self, routine: Routine) -> FarPointer:
@@ -190,51 +172,4 @@ class Machine:
         """ANSI.SYS: the local screen as an ANSI terminal."""
         from hal.drivers.console import Console
 
-        return Console(self)
-
-    def _connect_ports(self) -> None:
-        def polled(read: Callable[[], int], clocks: int, patience: int) -> Callable[[], int]:
-            def read_later() -> int:
-                self.scheduler.idle("timer", clocks / CLOCK_HZ, patience, chip=True)
-                return read()
-
-            return read_later
-
-        def set_speaker(value: int) -> None:
-            self.scheduler.note_progress("timer")  # IN, change, OUT is no poll
-            self.speaker.write(value)
-
-        readers, writers = self.bus.readers, self.bus.writers
-        readers |= self.ega.port_readers()
-        writers |= self.ega.port_writers()
-        readers[0x3DA] = self.beam.read_status
-        for port, counter in enumerate(self.pit.counters, 0x40):
-            readers[port], writers[port] = polled(counter.read, 100, patience=16), counter.write
-        writers[0x43] = self.pit.control
-        readers[0x61] = polled(self.speaker.read, REFRESH_CLOCKS, patience=2)
-        writers[0x61] = set_speaker
-
-    def _tick(self) -> float | None:
-        ticks, chain = self._time_of_day.advance(), self.fossil.tick_chain
-        for routine in chain * ticks:
-            self._routines.call(routine, Registers())
-        self.fossil.count_abort_keys()
-        for watcher in self.watchers:
-            watcher()
-        if self.fossil.watchdog and self.port.carrier_lost:
-            raise Hangup("the carrier has gone")
-        if chain:
-            return min(self._time_of_day.next_tick - self.now, LONGEST_SLICE)
-        return LONGEST_SLICE if self.watchers else None
-
-    def _deliver(self, event: Event) -> bool:
-        if isinstance(event, Key) and not self.keyboard.press(event):
-            return False
-        self.on_event(event)
-        if isinstance(event, Mouse) and self.has_mouse:
-            self.mouse.move(event)
-        return True
-
-    def _take_fresh(self) -> bool:
-        fresh, self.port.fresh = self.port.fresh, False
-        return fresh
+        return Console(self.video, self.mouse, self.tune)

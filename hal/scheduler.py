@@ -7,11 +7,11 @@ from collections import Counter, deque
 from collections.abc import Callable
 
 from hal.clock import Clock
+from hal.device import Device, TimedDevice
 from hal.events import Event, Mouse
-from hal.lines.buffers import LineBuffers
+from hal.host import LONGEST_SLICE, Host, Watcher
 
 POLL_SLICE = 0.01
-LONGEST_SLICE = 0.1  # how late a signal, a limit or a fallen DCD may be noticed
 HOLD_SECONDS = 0.05  # how long a button stays as it is for a program that is not looking
 BACKLOG = 256  # with this many events waiting, hosts leave further input where it is
 _UNREAD_SECONDS = 2.0
@@ -20,19 +20,14 @@ _BUSY_POLLS, _BUSY_SECONDS = 64, 0.001
 
 class Scheduler:
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+        self.clock = clock
         self.events: deque[Event] = deque()
-        self.ports: list[LineBuffers] = []
-        # Each is called in every slice, and returns how soon it must be called again, if at all.
-        self.before_input: list[Callable[[], float | None]] = []
-        self.after_input: list[Callable[[], float | None]] = []
-        self.deliver: Callable[[Event], bool] = lambda event: True
-        self.line_input_is_fresh: Callable[[], bool] = lambda: False
-        self.on_wait: Callable[[], None] = lambda: None
-        self.host_descriptor: int | None = None  # input on it ends a sleep, as on a port
         self.waited = 0.0  # all the time spent in waits, which is the same in a replay
-        self.ignores_hosts = False  # in a replay, the journal gives all the input
-        self.delivered = 0  # events, since power-on
+        self.waits = self.delivered = 0  # how many waits and events there have been
+        self._devices: list[Device] = []
+        self._timed: list[TimedDevice] = []
+        self._hosts: list[Host] = []
+        self._is_replaying = False
         self._buttons = 0
         self._last_key_at = 0.0
         self._polls: Counter[str] = Counter()
@@ -41,9 +36,34 @@ class Scheduler:
         self._order = itertools.count()
         self._waiting = False
 
+    def attach(self, part: Device | Host) -> None:
+        """Devices have their turns before hosts, and each in the order of attaching."""
+        if isinstance(part, Host):
+            self._hosts.append(part)
+            return
+        self._devices.append(part)
+        if isinstance(part, TimedDevice):
+            self._timed.append(part)
+
+    def detach(self, kind: type[Host] = Watcher) -> None:
+        self._hosts = [host for host in self._hosts if not isinstance(host, kind)]
+
+    def end_program(self) -> None:
+        for device in self._devices:
+            device.end_program()
+
+    def note_input(self, given: Event | bytes) -> None:
+        for host in self._hosts:
+            host.note_input(given)
+
+    def replay(self, *events: Event) -> None:
+        """Queue a journal's events as they are. From now on, all other events are dropped."""
+        self._is_replaying = True
+        self.events += events
+
     def post(self, event: Event) -> None:
         """Queue an event. Of a run of mouse moves, only the last is kept."""
-        if self.ignores_hosts:
+        if self._is_replaying:
             return
         events = self.events
         if isinstance(event, Mouse) and len(events) > 1:
@@ -71,7 +91,7 @@ class Scheduler:
             self.wait(seconds, or_input=True)
             self._polls[question] = patience
         elif self._polls_since_wait > _BUSY_POLLS:  # a loop that works as it polls takes time too
-            self.wait(0 if self._clock.is_real else _BUSY_SECONDS)
+            self.wait(0 if self.clock.is_real else _BUSY_SECONDS)
 
     def note_progress(self, question: str | None = None) -> None:
         """The program did some work between its polls, or those of one kind: no busy loop."""
@@ -85,12 +105,13 @@ class Scheduler:
             raise ValueError(f"cannot wait {seconds} seconds")
         self._polls_since_wait = 0
         if self._waiting:  # from a handler: interrupts are off, but the UART goes on
-            self._clock.sleep_until(self._clock.now() + seconds)
-            for port in self.ports:
-                port.service()
+            self.clock.sleep_until(self.clock.now() + seconds)
+            for device in self._timed:
+                if device.runs_during_handlers:
+                    device.advance()
             return
         self._polls.clear()
-        self.on_wait()
+        self.waits += 1
         self._waiting = True
         try:
             self._run(seconds, or_input)
@@ -98,35 +119,48 @@ class Scheduler:
             self._waiting = False
 
     def _run(self, seconds: float, or_input: bool) -> None:
-        clock, waited_before = self._clock, self.waited
+        clock, waited_before = self.clock, self.waited
         now = start = next_handover = clock.now()
         deadline = start + seconds
         while True:
             self.waited = waited_before + min(now - start, seconds)
             while self._alarms and self._alarms[0][0] <= now:
                 heapq.heappop(self._alarms)[2]()
-            for port in self.ports:
-                port.service()
-            soonest = [step() for step in self.before_input]
+            for device in self._timed:
+                device.advance()
+            for host in self._hosts:
+                host.poll()
             queued = len(self.events)
             if now >= next_handover and self._hand_over(now):
                 next_handover = now + HOLD_SECONDS
             arrived = queued - len(self.events)
             self.delivered += arrived
-            soonest += [step() for step in self.after_input]
-            if (or_input and (self.line_input_is_fresh() or arrived)) or now >= deadline:
+            for host in self._hosts:
+                host.present()
+            if (or_input and (self._has_new_input() or arrived)) or now >= deadline:
                 return
-            soonest += [port.patience() for port in self.ports]
-            if self.events:
-                soonest.append(HOLD_SECONDS)
-            if clock.is_real or deadline == math.inf:
-                soonest.append(LONGEST_SLICE)
-            wake = min([deadline, *(now + delay for delay in soonest if delay is not None)])
-            readable = [fd for port in self.ports for fd in port.readable()]
-            if self.host_descriptor is not None:
-                readable.append(self.host_descriptor)
-            clock.sleep_until(min(wake, self._alarms[0][0]) if self._alarms else wake, readable)
+            self._sleep(now, deadline)
             now = clock.now()
+
+    def _has_new_input(self) -> bool:
+        return sum(device.has_new_input() for device in self._timed) > 0  # each must be asked
+
+    def _sleep(self, now: float, deadline: float) -> None:
+        parts: list[TimedDevice | Host] = [*self._timed, *self._hosts]
+        longest = [HOLD_SECONDS if self.events else math.inf]
+        longest += [part.longest_sleep() for part in parts]
+        if self.clock.is_real or deadline == math.inf:
+            longest.append(LONGEST_SLICE)
+        wake = min(deadline, now + min(longest), self._alarms[0][0] if self._alarms else math.inf)
+        self.clock.sleep_until(wake, [fd for part in parts for fd in part.descriptors()])
+
+    def _deliver(self, event: Event) -> bool:
+        if any(device.is_full_for(event) for device in self._devices):
+            return False
+        self.note_input(event)
+        for device in self._devices:
+            device.take(event)
+        return True
 
     def _hand_over(self, now: float) -> bool:
         """Deliver one change of the buttons, or else one run of keys; say if either came.
@@ -142,10 +176,10 @@ class Scheduler:
                     break
                 del events[place]
                 self._buttons = event.buttons
-                self.deliver(event)
+                self._deliver(event)
                 if clicks:
                     return True
-            elif place == 0 and self.deliver(event):
+            elif place == 0 and self._deliver(event):
                 events.popleft()
                 typed, self._last_key_at = True, now
             elif now - self._last_key_at < _UNREAD_SECONDS:

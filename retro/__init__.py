@@ -1,19 +1,24 @@
-"""The `retro` command, and `run`, which gives any program the same wiring. The rest is internal."""
+"""The `retro` command. `run`, `Program` and `Option` are public; the modules are internal."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
+from retro.kit_finder import find_our_kit
+from retro.program import Option, Program
+
 if TYPE_CHECKING:
     from hal import Machine
 
 __version__ = "0.1.0"
-__all__ = ["run"]
+__all__ = ["Option", "Program", "run"]
+
+find_our_kit()
 
 
 def run(
-    main: Callable[[Machine], object],
+    main: Callable[[Machine], object] | Program,
     *,
     title: str | None = None,
     fossil: bool = False,
@@ -26,4 +31,5 @@ def run(
     """
     from retro.library import run_program
 
-    raise SystemExit(run_program(main, title, fossil, argv))
+    program = main if isinstance(main, Program) else Program(main, title=title or "", fossil=fossil)
+    raise SystemExit(run_program(program, argv))

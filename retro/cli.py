@@ -6,21 +6,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from retro import __version__
+from retro import __version__, programs
 from retro.failure import UsageError, complain, exit_status
-from retro.options import Parser
-
-COMMANDS = {
-    "mc": "play Monte Carlo, the solitaire",
-    "rob": "play Red Or Black, the BBS door",
-    "term": "a terminal in a window, which shows the games' own pixels",
-    "serve": "answer callers on a serial line, a modem or telnet",
-    "check": "say what a drop file holds, and whether a door's set-up works",
-    "scores": "show Red Or Black's standings",
-    "solve": "say whether a Monte Carlo deal can be won",
-    "replay": "play back a journal made with --record",
-    "conformance": "test the emulated hardware, or a cable",
-}
+from retro.options import add_play_options
+from retro.parser import Parser
+from retro.programs import COMMANDS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,19 +27,37 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _dispatch(words: list[str]) -> int:
-    if words and not words[0].startswith(("-", "/")):
-        name = words.pop(0)
-        if name not in COMMANDS:
-            raise UsageError(f"there is no command {name!r}; try one of {', '.join(COMMANDS)}")
-        command = import_module(f"retro.commands.{name}")
-        parser = Parser(f"retro {name}", command.__doc__)
-    else:
-        command = import_module("retro.commands.menu")
-        listing = "".join(f"\n  {name:<13}{summary}" for name, summary in COMMANDS.items())
-        parser = Parser("retro", f"{command.__doc__}\n\ncommands (each has --help):{listing}")
+def parser_for(name: str) -> Parser:
+    """For a command, a program, or with no name the menu. `parser.run(args)` does the work."""
+    if name and name not in COMMANDS:
+        return _program_parser(name)
+    command = import_module(f"retro.commands.{name or 'menu'}")
+    parser = Parser(f"retro {name}".strip(), command.__doc__, command.run)
+    if not name:
+        listing = "".join(f"\n  {name:<12} {summary}" for name, summary in _summaries().items())
+        parser.description = f"{command.__doc__}\n\ncommands (each has --help):{listing}"
         parser.usage = "retro [COMMAND] [options]"
-    parser.add_argument("--version", action="version", version=f"retro-hal {__version__}")
     command.configure(parser)
-    status: int = command.run(parser.parse(words))
-    return status
+    return parser
+
+
+def _program_parser(name: str) -> Parser:
+    from retro.session.start import play
+
+    if not (program := programs.find(name)):
+        raise UsageError(f"there is no command {name!r}; try one of {', '.join(_summaries())}")
+    description = ". ".join(filter(None, [program.title, program.summary])) + "."
+    parser = Parser(f"retro {name}", description, lambda args: play(args.programs[0], args))
+    add_play_options(parser)
+    parser.add_programs([program], alone=True)
+    return parser
+
+
+def _summaries() -> dict[str, str]:
+    return {program.name: f"play {program.title}" for program in programs.installed()} | COMMANDS
+
+
+def _dispatch(words: list[str]) -> int:
+    parser = parser_for(words.pop(0) if words and not words[0].startswith(("-", "/")) else "")
+    parser.add_argument("--version", action="version", version=f"retro-hal {__version__}")
+    return parser.run(parser.parse(words))

@@ -1,34 +1,36 @@
-"""`retro.run`: the games' options and wiring, for someone else's program."""
+"""`retro.run`: the games' options and wiring, for someone else's script."""
 
+import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from hal import Machine
 from retro.failure import exit_status
-from retro.options import Parser, add_play_options
-from retro.programs import Program
+from retro.options import add_play_options
+from retro.parser import Parser
+from retro.program import Program
 from retro.session.start import play
 
 
-def run_program(
-    main: Callable[[Machine], object], title: str | None, fossil: bool, argv: Sequence[str] | None
-) -> int:
+def run_program(program: Program, argv: Sequence[str] | None) -> int:
     script = Path(sys.argv[0])
-    program = Program(title or script.stem, main, fossil)
-    parser = Parser(script.name, main.__doc__)
-    add_play_options(parser)
-    parser.add_argument("--replay", metavar="FILE", type=Path, help="play back a journal")
-    parser.add_argument("--headless", action="store_true", help="replay at once, showing nothing")
 
-    def work() -> int:
-        args = parser.parse(sys.argv[1:] if argv is None else argv)
+    def play_or_replay(args: argparse.Namespace) -> int:
         if args.replay is None:
             if args.headless:
                 parser.error("--headless needs --replay")
-            return play(program, args)
+            return play(args.programs[0], args)
         from retro.session import recording
 
-        return recording.replay(recording.load(args.replay), program, args)
+        return recording.replay(args.replay, args.programs[0], args)
 
+    def work() -> int:
+        parser.add_programs([replace(program, title=program.title or script.stem)], alone=True)
+        return parser.run(parser.parse(sys.argv[1:] if argv is None else argv))
+
+    parser = Parser(script.name, program.summary or program.main.__doc__, play_or_replay)
+    add_play_options(parser)
+    parser.add_argument("--replay", metavar="FILE", type=Path, help="play back a journal")
+    parser.add_argument("--headless", action="store_true", help="replay at once, showing nothing")
     return exit_status(script.name, work)

@@ -1,53 +1,63 @@
-"""The programs that the wiring can run, each made from settings that a journal can hold."""
+"""The one list of programs: our two games, and those that other packages have registered."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-from hal import Machine
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
 
+from retro.failure import Failure, complain
+from retro.own_games import OWN_GAMES
+from retro.program import Program
 
-class Program(NamedTuple):
-    title: str
-    main: Callable[[Machine], object]
-    fossil: bool = False  # it talks through INT 14h, and not through the screen and keyboard
-    summary: str = ""  # for the menu
-    name: str = ""  # a key of GAMES
-    settings: Mapping[str, Any] = {}
-    files: tuple[str, ...] = ()  # in the data folder: what a replay must start from
-    check_folder: Callable[[Path], object] = lambda folder: None
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
-
-def monte_carlo(**settings: Any) -> Program:
-    from games.montecarlo import play, store
-
-    switches = play.Switches(**settings)
-    return Program(
-        "Monte Carlo",
-        lambda pc: play.main(pc, switches),
-        summary="Solitaire: clear the table, pair by pair",
-        name="mc",
-        settings=settings,
-        files=(store.DATA_FILE,),
-        check_folder=store.check_folder,
-    )
+ENTRY_POINT_GROUP = "retro_hal.programs"
+# The commands that are not programs. Each is a module in `retro.commands`.
+COMMANDS = {
+    "term": "a terminal in a window, which shows the games' own pixels",
+    "serve": "answer callers on a serial line, a modem or telnet",
+    "check": "say what a drop file holds, and whether a door's set-up works",
+    "scores": "show Red Or Black's standings",
+    "solve": "say whether a Monte Carlo deal can be won",
+    "replay": "play back a journal made with --record",
+    "conformance": "test the emulated hardware, or a cable",
+}
 
 
-def red_or_black(**settings: Any) -> Program:
-    from games.redorblack import play, store
-    from games.redorblack.tournament import House
-
-    house = House(**settings)
-    return Program(
-        "Red Or Black",
-        lambda pc: play.main(pc, house),
-        fossil=True,
-        summary="Trente et Quarante, as a monthly tournament",
-        name="rob",
-        settings=settings,
-        files=(store.DATA_FILE, "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP"),
-        check_folder=store.check_folder,
-    )
+def find(name: str) -> Program | None:
+    if name in OWN_GAMES:  # first, because reading the entry points would slow a door's start
+        return OWN_GAMES[name]
+    return _load(_registered()[name]) if name in _registered() else None
 
 
-GAMES: dict[str, Callable[..., Program]] = {"mc": monte_carlo, "rob": red_or_black}
+@cache
+def installed() -> list[Program]:
+    """A package that is broken is reported and left out, so that the others still work."""
+    programs = list(OWN_GAMES.values())
+    for entry in _registered().values():
+        try:
+            programs.append(_load(entry))
+        except Failure as failure:
+            complain("retro", str(failure))
+    return programs
+
+
+def _registered() -> dict[str, EntryPoint]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=str)}
+
+
+def _load(entry: EntryPoint) -> Program:
+    name, cure = entry.name, f"mend or remove the package of {entry.value}"
+    if name in OWN_GAMES or name in COMMANDS:
+        raise Failure(f"the program {name} has the name of another command; {cure}")
+    try:
+        program = entry.load()
+    except Exception as error:
+        raise Failure(f"the program {name} does not load ({error!r}); {cure}") from None
+    if not isinstance(program, Program):
+        raise Failure(f"the program {name} is not a retro.Program; {cure}")
+    return replace(program, name=name, title=program.title or name, log_file=f"{name.upper()}.LOG")

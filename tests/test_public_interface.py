@@ -3,7 +3,6 @@
 import dataclasses
 import inspect
 import re
-from importlib import import_module
 
 import pytest
 
@@ -11,8 +10,7 @@ import hal
 import retro
 from games.kit.call import Call
 from games.kit.door import Colour, Door
-from retro.cli import COMMANDS
-from retro.options import Parser
+from retro.cli import parser_for
 from tests.support.programs import ROOT
 
 SIGNATURES = {
@@ -59,14 +57,16 @@ SHOW = "--line --baud --screen --charset --screenshot"
 DROP = "--drop-file --door-sys --node"
 PLAY = f"{SHOW} {DROP} --data --user --seed --date --record --idle --local-screen"
 HOUSE = "--turns --max-bet --make-up-days --odds"
+SOLITAIRE = "--lcd --deal --winnable"
+GAMES = f"{SOLITAIRE} {HOUSE}"
 FLAGS = {
-    "menu": f"{PLAY} {HOUSE}",
-    "mc": f"{PLAY} --lcd --deal --winnable",
+    "": f"{PLAY} {GAMES}",
+    "mc": f"{PLAY} {SOLITAIRE}",
     "rob": f"{PLAY} {HOUSE}",
     "term": "--baud --screenshot",
-    "serve": f"{HOUSE} --telnet --line --modem --modem-init --set-password --max-callers "
+    "serve": f"{GAMES} --telnet --line --modem --modem-init --set-password --max-callers "
     "--login-limit --time-limit --idle --baud --screen --charset --data --date --seed",
-    "check": f"{DROP} {HOUSE} --json --data --line --baud",
+    "check": f"{DROP} {GAMES} --json --data --line --baud",
     "scores": "--json --data --date",
     "solve": "--deal",
     "replay": f"{SHOW} --headless",
@@ -75,7 +75,7 @@ FLAGS = {
 
 
 def test_the_exported_names():
-    assert retro.__all__ == ["run"]
+    assert retro.__all__ == ["Option", "Program", "run"]
     assert set(hal.__all__) == {
         *("Machine", "Registers", "Frame", "Key", "Mouse", "Quit", "Hangup"),
         *("Line", "LineError", "null_modem", "open_line"),
@@ -119,10 +119,10 @@ def test_the_attributes():
     ]
 
 
-@pytest.mark.parametrize("command", ["menu", *COMMANDS])
+@pytest.mark.parametrize("command", FLAGS)
 def test_the_flags(command):
-    parser = Parser(command, None)
-    import_module(f"retro.commands.{command}").configure(parser)
+    parser = parser_for(command)
+    parser.usage = None
 
     assert set(re.findall(r"--[a-z-]+", parser.format_usage())) == set(FLAGS[command].split())
 

@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,10 @@ from PIL import Image
 from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
 from hal.hosts.scaler import Scaler
-from retro.programs import Program, monte_carlo, red_or_black
+from retro import Program
+from retro.own_games import MONTE_CARLO, RED_OR_BLACK
 from retro.session.connection import Connection
-from retro.session.session import fitted_locally
+from retro.session.local import fitted_locally
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs/pictures"
 WIDTH, HEIGHT = 1280, 960
@@ -30,7 +32,7 @@ def _picture(program: Program, seed: int, *events: Key | Mouse) -> Image.Image:
             call.connect(pc)
             pc.post(*events)
             pc.scheduler.call_at(_SETTLED_SECONDS, _stop)
-            program.main(pc)
+            program.start(pc)
     frame = pc.frame()
     colours = np.pad(frame.palette, ((0, 0), (0, 1))).view(np.uint32).ravel()
     pixels = np.zeros((HEIGHT, WIDTH), np.uint32)
@@ -41,8 +43,10 @@ def _picture(program: Program, seed: int, *events: Key | Mouse) -> Image.Image:
 
 def pictures() -> dict[str, Image.Image]:
     return {
-        "monte-carlo.png": _picture(monte_carlo(deal=1), 0, *map(Key.of, "141525"), Mouse(340, 40)),
-        "red-or-black.png": _picture(red_or_black(), 3, *map(Key.of, " p250\rb")),
+        "monte-carlo.png": _picture(
+            replace(MONTE_CARLO, settings={"deal": 1}), 0, *map(Key.of, "141525"), Mouse(340, 40)
+        ),
+        "red-or-black.png": _picture(RED_OR_BLACK, 3, *map(Key.of, " p250\rb")),
     }
 
 

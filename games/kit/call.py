@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from hal import Machine
 
@@ -29,10 +28,15 @@ class Call:
     @staticmethod
     def of(pc: Machine) -> "Call":
         """The call that `retro.run` connected to this machine, or a local player's."""
-        return _CALLS.get(pc, Call())
+        call = pc.resident.get(Call)
+        return call if isinstance(call, Call) else Call()
 
     def connect(self, pc: Machine) -> None:
-        _CALLS[pc] = self
+        pc.resident[Call] = self
 
 
-_CALLS: WeakKeyDictionary[Machine, Call] = WeakKeyDictionary()
+@dataclass(frozen=True, kw_only=True)
+class ReplayedCall(Call):
+    """A call from a journal. It may now be shown as text, though its clicks were on graphics."""
+
+    had_graphics: bool

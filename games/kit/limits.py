@@ -1,6 +1,11 @@
-"""The time limit and the idle limit, which a BBS leaves to the door to enforce."""
+"""The time limit and the idle limit, which a BBS leaves to the door to enforce.
+
+A program keeps them itself, so that it can warn and say goodbye. In case it does not, the session
+keeps them too, some seconds later, and `retro serve` keeps the time limit later still.
+"""
 
 import math
+from collections.abc import Callable
 
 from games.kit.call import Call
 from hal import Machine, Quit
@@ -14,29 +19,41 @@ class LimitReached(Quit):
 
 
 class Limits:
-    def __init__(self, pc: Machine, call: Call) -> None:
-        self._pc = pc
-        self._ends_at = math.inf if call.minutes is None else call.minutes * 60
-        self._idle_seconds = call.idle_seconds or math.inf
+    def __init__(self, now: Callable[[], float], call: Call, grace: float = 0) -> None:
+        """`now` gives the seconds since the call began. Each limit comes `grace` seconds late."""
+        self._now, self._grace = now, grace
+        self._ends_at = math.inf if call.minutes is None else call.minutes * 60 + grace
+        self._idle_seconds = (call.idle_seconds or math.inf) + grace
+        self._deadline = math.inf, ""
         self._warned_of_time = False
         self.note_activity()
 
+    @classmethod
+    def of(cls, pc: Machine) -> "Limits":
+        return cls(lambda: pc.now, Call.of(pc))
+
+    def set_deadline(self, seconds: float, reason: str) -> None:
+        """End the call at this time too, with no warning."""
+        self._deadline = seconds + self._grace, reason
+
     def note_activity(self) -> None:
         """The caller pressed a key or a button. A terminal's own replies do not count."""
-        self._idle_at = self._pc.now + self._idle_seconds
+        self._idle_at = self._now() + self._idle_seconds
         self._warned_of_idling = False
 
     @property
     def minutes_left(self) -> int | None:
         if self._ends_at == math.inf:
             return None
-        return max(0, math.ceil((self._ends_at - self._pc.now) / 60))
+        return max(0, math.ceil((self._ends_at - self._now()) / 60))
 
     def check(self) -> str | None:
         """Raise `LimitReached`, or return a warning that is due; each is given once."""
-        now = self._pc.now
+        now = self._now()
         if now >= self._ends_at:
             raise LimitReached("Your time is up.")
+        if now >= self._deadline[0]:
+            raise LimitReached(self._deadline[1])
         if now >= self._idle_at:
             raise LimitReached("No key was pressed for too long.")
         idle_margin = min(IDLE_WARNING_SECONDS, self._idle_seconds / 2)

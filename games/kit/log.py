@@ -1,10 +1,10 @@
-"""ROB.LOG, where every door's errors go. The name is the 1991 manual's."""
+"""The file in the data folder where a door's errors go."""
 
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-LOG_FILE = "ROB.LOG"
+LOG_FILE = "ROB.LOG"  # the 1991 manual's name; an installed program has a file of its own
 
 
 def one_line(text: str) -> str:
@@ -12,7 +12,7 @@ def one_line(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def append_log(folder: Path, message: str, when: datetime) -> None:
+def append_log(folder: Path, message: str, when: datetime, name: str = LOG_FILE) -> None:
     """If even this fails, there is nobody left to tell."""
-    with suppress(OSError), open(folder / LOG_FILE, "a", encoding="utf-8") as log:
+    with suppress(OSError), open(folder / name, "a", encoding="utf-8") as log:
         log.write(f"{when:%Y-%m-%d %H:%M:%S} {one_line(message)}\n")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.kit import rtc
-from games.kit.call import Call
+from games.kit.call import Call, ReplayedCall
 from games.kit.limits import Limits
 from games.kit.names import clean_name
 from games.kit.storage import DamagedStore, ForeignStore
@@ -27,7 +27,6 @@ class Switches(NamedTuple):
     lcd: bool = False
     deal: int | None = None
     winnable: bool = False
-    clicks_on_graphics: bool | None = None  # in a replay: the view that the clicks were made on
 
 
 _PLAIN = Switches()
@@ -39,9 +38,11 @@ def main(pc: Machine, switches: Switches = _PLAIN) -> None:
     with ExitStack() as open_files:
         sitting = _sit_down(pc, call, open_files, notices)
         view = _choose_view(pc, call, switches.lcd, notices)
-        grids = {None: view.grid, True: GRAPHICS_GRID, False: TEXT_GRID}
+        grid = view.grid
+        if isinstance(call, ReplayedCall):
+            grid = GRAPHICS_GRID if call.had_graphics else TEXT_GRID
         scene = Scene(sitting.account.options(), clean_name(call.name or DEFAULT_PLAYER))
-        stage = Stage(pc, view, scene, Limits(pc, call), grids[switches.clicks_on_graphics])
+        stage = Stage(pc, view, scene, Limits.of(pc), grid)
         if (memory := pc.interrupt(0x12).ax) < MEMORY_NEEDED_KB:
             dialogs.notice(stage, f"The game needs {MEMORY_NEEDED_KB}K of memory, not {memory}K.")
             return

@@ -51,9 +51,12 @@ Input = Key | MouseReport | Csi  # a Csi is the terminal's answer to a question
 
 def encode_key(code: int) -> bytes:
     """What an ANSI-BBS terminal sends for a key, if anything."""
+    return _SENT_FOR.get(code) or typed_by(code)
+
+
+def typed_by(code: int) -> bytes:
+    """The key's character, if it has one."""
     scan, character = divmod(code, 256)
-    if code in _SENT_FOR:
-        return _SENT_FOR[code]
     return bytes([character]) if character and not (scan and character == scancodes.GREY) else b""
 
 

@@ -20,9 +20,8 @@ _UPPER_HALF_VECTOR = 0x1F
 class CharacterGenerator:
     def __init__(self, ega: Ega, bus: Bus, set_cursor_shape: Callable[[int], None]) -> None:
         self._ega, self._bus, self._set_cursor_shape = ega, bus, set_cursor_shape
-        for height, offset in ROM_FONTS.items():
-            bus.map_rom(linear(ROM_SEGMENT, offset), fonts.load(height))
-        bus.map_rom(linear(ROM_SEGMENT, _NINE_DOT_SUPPLEMENT), b"\0")
+        self.roms = {linear(ROM_SEGMENT, at): fonts.load(rows) for rows, at in ROM_FONTS.items()}
+        self.roms[linear(ROM_SEGMENT, _NINE_DOT_SUPPLEMENT)] = b"\0"
         bus.set_vector(_UPPER_HALF_VECTOR, ROM_SEGMENT, _UPPER_HALF_8X8)
 
     def interrupt(self, regs: Registers) -> None:

@@ -3,7 +3,8 @@
 from hal import scancodes
 from hal.bios import bda
 from hal.bus import Bus
-from hal.events import Key
+from hal.device import Device
+from hal.events import Event, Key
 from hal.registers import Registers, log_unknown
 from hal.scheduler import Scheduler
 
@@ -15,21 +16,32 @@ _ENHANCED_ONLY = 0xF0  # as the character: a combination that the old functions 
 _KEYPAD_SCANS = {0xE00D: 0x1C0D, 0xE00A: 0x1C0A, 0xE02F: 0x352F}  # Enter, Ctrl-Enter and /
 
 
-class Keyboard:
+class Keyboard(Device):
+    irq = 1
+
     def __init__(self, bus: Bus, scheduler: Scheduler) -> None:
         self._bus, self._scheduler = bus, scheduler
+        self.interrupts = {0x16: self.interrupt}
+        flags_and_pointers = range(bda.SHIFT_FLAGS, bda.KEY_TAIL + 2)
+        self.polled = {flags_and_pointers: lambda: scheduler.idle("key buffer", patience=8)}
         for pointer in (bda.KEY_HEAD, bda.KEY_TAIL, bda.KEY_BUFFER_START):
             bus.set_word(pointer, _BUFFER_START)
         bus.set_word(bda.KEY_BUFFER_END, _BUFFER_END)
         bus.ram[bda.KEYBOARD_TYPE] = _ENHANCED_KEYBOARD
 
-    def press(self, key: Key) -> bool:
-        """False if the buffer is full, and the key must be offered again."""
-        if key.code and not self._store(key.code):
-            return False
-        self._bus.ram[bda.SHIFT_FLAGS] = key.shift
-        self._bus.ram[bda.KEYS_HELD] = key.shift >> 2 & 3  # as the left Ctrl and Alt keys
-        return True
+    def is_full_for(self, event: Event) -> bool:
+        return isinstance(event, Key) and event.code != 0 and self._is_full
+
+    def take(self, event: Event) -> None:
+        if isinstance(event, Key):
+            if event.code:
+                self._store(event.code)
+            self._bus.ram[bda.SHIFT_FLAGS] = event.shift
+            self._bus.ram[bda.KEYS_HELD] = event.shift >> 2 & 3  # as the left Ctrl and Alt keys
+
+    @property
+    def _is_full(self) -> bool:
+        return self._after(self._bus.word(bda.KEY_TAIL)) == self._bus.word(bda.KEY_HEAD)
 
     def interrupt(self, regs: Registers) -> None:
         function, enhanced = regs.ah & ~0x10, bool(regs.ah & 0x10)
@@ -85,7 +97,7 @@ class Keyboard:
 
     def _store(self, code: int) -> bool:
         tail = self._bus.word(bda.KEY_TAIL)
-        if self._after(tail) == self._bus.word(bda.KEY_HEAD):
+        if self._is_full:
             return False
         self._bus.set_word(_SEGMENT + tail, code)
         self._bus.set_word(bda.KEY_TAIL, self._after(tail))

@@ -1,13 +1,15 @@
 """The timer tick, its count at 40:6Ch, and INT 1Ah. Left out: setting the calendar, alarms."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 from hal.bios import bda
+from hal.bios.vectors import FarPointer, Routines
 from hal.bus import Bus
 from hal.chips.timer import CLOCK_HZ, Timer
-from hal.clock import Clock
+from hal.device import TimedDevice
 from hal.registers import Registers, log_unknown
+from hal.scheduler import Scheduler
 
 TICKS_A_DAY = 0x1800B0
 
@@ -16,26 +18,32 @@ def _bcd(*numbers: int) -> int:
     return int("".join(f"{number:02}" for number in numbers), 16)
 
 
-class TimeOfDay:
-    def __init__(self, bus: Bus, pit: Timer, clock: Clock, idle: Callable[[], None]) -> None:
-        self._bus, self._pit, self._clock, self._idle = bus, pit, clock, idle
-        self._last_tick = pit.now()
-        moment = clock.calendar()
+class TimeOfDay(TimedDevice):
+    def __init__(self, bus: Bus, timer: Timer, routines: Routines, scheduler: Scheduler) -> None:
+        self._bus, self._timer, self._routines, self._clock = bus, timer, routines, scheduler.clock
+        self._idle = partial(scheduler.idle, "time")
+        self.interrupts = {0x1A: self.interrupt}
+        self.polled = {range(bda.TICKS, bda.TICKS + 4): self._idle}
+        self.tick_chain: list[FarPointer] = []  # called at each tick
+        self._last_tick = timer.now()
+        moment = self._clock.calendar()
         seconds = moment.hour * 3600 + moment.minute * 60 + moment.second
         self._set_count(seconds * TICKS_A_DAY // 86_400)
 
-    @property
-    def next_tick(self) -> float:
-        """In seconds, and a shade late so that the tick has surely come."""
-        period = self._period()
-        return (self._last_tick + period + 0.01) / CLOCK_HZ if period else math.inf
+    def longest_sleep(self) -> float:
+        if not (self.tick_chain and (period := self._period())):
+            return math.inf
+        # A shade late, so that the tick has surely come.
+        return (self._last_tick + period + 0.01) / CLOCK_HZ - self._clock.now()
 
-    def advance(self) -> int:
-        """Count the ticks that have come since the last call, and return how many."""
-        period, now = self._period(), self._pit.now()
+    def end_program(self) -> None:
+        self.tick_chain.clear()
+
+    def advance(self) -> None:
+        period, now = self._period(), self._timer.now()
         if period is None:
             self._last_tick = now
-            return 0
+            return
         ticks = int((now - self._last_tick) // period)
         if ticks:
             self._last_tick += ticks * period
@@ -43,7 +51,8 @@ class TimeOfDay:
             self._set_count(count)
             if days:
                 self._bus.ram[bda.MIDNIGHT] = 1
-        return ticks
+        for routine in self.tick_chain * ticks:
+            self._routines.call(routine, Registers())
 
     def interrupt(self, regs: Registers) -> None:
         ram = self._bus.ram
@@ -67,7 +76,7 @@ class TimeOfDay:
 
     def _period(self) -> int | None:
         """A new count is timed from its own start, or speeding up would bring a burst of ticks."""
-        counter = self._pit.counters[0]
+        counter = self._timer.counters[0]
         period = counter.period
         self._last_tick = max(self._last_tick, counter.origin)
         return period

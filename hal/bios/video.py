@@ -7,6 +7,7 @@ from hal.bios.cells import GRAPHICS_FONT_VECTOR, Cells
 from hal.bios.character_generator import ROM_FONTS, ROM_SEGMENT, CharacterGenerator
 from hal.bios.modes import MODES
 from hal.bus import Bus
+from hal.device import Device
 from hal.ega import attributes, crtc
 from hal.ega.adapter import PLANE_SIZE, SWITCHES, Ega
 from hal.registers import Registers, linear, log_unknown
@@ -17,11 +18,12 @@ _MEMORY_256K = 0x60
 _CGA_MODE_SELECT = {0: 0x2C, 1: 0x28, 2: 0x2D, 3: 0x29}
 
 
-class VideoBios:
+class VideoBios(Device):
     def __init__(self, ega: Ega, bus: Bus, beep: Callable[[], None]) -> None:
-        self._ega, self._bus, self._beep = ega, bus, beep
+        self.ega, self._bus, self._beep = ega, bus, beep
         self.cells = Cells(ega, bus)
         self._generator = CharacterGenerator(ega, bus, self.set_cursor_shape)
+        self.interrupts, self.roms = {0x10: self.interrupt}, self._generator.roms
         self.after_mode_set: Callable[[], None] = lambda: None  # the mouse driver hooks INT 10h
         self._functions: dict[int, Callable[[Registers], None]] = {
             0x00: self._set_mode,
@@ -50,7 +52,7 @@ class VideoBios:
         self._set_mode(Registers(ax=3))
 
     def interrupt(self, regs: Registers) -> None:
-        self._ega.changes += 1
+        self.ega.changes += 1
         if regs.ah in self._functions:
             self._functions[regs.ah](regs)
         else:
@@ -61,7 +63,7 @@ class VideoBios:
         if number not in MODES:
             log_unknown(0x10, regs)
             return
-        mode, ega, bus = MODES[number], self._ega, self._bus
+        mode, ega, bus = MODES[number], self.ega, self._bus
         ega.miscellaneous = mode.miscellaneous
         ega.sequencer.load(mode.sequencer)
         ega.crtc.load(mode.crtc)
@@ -107,7 +109,7 @@ class VideoBios:
             end = end + 1 & 0x1F
             if start and end >= height:
                 end = 0
-        self._ega.crtc.registers[crtc.CURSOR_START : crtc.CURSOR_END + 1] = start, end
+        self.ega.crtc.registers[crtc.CURSOR_START : crtc.CURSOR_END + 1] = start, end
 
     def cursor(self, page: int) -> tuple[int, int]:
         """Row and column."""
@@ -117,8 +119,8 @@ class VideoBios:
         self._bus.set_word(bda.CURSORS + 2 * page, row << 8 | column & 0xFF)
         if page == self.cells.active_page:
             location = self._bus.word(bda.PAGE_START) // 2 + row * self.cells.columns + column
-            self._ega.crtc.set_address(crtc.CURSOR_LOCATION, location)
-            self._ega.changes += 1
+            self.ega.crtc.set_address(crtc.CURSOR_LOCATION, location)
+            self.ega.changes += 1
 
     def _get_cursor(self, regs: Registers) -> None:
         regs.dh, regs.dl = self.cursor(regs.bh & 7)
@@ -129,7 +131,7 @@ class VideoBios:
         start = self.cells.offset(page, 0, 0)
         self._bus.ram[bda.ACTIVE_PAGE] = page
         self._bus.set_word(bda.PAGE_START, start)
-        self._ega.crtc.set_address(crtc.START_ADDRESS, start // 2 if self.cells.is_text else start)
+        self.ega.crtc.set_address(crtc.START_ADDRESS, start // 2 if self.cells.is_text else start)
         self.set_cursor(page, *self.cursor(page))
 
     def _scroll(self, regs: Registers) -> None:
@@ -190,7 +192,7 @@ class VideoBios:
             self.set_cursor(page, *before)
 
     def _set_cga_colours(self, regs: Registers) -> None:
-        ram, palette = self._bus.ram, self._ega.attributes.registers
+        ram, palette = self._bus.ram, self.ega.attributes.registers
         intensity = 0x10  # a CGA monitor's, even in 350 lines
         if regs.bh == 0:
             ram[bda.COLOUR_SELECT] = ram[bda.COLOUR_SELECT] & 0xE0 | regs.bl & 0x1F
@@ -204,7 +206,7 @@ class VideoBios:
                 palette[1:4] = [colour | regs.bl & 1 | bright for colour in (2, 4, 6)]
 
     def _set_palette(self, regs: Registers) -> None:
-        chip = self._ega.attributes
+        chip = self.ega.attributes
         if regs.al == 0x00:
             chip.registers[regs.bl & 0x1F] = regs.bh
         elif regs.al == 0x01:

@@ -2,7 +2,11 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
+
+from hal.device import Device
+from hal.scheduler import Scheduler
 
 CLOCK_HZ = 1_193_182
 LATCH, LOW_BYTE, HIGH_BYTE, LOW_THEN_HIGH = range(4)
@@ -150,16 +154,26 @@ class Counter:
         return int(str(value), 16) if self._bcd else value
 
 
-class Timer:
+class Timer(Device):
     """Counter 0 makes the timer tick, 1 refreshed the RAM, and 2 feeds the speaker."""
 
-    def __init__(self, seconds: Callable[[], float]) -> None:
-        self.now: Callable[[], float] = lambda: seconds() * CLOCK_HZ
+    irq = 0
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self.now: Callable[[], float] = lambda: scheduler.clock.now() * CLOCK_HZ
         self.counters = (
             Counter(self.now, SQUARE_WAVE, 0x10000, gate=True),
             Counter(self.now, RATE_GENERATOR, 18, gate=True),
             Counter(self.now, SQUARE_WAVE, 1331, gate=False),  # as the power-on beep left it
         )
+        ports = dict(enumerate(self.counters, 0x40))
+        self.readers = {port: partial(self._read, counter) for port, counter in ports.items()}
+        self.writers = {0x43: self.control} | {port: it.write for port, it in ports.items()}
+
+    def _read(self, counter: Counter) -> int:
+        self._scheduler.idle("timer", 100 / CLOCK_HZ, patience=16, chip=True)
+        return counter.read()
 
     def control(self, word: int) -> None:
         if word >> 6 < 3:  # the fourth is the 8254's read-back command

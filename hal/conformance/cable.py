@@ -64,8 +64,8 @@ def check_cable(line: Line, peer: Line) -> Iterator[Finding]:
     clock = RealClock() if line.is_real or peer.is_real else VirtualClock()
     a, b = _End(line, clock), _End(peer, clock)
     # One thread runs both drivers, so a wait at either end must serve the other.
-    a.pc.scheduler.ports.append(b.pc.port)
-    b.pc.scheduler.ports.append(a.pc.port)
+    a.pc.scheduler.attach(b.pc.buffers)
+    b.pc.scheduler.attach(a.pc.buffers)
     b.listen()
     directions = {"line to peer": (a, b), "peer to line": (b, a)}
     broken = False

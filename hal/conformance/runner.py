@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from hal import Machine, Mouse, Quit, Registers, null_modem
 from hal.conformance.vectors import LONGEST_CASE, Case, Op
+from hal.host import Watcher
 
 PITCH_TOLERANCE = 0.001
 _RATE = 44_100
@@ -54,7 +55,7 @@ class Bench:
     def __init__(self, baud: int | None = None) -> None:
         near, self._far = null_modem(baud)
         self.pc = pc = Machine(near)
-        pc.watchers.append(self._watch_time)
+        pc.scheduler.attach(Watcher(self._watch_time))
         self._calls: list[Registers] = []
         self._ops: dict[str, Callable[..., object]] = {
             "out": pc.outb,

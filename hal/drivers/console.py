@@ -3,24 +3,20 @@
 As with ANSI.SYS, ESC [ 2 J also homes the cursor, column 80 wraps at once, and bold is bright.
 """
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from hal.ansi.parser import Csi, Escape, Music, Parser
+from hal.bios.video import VideoBios
+from hal.drivers.mouse import MouseDriver
+from hal.registers import Registers
 from hal.sound.music import MusicReader
-
-if TYPE_CHECKING:
-    from hal.machine import Machine
+from hal.sound.tune import Tune
 
 # ANSI counts red, green, blue from bit 0; the PC counts blue, green, red. It is its own inverse.
 PC_COLOUR = (0, 4, 2, 6, 1, 5, 3, 7)
 AUTO_WRAP, CURSOR_VISIBLE, ICE_COLOURS = 7, 25, 33
 MOUSE_BUTTONS, SGR_MOUSE = 1000, 1006
-MOST_MUSIC_SECONDS = 600  # waiting to be played; a few bytes can ask for a note of 38
 
 _RUNS = re.compile(rb"[^\x00\x07-\x0a\x0d]+|.", re.DOTALL)
 _BRIGHT, _BLINK, _REVERSE, _CONCEALED = 1, 5, 7, 8
@@ -29,37 +25,35 @@ _STYLE_OFF = {2: _BRIGHT, 22: _BRIGHT, 25: _BLINK, 27: _REVERSE, 28: _CONCEALED}
 
 
 class Console:
-    def __init__(self, pc: Machine) -> None:
-        self._pc, self._cells = pc, pc.video.cells
+    def __init__(
+        self, video: VideoBios, mouse: MouseDriver, tune: Tune, identity: bytes = b"\x1b[?1;0c"
+    ) -> None:
+        """`identity` is the answer to ESC [ c."""
+        self._video, self._cells, self._mouse, self._tune = video, video.cells, mouse, tune
         self._parser, self._music = Parser(), MusicReader()
-        self.reply: Callable[[bytes], None] = lambda answer: None
-        self.identity = b"\x1b[?1;0c"  # the answer to ESC [ c
+        self._identity, self._answers = identity, bytearray()
         self._row = self._column = 0
-        self._music_ends_at = 0.0
         self._reset()
 
-    def feed(self, data: bytes) -> None:
-        video, page = self._pc.video, self._cells.active_page
+    def feed(self, data: bytes) -> bytes:
+        """Show the data, and return the terminal's answers to any questions in it."""
+        self._answers.clear()
+        video, page = self._video, self._cells.active_page
         self._go(*video.cursor(page))
-        with self._pc.mouse.lifted():
+        with self._mouse.lifted():
             for token in self._parser.feed(data):
                 if isinstance(token, Csi):
                     self._obey(token)
                 elif isinstance(token, Escape):
                     self._escape(token.final)
                 elif isinstance(token, Music):
-                    self._play(token.notes)
+                    for note in self._music.notes(token.notes):
+                        self._tune.add(*note)
                 else:
                     for run in _RUNS.findall(token):
                         self._print(run)
         video.set_cursor(page, self._row, self._column)
-
-    def _play(self, tune: str) -> None:
-        now = self._pc.now
-        for hertz, seconds in self._music.notes(tune):
-            if self._music_ends_at - now < MOST_MUSIC_SECONDS:
-                self._music_ends_at = max(self._music_ends_at, now) + seconds
-                self._pc.tune.add(hertz, seconds)
+        return bytes(self._answers)
 
     def _reset(self) -> None:
         self.modes = {AUTO_WRAP, CURSOR_VISIBLE}
@@ -94,7 +88,7 @@ class Console:
         elif run == b"\t":
             self._go(self._row, self._column // 8 * 8 + 8)
         elif run == b"\a":
-            self._pc.tune.beep()
+            self._tune.beep()
         elif run != b"\0":
             self._write(run)
 
@@ -180,16 +174,17 @@ class Console:
         elif final == "n":
             self._report(count)
         elif final == "c":
-            self.reply(self.identity)
+            self._answers += self._identity
 
     def _report(self, question: int) -> None:
-        size = self._cells.rows, self._cells.columns
+        places = {
+            6: (self._row + 1, self._column + 1),
+            255: (self._cells.rows, self._cells.columns),
+        }
         if question == 5:
-            self.reply(b"\x1b[0n")
-        elif question in (6, 255):
-            self.reply(
-                b"\x1b[%d;%dR" % (size if question > 6 else (self._row + 1, self._column + 1))
-            )
+            self._answers += b"\x1b[0n"
+        elif question in places:
+            self._answers += b"\x1b[%d;%dR" % places[question]
 
     def _erase(self, final: str, part: int) -> None:
         """Part 0 is from the cursor on, 1 is up to it, and 2 is all."""
@@ -216,9 +211,9 @@ class Console:
         known = {AUTO_WRAP, CURSOR_VISIBLE, ICE_COLOURS, MOUSE_BUTTONS, SGR_MOUSE} & set(modes)
         self.modes = self.modes | known if on else self.modes - known
         if CURSOR_VISIBLE in known:
-            self._pc.video.set_cursor_shape(0x0607 if on else 0x2000)
+            self._video.set_cursor_shape(0x0607 if on else 0x2000)
         if ICE_COLOURS in known:
-            self._pc.interrupt(0x10, ax=0x1003, bl=not on)
+            self._video.interrupt(Registers(ax=0x1003, bl=not on))
 
     def _set_rendition(self, parameters: tuple[int, ...]) -> None:
         codes = iter(parameters)

@@ -4,9 +4,11 @@ import struct
 from collections.abc import Callable
 
 from hal.bios.keyboard import Keyboard
+from hal.bios.time_of_day import TimeOfDay
 from hal.bios.vectors import FarPointer, Routines
 from hal.bios.video import VideoBios
 from hal.bus import Bus
+from hal.device import TimedDevice
 from hal.events import Hangup, Quit
 from hal.lines.buffers import BUFFER_SIZE, LineBuffers
 from hal.lines.line import Framing
@@ -24,21 +26,22 @@ _TICK_CHAIN_SLOTS = 8
 _ROM_SEGMENT, _ENTRY, _NAME = 0xF000, 0xE739, 0xE742
 
 
-class Fossil:
+class Fossil(TimedDevice):
     def __init__(
         self,
-        port: LineBuffers,
+        buffers: LineBuffers,
         bus: Bus,
         video: VideoBios,
         keyboard: Keyboard,
+        time_of_day: TimeOfDay,
         routines: Routines,
         scheduler: Scheduler,
-        write_ansi: Callable[[bytes], None],
+        write_ansi: Callable[[bytes], object],
     ) -> None:
-        self._port, self._bus, self._video, self._keyboard = port, bus, video, keyboard
+        self._buffers, self._bus, self._video, self._keyboard = buffers, bus, video, keyboard
         self._routines, self._scheduler = routines, scheduler
-        self.watchdog = False
-        self.tick_chain: list[FarPointer] = []
+        self._watchdog, self._tick_chain = False, time_of_day.tick_chain
+        self.interrupts = {0x14: self.interrupt}
         self._applications: dict[int, FarPointer] = {}
         self._active = False
         self._baud_code: int | None = None
@@ -51,18 +54,20 @@ class Fossil:
             0x03: self._poll_status,
             0x04: self._init,
             0x05: self._deinit,
-            0x06: lambda regs: port.line.set_dtr(bool(regs.al & 1)),
-            0x08: lambda regs: self._block_until(lambda: port.drained),
-            0x09: lambda regs: port.purge_output(),
-            0x0A: lambda regs: port.purge_input(),
+            0x06: lambda regs: buffers.line.set_dtr(bool(regs.al & 1)),
+            0x08: lambda regs: self._block_until(lambda: buffers.drained),
+            0x09: lambda regs: buffers.purge_output(),
+            0x0A: lambda regs: buffers.purge_input(),
             0x0B: self._try_send,
             0x0C: self._peek,
-            0x0F: lambda regs: port.set_flow_control(*(bool(regs.al & bit) for bit in (1, 2, 8))),
+            0x0F: lambda regs: buffers.set_flow_control(
+                *(bool(regs.al & bit) for bit in (1, 2, 8))
+            ),
             0x10: self._check_abort_keys,
             0x14: self._set_watchdog,
             0x18: self._read_block,
             0x19: self._write_block,
-            0x1A: lambda regs: port.set_break(bool(regs.al & 1)),
+            0x1A: lambda regs: buffers.set_break(bool(regs.al & 1)),
         }
         self._other_functions: dict[int, Callable[[Registers], object]] = {
             0x07: self._timer_facts,
@@ -80,16 +85,16 @@ class Fossil:
         }
         # A program can find the driver without calling it: by the word 6 bytes into its handler.
         handler = struct.pack("<6xHB", SIGNATURE, HIGHEST_FUNCTION)
-        bus.map_rom(linear(_ROM_SEGMENT, _ENTRY), handler + b"retro-hal FOSSIL\0")
+        self.roms = {linear(_ROM_SEGMENT, _ENTRY): handler + b"retro-hal FOSSIL\0"}
         bus.set_vector(0x14, _ROM_SEGMENT, _ENTRY)
 
     def interrupt(self, regs: Registers) -> None:
         function = regs.ah
         if function in self._port_functions and regs.dx == 0:
-            self._port.service()
+            self._buffers.advance()
             self._port_functions[function](regs)
-            self._port.service()
-            self.count_abort_keys()
+            self._buffers.advance()
+            self._count_abort_keys()
         elif function == 0x04 and regs.dx == _NO_PORT:  # the keyboard and screen calls alone
             self._identify(regs)
         elif function in self._other_functions:
@@ -99,64 +104,75 @@ class Fossil:
         else:
             log_unknown(0x14, regs)
 
-    def count_abort_keys(self) -> None:
-        if self._abort_counter is not None and self._port.abort_keys > self._aborts_counted:
+    def advance(self) -> None:
+        self._count_abort_keys()
+        if self._watchdog and self._buffers.carrier_lost:
+            raise Hangup("the carrier has gone")
+
+    def has_new_input(self) -> bool:
+        return self._buffers.take_news()
+
+    def end_program(self) -> None:
+        self._watchdog = False
+
+    def _count_abort_keys(self) -> None:
+        if self._abort_counter is not None and self._buffers.abort_keys > self._aborts_counted:
             (count,) = self._bus.read(self._abort_counter, 1)
-            count += self._port.abort_keys - self._aborts_counted
+            count += self._buffers.abort_keys - self._aborts_counted
             self._bus.write(self._abort_counter, bytes([count & 0xFF]))
-        self._aborts_counted = self._port.abort_keys
+        self._aborts_counted = self._buffers.abort_keys
 
     def _status(self) -> int:
-        port = self._port
+        buffers = self._buffers
         status = (
             ALWAYS_SET
-            | OUTPUT_EMPTY * port.drained
-            | OUTPUT_ROOM * (len(port.unsent) < BUFFER_SIZE)
-            | OVERRUN * port.overran
-            | INPUT_WAITING * bool(port.received)
-            | CARRIER * (not port.carrier_lost and (port.line.carrier or port.line.ended))
+            | OUTPUT_EMPTY * buffers.drained
+            | OUTPUT_ROOM * (len(buffers.unsent) < BUFFER_SIZE)
+            | OVERRUN * buffers.overran
+            | INPUT_WAITING * bool(buffers.received)
+            | CARRIER * (not buffers.carrier_lost and (buffers.line.carrier or buffers.line.ended))
         )
-        port.overran = False  # as in the UART, reading the status clears it
+        buffers.overran = False  # as in the UART, reading the status clears it
         return status
 
     def _block_until(self, ready: Callable[[], object]) -> None:
         while not ready():
-            if self._port.carrier_lost:
+            if self._buffers.carrier_lost:
                 raise Hangup("the carrier has gone")
-            self._scheduler.wait(POLL_SLICE if self._port.unsent else 0.1, or_input=True)
+            self._scheduler.wait(POLL_SLICE if self._buffers.unsent else 0.1, or_input=True)
         self._scheduler.note_progress()
 
     def _set_baud(self, regs: Registers) -> None:
         code = self._baud_code = regs.al
         framing = Framing(5 + (code & 3), "NONE"[code >> 3 & 3], 2 if code & 4 else 1)
-        self._port.line.configure(BAUD_RATES[code >> 5], framing)
+        self._buffers.line.configure(BAUD_RATES[code >> 5], framing)
         regs.ax = self._status()
 
     def _send(self, regs: Registers) -> None:
-        self._block_until(lambda: self._port.send(bytes([regs.al])))
+        self._block_until(lambda: self._buffers.send(bytes([regs.al])))
         regs.ax = self._status()
 
     def _try_send(self, regs: Registers) -> None:
-        regs.ax = self._after_moving(self._port.send(bytes([regs.al])))
+        regs.ax = self._after_moving(self._buffers.send(bytes([regs.al])))
 
     def _receive(self, regs: Registers) -> None:
-        self._block_until(lambda: self._port.received)
-        (regs.ax,) = self._port.receive(1)
+        self._block_until(lambda: self._buffers.received)
+        (regs.ax,) = self._buffers.receive(1)
 
     def _poll_status(self, regs: Registers) -> None:
         # With input waiting the caller may still be polling for another bit, or for ever.
-        self._scheduler.idle("port status", patience=8 if self._port.received else 1)
+        self._scheduler.idle("port status", patience=8 if self._buffers.received else 1)
         regs.ax = self._status()
 
     def _peek(self, regs: Registers) -> None:
-        if not self._port.received:
+        if not self._buffers.received:
             self._scheduler.idle("port peek")
-        regs.ax = self._port.received[0] if self._port.received else NOTHING
+        regs.ax = self._buffers.received[0] if self._buffers.received else NOTHING
 
     def _read_block(self, regs: Registers) -> None:
-        if not self._port.received:
+        if not self._buffers.received:
             self._scheduler.idle("port read")
-        data = self._port.receive(regs.cx)
+        data = self._buffers.receive(regs.cx)
         self._bus.write(linear(regs.es, regs.di), data)
         regs.ax = len(data)
         if data:
@@ -164,7 +180,7 @@ class Fossil:
 
     def _write_block(self, regs: Registers) -> None:
         data = self._bus.read(linear(regs.es, regs.di), min(regs.cx, BUFFER_SIZE))
-        regs.ax = self._after_moving(self._port.send(data)) if data else 0
+        regs.ax = self._after_moving(self._buffers.send(data)) if data else 0
 
     def _after_moving(self, count: int) -> int:
         if count:
@@ -178,30 +194,30 @@ class Fossil:
 
     def _init(self, regs: Registers) -> None:
         if self._active:  # the first time, what the caller typed ahead is kept
-            self._port.reset()
-        self._port.set_break(False)
-        self._port.line.set_dtr(True)
-        self._port.watch_carrier()
+            self._buffers.reset()
+        self._buffers.set_break(False)
+        self._buffers.line.set_dtr(True)
+        self._buffers.watch_carrier()
         self._active = True
         self._abort_counter = linear(regs.es, regs.cx) if regs.bx == 0x4F50 else None
-        self._aborts_counted = self._port.abort_keys
+        self._aborts_counted = self._buffers.abort_keys
         self._identify(regs)
 
     def _deinit(self, regs: Registers) -> None:
-        self._port.set_break(False)
+        self._buffers.set_break(False)
         self._abort_counter = None
 
     def _check_abort_keys(self, regs: Registers) -> None:
-        port = self._port
-        if not port.abort_keys and port.checks_abort_keys:
+        buffers = self._buffers
+        if not buffers.abort_keys and buffers.checks_abort_keys:
             self._scheduler.idle("abort keys", patience=8)
-        self.count_abort_keys()
-        port.checks_abort_keys, port.transmitter_on = bool(regs.al & 1), not regs.al & 2
-        regs.ax = int(port.abort_keys > 0)
-        port.abort_keys = self._aborts_counted = 0
+        self._count_abort_keys()
+        buffers.checks_abort_keys, buffers.transmitter_on = bool(regs.al & 1), not regs.al & 2
+        regs.ax = int(buffers.abort_keys > 0)
+        buffers.abort_keys = self._aborts_counted = 0
 
     def _set_watchdog(self, regs: Registers) -> None:
-        self.watchdog = bool(regs.al & 1)
+        self._watchdog = bool(regs.al & 1)
 
     def _timer_facts(self, regs: Registers) -> None:
         regs.al, regs.ah, regs.dx = 0x1C, 18, 55
@@ -220,10 +236,10 @@ class Fossil:
     def _edit_tick_chain(self, regs: Registers) -> None:
         routine, adding = (regs.es, regs.dx), regs.al
         regs.ax = 0
-        if adding and len(self.tick_chain) < _TICK_CHAIN_SLOTS:
-            self.tick_chain.append(routine)
-        elif not adding and routine in self.tick_chain:
-            self.tick_chain.remove(routine)
+        if adding and len(self._tick_chain) < _TICK_CHAIN_SLOTS:
+            self._tick_chain.append(routine)
+        elif not adding and routine in self._tick_chain:
+            self._tick_chain.remove(routine)
         else:
             regs.ax = NOTHING
 
@@ -231,14 +247,14 @@ class Fossil:
         raise Quit("the program asked for a reboot")
 
     def _driver_info(self, regs: Registers) -> None:
-        port, cells = self._port, self._video.cells
+        buffers, cells = self._buffers, self._video.cells
         self._scheduler.idle("driver info", patience=8)  # programs poll this for buffer room
-        port.service()
+        buffers.advance()
         block = struct.pack(
             "<HBBHHHHHHBBB",
             *(19, REVISION, 1, _NAME, _ROM_SEGMENT),
-            *(BUFFER_SIZE, BUFFER_SIZE - len(port.received)),
-            *(BUFFER_SIZE, BUFFER_SIZE - len(port.unsent)),
+            *(BUFFER_SIZE, BUFFER_SIZE - len(buffers.received)),
+            *(BUFFER_SIZE, BUFFER_SIZE - len(buffers.unsent)),
             *(cells.columns & 0xFF, cells.rows & 0xFF, self._current_baud_code()),
         )[: regs.cx]
         self._bus.write(linear(regs.es, regs.di), block)
@@ -247,7 +263,7 @@ class Fossil:
     def _current_baud_code(self) -> int:
         if self._baud_code is not None:
             return self._baud_code
-        baud = self._port.line.baud or max(BAUD_RATES)  # faster lines have no code of their own
+        baud = self._buffers.line.baud or max(BAUD_RATES)  # faster lines have no code of their own
         return BAUD_RATES.index(min(BAUD_RATES, key=lambda rate: abs(rate - baud))) << 5 | 0x03
 
     def _install_application(self, regs: Registers) -> None:

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from hal.bios.vectors import Routines
 from hal.bios.video import VideoBios
 from hal.bus import Bus
+from hal.device import Device
 from hal.drivers.pointer import ARROW, Pointer, Shape
 from hal.ega import crtc
-from hal.ega.adapter import Ega
-from hal.events import Mouse
+from hal.events import Event, Mouse
 from hal.registers import Registers, linear, log_unknown, signed
 from hal.scheduler import Scheduler
 
@@ -40,7 +40,7 @@ class _Covered(NamedTuple):
     drawn: int
 
 
-class MouseDriver:
+class MouseDriver(Device):
     _mickeys: list[float]
     _page: int
     _shape: Shape
@@ -48,11 +48,12 @@ class MouseDriver:
     _y: int
 
     def __init__(
-        self, ega: Ega, bus: Bus, video: VideoBios, routines: Routines, scheduler: Scheduler
+        self, bus: Bus, video: VideoBios, routines: Routines, scheduler: Scheduler, installed: bool
     ) -> None:
-        self._ega, self._bus, self._video, self._cells = ega, bus, video, video.cells
+        self._ega, self._bus, self._video, self._cells = video.ega, bus, video, video.cells
         self._routines, self._scheduler = routines, scheduler
-        self.buttons = 0
+        self.interrupts = {0x33: self.interrupt} if installed else {}
+        self.is_installed, self.buttons = installed, 0
         self._host_position: tuple[int, int] | None = None
         self._covered: _Covered | None = None
         self._sensitivity = (50, 50, 50)
@@ -107,8 +108,12 @@ class MouseDriver:
         else:
             log_unknown(0x33, regs)
 
-    def move(self, event: Mouse) -> None:
-        """The hardware interrupt: the mouse has moved, or a button has changed."""
+    def end_program(self) -> None:
+        self._call_mask = 0
+
+    def take(self, event: Event) -> None:
+        if not (isinstance(event, Mouse) and self.is_installed):
+            return
         across, down = self._scale()
         position = int(event.x * across), int(event.y * down)
         before = self._host_position or (self._x, self._y)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from hal.device import Device
 from hal.ega.attributes import AttributeController, Rgb
 from hal.ega.crtc import Crtc
 from hal.ega.graphics import GraphicsController
@@ -11,7 +12,7 @@ PLANE_SIZE = 0x10000
 SWITCHES = 0b1001  # an Enhanced Color Display in its 350-line mode
 
 
-class Ega:
+class Ega(Device):
     def __init__(self) -> None:
         self.planes = [bytearray(PLANE_SIZE) for _ in range(4)]
         self.sequencer = Sequencer()
@@ -20,8 +21,8 @@ class Ega:
         self.crtc = Crtc()
         self.miscellaneous = 0
         self.changes = 0  # rises whenever the picture may have changed
+        self.memory = self
 
-    def port_writers(self) -> dict[int, Callable[[int], None]]:
         def shown(write: Callable[[int], None]) -> Callable[[int], None]:
             def write_and_count(value: int) -> None:
                 write(value)
@@ -29,7 +30,7 @@ class Ega:
 
             return write_and_count
 
-        return {
+        self.writers = {
             0x3C0: shown(self.attributes.write),
             0x3C1: shown(self.attributes.write),  # not decoded, so OUT DX,AX works on an EGA
             0x3C2: shown(self._set_miscellaneous),
@@ -40,9 +41,7 @@ class Ega:
             0x3D4: self.crtc.select,
             0x3D5: shown(self.crtc.store),
         }
-
-    def port_readers(self) -> dict[int, Callable[[], int]]:
-        return {0x3C2: self._switch_sense, 0x3D5: self.crtc.read}
+        self.readers = {0x3C2: self._switch_sense, 0x3D5: self.crtc.read}
 
     def _set_miscellaneous(self, value: int) -> None:
         self.miscellaneous = value

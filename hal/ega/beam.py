@@ -1,11 +1,11 @@
 """Where the beam is, by the clock: Input Status 1 at port 3DAh, and the blink counter."""
 
 import math
-from collections.abc import Callable
 
-from hal.clock import Clock
+from hal.device import Device
 from hal.ega import crtc
 from hal.ega.adapter import Ega
+from hal.scheduler import Scheduler
 
 DISPLAY_OFF, VERTICAL_RETRACE = 0x01, 0x08
 _LINE_RATE_350, _LINE_RATE_200 = 16_257_000 / 744, 14_318_180 / 912
@@ -15,12 +15,13 @@ _LINE_EDGE_READS = 4
 _MOST_READS_WITHOUT_A_WAIT = 2000
 
 
-class Beam:
-    def __init__(self, ega: Ega, clock: Clock, wait: Callable[[float], None]) -> None:
-        self._ega, self._clock, self._wait = ega, clock, wait
+class Beam(Device):
+    def __init__(self, ega: Ega, scheduler: Scheduler) -> None:
+        self._ega, self._clock, self._scheduler = ega, scheduler.clock, scheduler
+        self.readers = {0x3DA: self.read_status}
         self._position = 0.0  # in scan lines since power-on, at the last read
         self._changes_at_last_read = -1
-        self._reads_in_a_row = self._reads_since_wait = 0
+        self._reads_in_a_row = self._reads_since_wait = self._waits = 0
 
     @property
     def _line_rate(self) -> float:
@@ -35,9 +36,6 @@ class Beam:
         frames = int(self._clock.now() * self._line_rate / self._total)
         return not frames & 8, not frames & 16
 
-    def note_wait(self) -> None:
-        self._reads_in_a_row = self._reads_since_wait = 0
-
     def read_status(self) -> int:
         """A read that repeats the last one is a poll, and goes on to the next edge.
 
@@ -45,6 +43,7 @@ class Beam:
         blanking needs. More than that is a wait for the vertical retrace, and sleeps.
         """
         self._ega.attributes.expects_data = False
+        self._start_again_after_a_wait()
         if self._changes_at_last_read != self._ega.changes:
             self._changes_at_last_read, self._reads_in_a_row = self._ega.changes, 0
         self._reads_since_wait += 1
@@ -60,9 +59,14 @@ class Beam:
         else:
             # The status is the edge's own, even if the host oversleeps the short retrace.
             self._position = self._next_vertical_edge(max(now, self._position))
-            self._wait((self._position - now) / self._line_rate)
+            self._scheduler.wait((self._position - now) / self._line_rate)
+            self._start_again_after_a_wait()
         self._reads_in_a_row += 1
         return self._status(self._position)
+
+    def _start_again_after_a_wait(self) -> None:
+        if self._waits != self._scheduler.waits:
+            self._waits, self._reads_in_a_row, self._reads_since_wait = self._scheduler.waits, 0, 0
 
     def _retrace(self) -> tuple[int, int]:
         """Its first line and the line after it. The end register matches four bits only."""

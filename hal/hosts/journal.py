@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
 from hal.events import Event, Key, Mouse, Quit
+from hal.host import Host
 from hal.lines.buffers import BUFFER_SIZE
 from hal.machine import Machine
 from hal.scheduler import BACKLOG, POLL_SLICE
@@ -40,27 +41,28 @@ class Journal(NamedTuple):
     entries: list[Entry]
 
 
-class Recorder:
+class Recorder(Host):
     """At the reader's limits, or on a full disk, the journal ends and the program goes on."""
 
     def __init__(
         self, file: IO[bytes], pc: Machine, start: dict[str, Any], from_line: bool
     ) -> None:
-        self._file, self._pc = file, pc
+        self._file, self._pc, self._from_line = file, pc, from_line
         self._size = self._lines = 0
         self._has_ended = False
         self.fault: OSError | None = None
         self._write({"format": FORMAT, "version": VERSION, "start": start})
-        if from_line:
-            pc.port.on_receive = lambda data: self._note(line=data.hex())
-            for at in range(0, len(pc.port.received), BUFFER_SIZE):
-                pc.port.on_receive(bytes(pc.port.received[at : at + BUFFER_SIZE]))
-        else:
-            pc.on_event = lambda event: self._note(**{type(event).__name__.lower(): event})
+        for at in range(0, len(pc.buffers.received), BUFFER_SIZE):
+            self.note_input(bytes(pc.buffers.received[at : at + BUFFER_SIZE]))
+        pc.scheduler.attach(self)
+
+    def note_input(self, given: Event | bytes) -> None:
+        if isinstance(given, bytes) and self._from_line:
+            self._note(line=given.hex())
+        elif not (isinstance(given, bytes) or self._from_line):
+            self._note(**{type(given).__name__.lower(): given})
 
     def close(self) -> None:
-        self._pc.on_event = lambda event: None
-        self._pc.port.on_receive = lambda data: None
         self._note(end=True)
 
     def _note(self, **given: object) -> None:
@@ -74,7 +76,7 @@ class Recorder:
         self._write({"at": at, **given})
 
     def _write(self, record: dict[str, object]) -> None:
-        line = json.dumps(record, separators=(",", ":")) + "\n"
+        line = json.dumps(record, separators=(",", ":"), default=str) + "\n"
         self._size += len(line)
         self._lines += 1
         try:
@@ -147,40 +149,42 @@ def _entry(record: object) -> Entry | None:
     return None
 
 
-class Playback:
+class Playback(Host):
     """Gives a machine the journal's input, and ends the program where the journal ends."""
 
     def __init__(self, pc: Machine, entries: list[Entry]) -> None:
         self._pc, self._entries = pc, deque(entries)
         self._end = entries[-1].at + 1 if entries else 1
         self._given_at = 0.0
-        pc.scheduler.before_input.append(self._give)
-        pc.port.ignores_input = True
-        pc.port.received.clear()
-        pc.scheduler.ignores_hosts = True
+        pc.scheduler.attach(self)
+        pc.scheduler.replay()
+        pc.buffers.replay(b"")
+        pc.buffers.purge_input()
 
-    def _give(self) -> float:
+    def longest_sleep(self) -> float:
+        left = (self._entries[0].at if self._entries else self._end) - self._pc.scheduler.waited
+        return left if left > _ROUNDING else POLL_SLICE if self._entries else _ROUNDING
+
+    def poll(self) -> None:
         pc, entries, waited = self._pc, self._entries, self._pc.scheduler.waited
         while entries and entries[0].at <= waited + _ROUNDING:
             given = entries[0].given
             if not self._has_room_for(given):
                 if waited > max(self._given_at, entries[0].at) + UNREAD_SECONDS:
                     raise Quit("the program does not take the journal's input")
-                return POLL_SLICE
+                return
             self._given_at = waited
             if isinstance(given, bytes):
-                pc.port.received += given
-                pc.port.fresh = True
+                pc.buffers.replay(given)
             elif given is not None:
-                pc.scheduler.events.append(given)
+                pc.scheduler.replay(given)
             entries.popleft()
-        if pc.port.unsent:  # a slower line than the recording's is still catching up
+        if pc.buffers.unsent:  # a slower line than the recording's is still catching up
             self._end = max(self._end, waited + 1)
         if not entries and waited >= self._end:
             raise Quit("the journal has ended")
-        return max((entries[0].at if entries else self._end) - waited, _ROUNDING)
 
     def _has_room_for(self, given: Event | bytes | None) -> bool:
         if isinstance(given, bytes):
-            return len(self._pc.port.received) + len(given) <= BUFFER_SIZE
+            return len(self._pc.buffers.received) + len(given) <= BUFFER_SIZE
         return len(self._pc.scheduler.events) < BACKLOG

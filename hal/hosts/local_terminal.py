@@ -1,15 +1,17 @@
 """For a FOSSIL program with no cable: the far end of its line is its own screen and keyboard."""
 
+import math
 from collections.abc import Callable
 
 from hal.ansi.keys import encode_key
+from hal.host import Host
 from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.filter import Filter
 from hal.lines.line import Line
 from hal.machine import Machine
 
 
-class LocalTerminal(Line):
+class LocalTerminal(Line, Host):
     """The program sends and receives the same bytes as it would on a cable."""
 
     def __init__(self, baud: int | None) -> None:
@@ -19,12 +21,14 @@ class LocalTerminal(Line):
 
     def show_on(self, pc: Machine) -> None:
         self._pc = pc
-        pc.console.reply = self._answer
-        pc.scheduler.after_input.insert(0, pc.port.service)
+        pc.scheduler.attach(self)
 
-    def _answer(self, answer: bytes) -> None:
-        if len(self._typed) < BUFFER_SIZE:  # a program may ask and never read
-            self._typed += answer
+    def present(self) -> None:
+        assert self._pc
+        self._pc.buffers.advance()  # keys that were just delivered reach the program at once
+
+    def longest_sleep(self) -> float:
+        return math.inf
 
     @property
     def carrier(self) -> bool:
@@ -32,7 +36,9 @@ class LocalTerminal(Line):
 
     def write(self, data: bytes) -> int:
         if self._pc:
-            self._pc.console.feed(data)
+            answers = self._pc.console.feed(data)
+            self._typed += answers
+            del self._typed[BUFFER_SIZE:]  # a program may ask and never read
         self.bytes_sent += len(data)
         return len(data)
 
@@ -50,10 +56,10 @@ class LocalTerminal(Line):
 class Tap(Filter):
     """Passes a line through, and gives `listen` a copy of what is sent."""
 
-    def __init__(self, inner: Line) -> None:
+    def __init__(self, inner: Line, listen: Callable[[bytes], object]) -> None:
         super().__init__(inner)
-        self.listen: Callable[[bytes], None] = lambda data: None
+        self._listen = listen
 
     def encode(self, data: bytes) -> bytes:
-        self.listen(data)
+        self._listen(data)
         return data

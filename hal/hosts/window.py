@@ -1,7 +1,7 @@
 """A desktop window as the monitor, keyboard, mouse and speaker of a machine."""
 
+import math
 import os
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from hal.bios import fonts
 from hal.ega.frame import Frame
 from hal.events import Event, Key, Mouse, Quit
+from hal.host import Host
 from hal.hosts.audio import Audio
 from hal.hosts.display import NoDisplay
 from hal.hosts.scaler import Scaler
 from hal.hosts.sdl import event_descriptor, pygame, readable_title, without_stderr
+from hal.hosts.view import View
 from hal.hosts.window_keys import pressed_key, shift_flags, typed_keys
-from hal.machine import Machine
 from hal.scheduler import BACKLOG
 
 SLICE = 0.008
@@ -55,12 +56,12 @@ class _Pane:
         return drawn
 
 
-class Window:
+class Window(Host):
     _shown: object
     _shown_status: str | None
 
-    def __init__(self, status: str | None = None, monitor: bool = False) -> None:
-        """With `status`, a line of text stands below the picture.
+    def __init__(self, has_status: bool = False, monitor: bool = False) -> None:
+        """With `has_status`, the view's line of text stands below the picture.
 
         A `monitor` only shows someone else's screen: it is silent, and closing it ends nothing.
         """
@@ -70,8 +71,7 @@ class Window:
             unseen = pygame.display.get_driver() in ("dummy", "offscreen")
             if unseen and not os.environ.get("SDL_VIDEODRIVER"):
                 raise NoDisplay("the display cannot be opened")
-            self.status = status
-            self._extra_height = 0 if status is None else _STATUS_HEIGHT
+            self._extra_height = _STATUS_HEIGHT if has_status else 0
             self._size = starting_size(pygame.display.get_desktop_sizes()[0], self._extra_height)
             pygame.display.set_caption("retro-hal")
             pygame.display.set_icon(_icon())
@@ -80,35 +80,25 @@ class Window:
             raise NoDisplay(f"the display cannot be opened ({error})") from None
         pygame.key.set_repeat(400, 40)
         self._monitor = monitor
-        self._is_open, self._full_screen = True, False
+        self._is_open, self._full_screen, self._is_busy = True, False, False
         self._buttons = self._shift = 0
         self._inside = True
         self._frame_size = 640, 350
         self._descriptor = event_descriptor()
         self._lay_out()
 
-    def attach(self, pc: Machine, title: str) -> None:
-        if self._is_open:
-            with readable_title():
-                pygame.display.set_caption(title)
-        self._pc, self._audio = pc, Audio(pc)
-        # `retro term` shows the far machine's picture in place of this one's.
-        self.frame: Callable[[], Frame] = pc.frame
-        self.appearance: Callable[[], object] = self._own_appearance
-        self.draws_pointer: Callable[[], bool] = lambda: pc.mouse.shown
-        self._shown, self._last_event_at = None, pc.now
-        pc.scheduler.before_input.append(lambda: self._poll() if self._is_open else None)
-        pc.scheduler.after_input.append(lambda: self._present() if self._is_open else None)
+    def show(self, view: View, title: str) -> None:
+        if not self._is_open:
+            return
+        with readable_title():
+            pygame.display.set_caption(title)
+        self._view, self._pc, self._audio = view, view.pc, Audio(view.pc)
+        self._shown, self._last_event_at = None, view.pc.now
+        view.pc.scheduler.attach(self)
 
     def close(self) -> None:
         self._is_open = False
         pygame.quit()
-
-    def _own_appearance(self) -> object:
-        """Something that differs whenever the frame may."""
-        pc = self._pc
-        blink = None if pc.ega.attributes.graphics else pc.beam.blink_phases()
-        return pc.ega.changes, blink, pc.mouse.pointer
 
     def _lay_out(self) -> None:
         window = pygame.display.get_surface()
@@ -124,40 +114,40 @@ class Window:
         self._window, self._dirty = window, [window.fill((0, 0, 0))]
         self._shown = self._shown_status = None
 
-    def _present(self) -> float | None:
-        """Show what has changed, and say how soon to look again if no event comes."""
-        if (appearance := self.appearance()) != self._shown:
-            self._shown, frame = appearance, self.frame()
+    def present(self) -> None:
+        if (appearance := self._view.appearance()) != self._shown:
+            self._shown, frame = appearance, self._view.frame()
             self._frame_size = frame.indices.shape[1], frame.indices.shape[0]
             self._dirty += self._picture.draw(frame, self._window)
-        if self._status_line and self.status != self._shown_status:
-            self._shown_status = self.status
-            text = Frame(_text_dots((self.status or "").ljust(80)[:80]), _STATUS_PALETTE)
+        if self._status_line and (status := self._view.status) != self._shown_status:
+            self._shown_status = status
+            text = Frame(_text_dots(status.ljust(80)[:80]), _STATUS_PALETTE)
             self._dirty += self._status_line.draw(text, self._window)
         # While it draws, Xlib may take in events, which then wake nobody.
         busy = bool(self._dirty) or self._pc.now < self._last_event_at + _ALERT_SECONDS
         if self._dirty:
             pygame.display.update(self._dirty)
             self._dirty = []
-        system_pointer = not (self._inside and not self._monitor and self.draws_pointer())
+        system_pointer = not (self._inside and not self._monitor and self._view.draws_pointer)
         if system_pointer != pygame.mouse.get_visible():
             pygame.mouse.set_visible(system_pointer)
-        if not self._monitor:
-            busy |= self._audio.feed()
-        if busy or self._descriptor is None:
-            return SLICE
-        return None if self._pc.ega.attributes.graphics else _BLINK_SLICE
+        self._is_busy = (not self._monitor and self._audio.feed()) or busy
 
-    def _poll(self) -> None:
-        events, now = pygame.event.get(), self._pc.now
-        if events:
-            self._last_event_at = now
+    def longest_sleep(self) -> float:
+        if self._is_busy or self._descriptor is None:
+            return SLICE
+        return math.inf if self._pc.ega.attributes.graphics else _BLINK_SLICE
+
+    def descriptors(self) -> list[int]:
         # A moving mouse may report 1,000 times a second, so it wakes us once a slice at most.
-        is_quiet = now >= self._last_event_at + SLICE
-        self._pc.scheduler.host_descriptor = self._descriptor if is_quiet else None
-        for event in events:
+        is_quiet = self._pc.now >= self._last_event_at + SLICE
+        return [self._descriptor] if is_quiet and self._descriptor is not None else []
+
+    def poll(self) -> None:
+        for event in pygame.event.get():
+            self._last_event_at = self._pc.now
             if event.type == pygame.QUIT and self._monitor:
-                self._pc.scheduler.host_descriptor = None
+                self._pc.scheduler.detach(Window)
                 self.close()
                 return
             if event.type == pygame.QUIT:

@@ -28,7 +28,7 @@ def open_line(name: str, baud: int | None = None) -> Line:
 
         return rfc2217.connect(name, baud)
     if not separator:
-        from hal.lines.comport import open_port
+        from hal.lines.ports import open_port
 
         return open_port(name, baud)
     if scheme not in ("socket", "telnet", "unix"):

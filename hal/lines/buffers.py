@@ -1,8 +1,10 @@
-"""One serial port as the FOSSIL driver runs it: two buffers, flow control and the line's pace."""
+"""A line's two buffers, with flow control, and output paced at the line's speed."""
 
+import math
 from collections.abc import Callable
 
 from hal.clock import Clock
+from hal.device import TimedDevice
 from hal.lines.line import Line
 
 BUFFER_SIZE = 4096
@@ -13,17 +15,18 @@ _BURST = 256  # sent between two looks at flow control; the room above high wate
 _BUSY_SLICE = 0.01
 
 
-class LineBuffers:
-    def __init__(self, line: Line, clock: Clock) -> None:
-        self.line, self._clock = line, clock
+class LineBuffers(TimedDevice):
+    runs_during_handlers = True
+
+    def __init__(self, line: Line, clock: Clock, on_receive: Callable[[bytes], object] = len):
+        self.line, self._clock, self._on_receive = line, clock, on_receive
         self.received, self.unsent = bytearray(), bytearray()
-        self.fresh = False  # input has come that the program has not been woken for
-        self.ignores_input = False  # in a replay, the journal fills the buffer
+        self._fresh = False  # input has come that the program has not been woken for
+        self._is_replaying = False
         self.overran = False
         self.transmitter_on = True
         self.checks_abort_keys = False
         self.abort_keys = 0
-        self.on_receive: Callable[[bytes], None] = lambda data: None
         self._obeys_xoff = self._uses_cts = self._sends_xoff = False
         self._stopped = False  # by the far end's XOFF
         self._throttling = False  # we have asked the far end to stop
@@ -32,8 +35,8 @@ class LineBuffers:
         self._carrier_seen = False
         self._sending_since: float | None = None
         self._moved_at = 0.0
-        self._servicing = False
-        line.attach(clock.now, self.service)
+        self._advancing = False
+        line.attach(clock.now, self.advance)
 
     def reset(self) -> None:
         self.purge_output()  # first, or lifting flow control would send it
@@ -46,7 +49,7 @@ class LineBuffers:
         self._throttle(False)
         self._obeys_xoff, self._uses_cts, self._sends_xoff = obey_xoff, use_cts, send_xoff
         self._stopped = self._stopped and obey_xoff
-        self.service()
+        self.advance()
 
     def set_break(self, on: bool) -> None:
         if on != self._breaking:
@@ -90,38 +93,50 @@ class LineBuffers:
             self._moved_at = self._clock.now()
         taken = data[: BUFFER_SIZE - len(self.unsent)]
         self.unsent += taken
-        self.service()
+        self.advance()
         return len(taken)
 
-    def receive(self, limit: int) -> bytes:
+    def receive(self, limit: int | None = None) -> bytes:
         data = bytes(self.received[:limit])
         del self.received[:limit]
-        self.fresh = self.fresh and bool(self.received)
+        self._fresh = self._fresh and bool(self.received)
         if self._throttling:
-            self.service()
+            self.advance()
         return data
 
-    def readable(self) -> list[int]:
-        """Descriptors to sleep on."""
+    def put_back(self, data: bytes) -> None:
+        """Input that was taken too soon is the next to be received."""
+        self.received[:0] = data
+
+    def replay(self, data: bytes) -> None:
+        """Receive a journal's bytes. From now on, the line's own input is dropped."""
+        self._is_replaying, self._fresh = True, bool(data)
+        self.received += data
+
+    def take_news(self) -> bool:
+        """Whether input has come since this was last asked, and is still unread."""
+        fresh, self._fresh = self._fresh, False
+        return fresh
+
+    def descriptors(self) -> list[int]:
         fd = self.line.fileno()
         listening = len(self.received) < BUFFER_SIZE and not self.line.ended
         return [fd] if fd is not None and listening else []
 
-    def patience(self) -> float | None:
-        """How long the port can go without service, unless its descriptor wakes it."""
+    def longest_sleep(self) -> float:
         busy = self.unsent or self.line.unsent or self.line.needs_polling
-        return _BUSY_SLICE if busy else None
+        return _BUSY_SLICE if busy else math.inf
 
-    def service(self) -> None:
-        """The UART's interrupt: move what can be moved, both ways."""
-        if self._servicing:
+    def advance(self) -> None:
+        """Move what can be moved, both ways."""
+        if self._advancing:
             return
-        self._servicing = True
+        self._advancing = True
         try:
             while self._take_input() | self._give_output():
                 pass
         finally:
-            self._servicing = False
+            self._advancing = False
 
     def _take_input(self) -> bool:
         """Say whether more may be waiting that the line would not hold."""
@@ -135,11 +150,11 @@ class LineBuffers:
         if self.checks_abort_keys:
             self.abort_keys += data.count(_CTRL_C) + data.count(_CTRL_K)
             data = data.translate(None, _CTRL_C + _CTRL_K)
-        if data and not self.ignores_input:
+        if data and not self._is_replaying:
             self.overran |= len(data) > room
             self.received += data[:room]
-            self.fresh = True
-            self.on_receive(data[:room])
+            self._fresh = True
+            self._on_receive(data[:room])
         if len(self.received) >= _HIGH_WATER:
             self._throttle(self._uses_cts or self._sends_xoff)
         elif len(self.received) <= _LOW_WATER:

@@ -34,16 +34,17 @@ class Terminal(NamedTuple):
 
 
 def _ask(pc: Machine, question: bytes, patience: float = LATE_ANSWER_SECONDS) -> list[Csi]:
-    """The answers, up to the last cursor position asked for. Keys stay in the port's buffer."""
-    port = pc.port
+    """The answers, up to the last cursor position asked for. Keys stay in the buffer."""
+    buffers = pc.buffers
     answers: list[Csi] = []
-    port.send(question)
-    deadline = pc.now + patience + 5 * len(question) * port.line.byte_time
-    while (left := deadline - pc.now) > 0 and not port.line.ended:
+    buffers.send(question)
+    deadline = pc.now + patience + 5 * len(question) * buffers.line.byte_time
+    while (left := deadline - pc.now) > 0 and not buffers.line.ended:
         pc.wait(left, or_input=True)
-        answers += [parse_csi(body, final[0]) for body, final in _ANSWER.findall(port.received)]
+        came = buffers.receive()
+        answers += [parse_csi(body, final[0]) for body, final in _ANSWER.findall(came)]
         del answers[MOST_ANSWERS:]
-        port.received[:] = _ANSWER.sub(b"", port.received)
+        buffers.put_back(_ANSWER.sub(b"", came))
         if sum(answer.final == "R" for answer in answers) >= question.count(WHERE):
             break
     return answers
@@ -69,7 +70,7 @@ def probe(pc: Machine, test_charset: bool, patience: float = FIRST_ANSWER_SECOND
     if is_cterm or (identity.private == "?" and _SIXEL in identity.parameters[1:]):
         question = b"\x1b[<c\x1b[=3n" if is_cterm else b"\x1b[?2;1;0S\x1b[16t\x1b[?1016$p"
         terminal = _with_graphics(terminal, places[-1], _ask(pc, question + WHERE))
-    pc.port.send(b"\x1b[2J\x1b[H")
+    pc.buffers.send(b"\x1b[2J\x1b[H")
     return terminal
 
 

@@ -3,6 +3,8 @@
 from collections import deque
 
 from hal.chips.timer import CLOCK_HZ, Timer, Wave
+from hal.device import Device
+from hal.scheduler import Scheduler
 
 GATE, DATA, REFRESH, TIMER_OUTPUT = 0x01, 0x02, 0x10, 0x20
 REFRESH_CLOCKS = 18
@@ -10,19 +12,22 @@ _CHANGES_KEPT = 32_768  # two seconds of pulse-width speech
 _CLOCKS_KEPT = 600 * CLOCK_HZ
 
 
-class Speaker:
-    def __init__(self, pit: Timer) -> None:
-        self._now, self._counter = pit.now, pit.counters[2]
-        self._bits = 0
+class Speaker(Device):
+    def __init__(self, timer: Timer, scheduler: Scheduler) -> None:
+        self._now, self._counter = timer.now, timer.counters[2]
+        self._scheduler, self._bits = scheduler, 0
+        self.readers, self.writers = {0x61: self.read}, {0x61: self.write}
         self._waves = deque([Wave(0.0, 0, 0)], maxlen=_CHANGES_KEPT)
         self._counter.changed = self._follow_counter
 
     def read(self) -> int:
+        self._scheduler.idle("timer", REFRESH_CLOCKS / CLOCK_HZ, patience=2, chip=True)
         now = self._now()
         refresh = REFRESH if int(now / REFRESH_CLOCKS) & 1 else 0
         return self._bits | refresh | TIMER_OUTPUT * self._counter.output()[0].level(now)
 
     def write(self, value: int) -> None:
+        self._scheduler.note_progress("timer")  # a read, a change and a write are no poll
         self._bits = value & 0x0F
         self._counter.set_gate(bool(value & GATE))
         self._follow_counter()

@@ -7,34 +7,33 @@ import argparse
 import json
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from games.kit.door.dropfile import DropFile
 from games.kit.storage import StoreError
-from games.montecarlo import store as monte_carlo
-from games.redorblack.store import DATA_FILE, check_folder
+from retro import programs
 from retro.door import handover
 from retro.failure import MENDABLE, Failure, UsageError
 from retro.options import (
     add_baud_option,
     add_data_option,
     add_drop_file_options,
-    add_house_options,
-    house_settings,
     is_door,
 )
+from retro.parser import Parser
+from retro.program import Option, Program
 
 _JSON_FIELDS = ("name", "alias", "minutes", "ansi", "node", "link")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print the drop file as JSON")
     parser.add_argument("--line", help="the line to try, if the door is given one")
     add_baud_option(parser)
     add_data_option(parser)
     add_drop_file_options(parser)
-    add_house_options(parser)
+    parser.add_programs(programs.installed())
 
 
 def run(args: argparse.Namespace) -> int:
@@ -43,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     path, drop = handover.drop_file_for(args)
     report, faults = _as_read(path, drop, args), []
     trials: dict[str, Callable[[], str]] = {
-        "Data folder": lambda: _try_folder(args.data),
+        "Data folder": lambda: _try_folder(args.data, args.programs),
         "Line": lambda: _try_line(args, path, drop),
     }
     for subject, trial in trials.items():
@@ -56,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         fields = {name: getattr(drop, name) for name in _JSON_FIELDS}
         print(json.dumps({"file": path.name, **fields}, indent=2))
     else:
-        table = "\n".join(f"{subject:<13}{finding}" for subject, finding in report.items())
+        table = "\n".join(f"{subject:<12} {finding}" for subject, finding in report.items())
         print(table, flush=True)
     if faults:
         raise Failure(". Also, ".join(faults))
@@ -64,7 +63,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _as_read(path: Path, drop: DropFile, args: argparse.Namespace) -> dict[str, str]:
-    house = house_settings(args)
     time_left = {None: "no limit", 0: "none, so the door would end at once", 1: "1 minute"}
     return {
         "Drop file": str(path),
@@ -75,26 +73,40 @@ def _as_read(path: Path, drop: DropFile, args: argparse.Namespace) -> dict[str, 
         "Terminal": f"{'ANSI' if drop.ansi else 'no ANSI'}, {drop.charset}",
         "Node": str(drop.node or "not given"),
         "Link": drop.link,
-        "Tournament": f"/T{house['turns']} /B{house['max_bet']} /M{house['make_up_days']}"
-        f" --odds {args.odds}",
+    } | {
+        program.title: settings
+        for program in args.programs
+        if (settings := " ".join(filter(None, (_spelt(it, program) for it in program.options))))
     }
 
 
-def _try_folder(folder: Path) -> str:
-    if os.path.exists(folder / monte_carlo.DATA_FILE):
-        monte_carlo.check_folder(folder)
-    if os.path.exists(folder / DATA_FILE):
-        check_folder(folder)
+def _spelt(option: Option, program: Program) -> str:
+    """The option as it would be typed, or nothing if it is off."""
+    value = program.settings[option.name]
+    if isinstance(option.type, Mapping):
+        value = next((word for word, meaning in option.type.items() if meaning == value), None)
+    if option.type is None or value is None:
+        return (option.switch or option.flag) * bool(value)
+    return f"{option.switch or option.flag + ' '}{value}"
+
+
+def _try_folder(folder: Path, all_programs: Sequence[Program]) -> str:
+    new = [it for it in all_programs if it.store and not os.path.exists(folder / it.files[0])]
+    for program in all_programs:
+        if program not in new:
+            program.check_folder(folder)
+    if not new:
         return f"{folder} works"
-    # A ROB.DAT made now would belong to whoever runs the check, and could lock the BBS out.
+    # A file made now would belong to whoever runs the check, and could lock the BBS out.
     nearest = next(filter(os.path.lexists, [folder.absolute(), *folder.absolute().parents]))
     try:
         with tempfile.TemporaryDirectory(dir=nearest) as trial:
-            check_folder(Path(trial))
+            for program in new:
+                program.check_folder(Path(trial))
     except (OSError, StoreError) as error:
         cause = error.cause if isinstance(error, StoreError) else error.strerror
         raise Failure(f"cannot write in {nearest}: {cause}; allow it, or use --data") from None
-    return f"{folder} works; the first call will make {DATA_FILE}"
+    return f"{folder} works; the first call will make {' and '.join(it.files[0] for it in new)}"
 
 
 def _try_line(args: argparse.Namespace, path: Path, drop: DropFile) -> str:

@@ -10,10 +10,10 @@ from contextlib import closing, suppress
 from hal import Quit
 from hal.clock import RealClock
 from hal.lines import KINDS
-from retro import options
+from retro import options, programs
 from retro.failure import UsageError
 from retro.options import whole_number
-from retro.programs import GAMES
+from retro.parser import Parser
 from retro.serve.caller.accounts import Accounts
 from retro.serve.serial.answering import Answerer
 from retro.serve.serial.modem import STANDARD_INIT
@@ -27,7 +27,7 @@ from retro.session.signals import StopRequest
 STANDARD_CALLERS = 32
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument(
         "--telnet",
@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_seed_option(parser)
     options.add_date_option(parser)
     _add_limits(parser)
-    options.add_house_options(parser)
+    parser.add_programs(programs.installed())
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> None:
@@ -99,8 +99,8 @@ def run(args: argparse.Namespace) -> int:
         log.say(set_password(args.data, args.set_password))
         return 0
     Accounts(args.data).check()
-    for game in GAMES.values():
-        game().check_folder(args.data)
+    for program in args.programs:
+        program.check_folder(args.data)
     _serve(args, Server(_settings(args), log, clock))
     return 0
 
@@ -108,7 +108,7 @@ def run(args: argparse.Namespace) -> int:
 def _settings(args: argparse.Namespace) -> Settings:
     return Settings(
         data=args.data,
-        house=options.house_settings(args),
+        programs={program.name: program.settings for program in args.programs},
         login_seconds=args.login_limit,
         minutes=args.time_limit or None,
         idle_seconds=args.idle or None,

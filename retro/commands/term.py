@@ -7,6 +7,7 @@ import argparse
 from contextlib import closing, suppress
 
 from hal import Machine, Quit, open_line
+from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
 from hal.lines import KINDS
 from retro.failure import Failure
@@ -38,11 +39,9 @@ def _talk(pc: Machine, args: argparse.Namespace, stop: StopRequest) -> None:
     from hal.hosts.window import Window
 
     terminal = TerminalHost(pc, args.line)
-    with closing(Window(terminal.status)) as window, suppress(Quit):
-        window.attach(pc, f"retro term: {args.line}")
-        window.frame, window.appearance = terminal.frame, terminal.appearance
-        window.draws_pointer = lambda: terminal.tiles.pointer is not None
-        pc.watchers += [stop.watch, lambda: setattr(window, "status", terminal.status)]
+    with closing(Window(has_status=True)) as window, suppress(Quit):
+        window.show(terminal, f"retro term: {args.line}")
+        pc.scheduler.attach(Watcher(stop.watch))
         pc.wait(float("inf"))
     if args.screenshot:
         save_screenshot(terminal.frame(pointer=False), args.screenshot)

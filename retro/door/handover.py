@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from games.kit.door.dropfile import BBSDEV, DOOR_SYS, DropFile, DropFileError, read_drop_file
@@ -13,9 +12,6 @@ from hal.clock import RealClock
 from hal.lines.telnet import Role, Telnet
 from retro.failure import Failure
 from retro.options import BBSDEV_VARIABLE
-from retro.session.connection import Connection, call_from
-
-IDLE_SECONDS = 200
 
 
 def drop_file_for(args: argparse.Namespace) -> tuple[Path, DropFile]:
@@ -33,22 +29,6 @@ def drop_file_for(args: argparse.Namespace) -> tuple[Path, DropFile]:
     return path, drop._replace(node=drop.node or args.node or node_in_name(path))
 
 
-def answer(args: argparse.Namespace) -> Connection:
-    """Take the caller over from the BBS."""
-    path, drop = drop_file_for(args)
-    call = replace(
-        call_from(args),
-        user=drop.user,
-        alias=drop.alias,
-        minutes=drop.minutes,
-        ansi=drop.ansi,
-        idle_seconds=IDLE_SECONDS if args.idle is None else args.idle or None,
-    )
-    charset = drop.charset if args.charset == "auto" else args.charset
-    line = open_door_line(args, path, drop)
-    return Connection(line, call, args.screen, charset, vouched_for=True)
-
-
 def line_name(args: argparse.Namespace, drop: DropFile) -> str:
     """A drop file's COM1 is nearly always fiction, so a port is used only if the sysop names it."""
     if args.line is not None:
@@ -61,7 +41,7 @@ def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line
     if name.startswith(("rfc2217://", "telnet://")):
         return open_line(name, args.baud)
     if not (name == "stdio" or name.startswith("fd:") or "://" in name):
-        from hal.lines.comport import open_port
+        from hal.lines.ports import open_port
 
         return open_port(name, args.baud, shared=True)
     is_from_file = args.line is None and drop.handle is not None

@@ -1,4 +1,4 @@
-"""A door's errors go to ROB.LOG, because its standard error may reach the caller."""
+"""A door's errors go to its log file, because its standard error may reach the caller."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from games.kit.log import LOG_FILE, append_log
+from games.kit.log import append_log
 from hal.clock import RealClock
 from retro.failure import MENDABLE, Logged
 
@@ -15,17 +15,17 @@ _TAIL = 8192
 
 
 @contextmanager
-def before_play(folder: Path) -> Iterator[None]:
+def before_play(log: Path) -> Iterator[None]:
     """An error is logged, and also goes on to standard error: the sysop may be trying the door."""
     try:
         yield
     except Exception as error:
-        _log(folder, _entry(error))
+        _append(log, _entry(error))
         raise
 
 
 @contextmanager
-def during_play(folder: Path, line_descriptor: int | None) -> Iterator[None]:
+def during_play(log: Path, line_descriptor: int | None) -> Iterator[None]:
     """An error is only logged, and nothing that a library prints spoils the caller's screen."""
     try:
         with _stderr_silenced(line_descriptor):
@@ -33,8 +33,8 @@ def during_play(folder: Path, line_descriptor: int | None) -> Iterator[None]:
     except BrokenPipeError:
         raise  # the caller has gone
     except Exception as error:
-        if not _ends_with(folder, error):  # a game may have logged it already
-            _log(folder, _entry(error))
+        if not _ends_with(log, error):  # a game may have logged it already
+            _append(log, _entry(error))
         if os.environ.get("RETRO_TRACEBACK"):
             raise
         raise Logged from error
@@ -64,15 +64,15 @@ def _entry(error: Exception) -> str:
     return "".join(traceback.format_exception(error))
 
 
-def _log(folder: Path, message: str) -> None:
+def _append(log: Path, message: str) -> None:
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    append_log(folder, message, RealClock().calendar())
+        log.parent.mkdir(parents=True, exist_ok=True)
+    append_log(log.parent, message, RealClock().calendar(), log.name)
 
 
-def _ends_with(folder: Path, error: Exception) -> bool:
+def _ends_with(log: Path, error: Exception) -> bool:
     last_words = _entry(error).strip().splitlines()[-1:]
-    with suppress(OSError), open(folder / LOG_FILE, "rb") as log:
-        log.seek(max(0, log.seek(0, os.SEEK_END) - _TAIL))
-        return log.read().decode(errors="replace").rstrip().endswith(tuple(last_words))
+    with suppress(OSError), open(log, "rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
+        return file.read().decode(errors="replace").rstrip().endswith(tuple(last_words))
     return False

@@ -10,7 +10,7 @@ from hal.lines.line import Framing
 
 class Settings(NamedTuple):
     data: Path
-    house: Mapping[str, Any] = {}  # Red Or Black's settings
+    programs: Mapping[str, Mapping[str, Any]] = {}  # each one's settings, by its name
     login_seconds: float = 120
     minutes: float | None = 60
     idle_seconds: float | None = 200

@@ -2,16 +2,14 @@
 
 import argparse
 import os
-import signal
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from games.kit.call import Call
 from hal import Line, open_line
 from hal.lines import open_stdio
-from retro.options import is_door
+
+DOOR_IDLE_SECONDS = 200
 
 
 class Connection(NamedTuple):
@@ -19,7 +17,7 @@ class Connection(NamedTuple):
     call: Call
     screen: str = "auto"
     charset: str = "auto"
-    vouched_for: bool = False  # a BBS has said whether the caller has ANSI
+    is_door: bool = False  # then the BBS has said whether the caller has ANSI
     is_own_terminal: bool = False  # the terminal that the command was typed in
 
 
@@ -32,25 +30,22 @@ def call_from(args: argparse.Namespace) -> Call:
     return Call(user=args.user, idle_seconds=args.idle or None, data=args.data, seed=seed)
 
 
-@contextmanager
-def connected(args: argparse.Namespace, prepare: Callable[[], object]) -> Iterator[Connection]:
-    """What `add_play_options` describes. `prepare` comes first, while the line is untouched."""
-    if not is_door(args):
-        prepare()
-        yield connect(args, call_from(args))
-        return
-    from retro.door import handover, log
+def connect_door(args: argparse.Namespace) -> Connection:
+    """Take the caller over from the BBS."""
+    from retro.door import handover
 
-    with log.before_play(args.data):
-        prepare()
-        connection = handover.answer(args)
-    assert connection.line
-    if sys.platform != "win32":
-        # A session has its own handler. ENiGMA½ sends one more when the door closes its socket.
-        with suppress(ValueError):  # not the main thread
-            signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    with log.during_play(args.data, connection.line.fileno()):
-        yield connection
+    path, drop = handover.drop_file_for(args)
+    call = replace(
+        call_from(args),
+        user=drop.user,
+        alias=drop.alias,
+        minutes=drop.minutes,
+        ansi=drop.ansi,
+        idle_seconds=DOOR_IDLE_SECONDS if args.idle is None else args.idle or None,
+    )
+    charset = drop.charset if args.charset == "auto" else args.charset
+    line = handover.open_door_line(args, path, drop)
+    return Connection(line, call, args.screen, charset, is_door=True)
 
 
 def connect(args: argparse.Namespace, call: Call) -> Connection:

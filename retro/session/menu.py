@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.launcher import choose_game
-from retro.programs import Program
+from retro.program import Program
 from retro.session.session import Session, Wrapper
 
 
@@ -12,6 +12,6 @@ def offer_games(
 ) -> None:
     """Until the player quits the menu. `wrapper` goes round the games, and not the menu."""
     entries = [(game.title, game.summary) for game in games]
-    menu = Program("retro-hal", lambda pc: choose_game(pc, entries))
+    menu = Program(lambda pc: choose_game(pc, entries), title="retro-hal")
     while isinstance(choice := session.run(menu, None, **known), int):
         session.run(games[choice], wrapper, **known)

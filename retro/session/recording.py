@@ -12,15 +12,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from games.kit.call import Call
-from hal import Machine, Quit
+from games.kit.call import Call, ReplayedCall
+from hal import Line, Machine, Quit
 from hal.clock import VirtualClock
 from hal.hosts.journal import Entry, JournalError, Playback, Recorder, read_journal
+from retro import programs
 from retro.failure import Failure
-from retro.programs import Program
+from retro.program import Option, Program
 from retro.session.connection import Connection, connect
+from retro.session.local import fitted_locally
 from retro.session.outputs import cannot_write, check_writable, save_screenshot
-from retro.session.session import Session, Wrapper, fitted_locally
+from retro.session.session import Session, Wrapper
 
 MOST_SAVED_BYTES = 128 << 20  # in all the files, once inflated
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -51,12 +53,12 @@ def recorder(path: Path) -> Wrapper:
     @contextmanager
     def record(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
         saved = {path.name.upper(): path for path in sorted(call.data.glob("*"), reverse=True)}
-        saved = {name: saved[name] for name in program.files if name in saved}
+        saved = {name: saved[name.upper()] for name in program.files if name.upper() in saved}
         start = {
             "program": program.name,
             "settings": dict(program.settings),
             "call": {name: getattr(call, name) for name in _CALL_FIELDS},
-            "mouse": pc.has_mouse,
+            "mouse": pc.mouse.is_installed,
             "started": pc.clock.calendar().isoformat(timespec="seconds"),
             "files": {name: _packed(file) for name, file in saved.items() if file.is_file()},
         }
@@ -106,8 +108,6 @@ def load(path: Path) -> Recording:
             return understand(*read_journal(file))
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}; check the name") from None
-    except JournalError as error:
-        raise Failure(f"cannot replay {path}: {error}") from None
 
 
 def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
@@ -118,7 +118,7 @@ def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
             all(type(call[name]) in kinds for name, kinds in _CALL_FIELDS.items())
             and all(0 <= (call[name] or 0) < 1e9 for name in ("minutes", "idle_seconds", "baud"))
             and 1900 <= started.year < 9999
-            and len(start["files"]) <= 8
+            and len(start["files"]) <= 64
         )
         if sound:
             files = _unpacked(start["files"])
@@ -130,6 +130,34 @@ def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
     raise JournalError("line 1 is damaged")
 
 
+def program_of(recording: Recording, script: Program | None = None) -> Program:
+    """The program that was recorded, or else `script`, with the journal's settings."""
+    if not (program := script or programs.find(recording.program)):
+        raise JournalError("it is another program's; give it to that with --replay")
+    options = {option.name: option for option in program.options}
+    try:
+        settings = {name: _restored(options[name], it) for name, it in recording.settings.items()}
+    except (KeyError, TypeError, ValueError):
+        raise JournalError("line 1 is damaged") from None
+    return replace(program, settings=settings)
+
+
+def _restored(option: Option, saved: object) -> object:
+    """The setting, if a command line could have given it. A value that JSON lacks is text."""
+    if callable(option.type) and str(saved) != str(option.default):
+        allowed = [option.type(str(saved))]
+    else:
+        allowed = (
+            [*option.type.values()]
+            if isinstance(option.type, Mapping)
+            else [True] * (not option.type)
+        )
+    for value in (option.default, *allowed):
+        if str(value) == str(saved):
+            return value
+    raise ValueError(f"no command line gives {option.name} that value")
+
+
 @contextmanager
 def _scratch_folder(recording: Recording, program: Program) -> Iterator[Path]:
     """Players' own data is never opened."""
@@ -139,13 +167,13 @@ def _scratch_folder(recording: Recording, program: Program) -> Iterator[Path]:
         yield Path(name)
 
 
-def _player(recording: Recording) -> Wrapper:
+def _playback(recording: Recording) -> Wrapper:
     @contextmanager
     def replay(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
-        pc.has_mouse = recording.has_mouse
         Playback(pc, recording.entries)
-        graphics = call.graphics and recording.call.graphics
-        yield replace(recording.call, data=call.data, graphics=graphics)
+        had_graphics = recording.call.graphics
+        now = {"data": call.data, "graphics": call.graphics and had_graphics}
+        yield ReplayedCall(**{**vars(recording.call), **now}, had_graphics=had_graphics)
 
     return replay
 
@@ -155,23 +183,29 @@ def replay_unseen(
 ) -> Machine:
     """At once, on the virtual clock. `inspect` gets the machine before the program does."""
     clock = VirtualClock(recording.started)
+
+    def new_machine(line: Line | None) -> Machine:
+        return Machine(line, mouse=recording.has_mouse, clock=clock)
+
     with _scratch_folder(recording, program) as folder:
         connection = Connection(None, Call(data=folder))
         with (
             suppress(Quit),
-            fitted_locally(
-                program, connection, recording.call.baud, lambda line: Machine(line, clock=clock)
-            ) as (pc, call),
-            _player(recording)(pc, call, program) as call,
+            fitted_locally(program, connection, recording.call.baud, new_machine) as (pc, call),
+            _playback(recording)(pc, call, program) as call,
         ):
             call.connect(pc)
             inspect(pc)
-            program.main(pc)
+            program.start(pc)
     return pc
 
 
-def replay(recording: Recording, program: Program, args: argparse.Namespace) -> int:
+def replay(path: Path, script: Program | None, args: argparse.Namespace) -> int:
     """As `add_display_options` says, or unseen with `--headless`."""
+    try:
+        program = program_of(recording := load(path), script)
+    except JournalError as error:
+        raise Failure(f"cannot replay {path}: {error}") from None
     check_writable(args.screenshot)
     if args.headless:
         pc = replay_unseen(recording, program)
@@ -185,7 +219,8 @@ def replay(recording: Recording, program: Program, args: argparse.Namespace) -> 
             baud=args.baud or recording.call.baud,
             day=recording.started.date(),
             screenshot=args.screenshot,
+            mouse=recording.has_mouse,
         ) as session,
     ):
-        session.run(program, _player(recording))
+        session.run(program, _playback(recording))
     return 0

@@ -1,10 +1,10 @@
-"""One player's session: it runs programs on new machines, in one window or down one line."""
+"""One player's time with us. It runs programs on new machines, in one window or down one line."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -15,13 +15,15 @@ from games.kit.call import Call
 from games.kit.cards import Generator
 from hal import Line, Machine, Quit
 from hal.clock import RealClock
+from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
-from hal.hosts.local_terminal import LocalTerminal
+from hal.hosts.view import View
 from hal.screens.second_chance import TerminalArrived
 from retro.failure import Failure
-from retro.programs import Program
+from retro.program import Program
 from retro.session.connection import Connection, own_terminal
 from retro.session.far_end import FarEnd
+from retro.session.local import fitted_locally
 from retro.session.outputs import save_screenshot
 from retro.session.signals import StopRequest
 
@@ -43,14 +45,13 @@ class Session:
         day: date | None = None,
         screenshot: Path | None = None,
         local_screen: bool = False,
+        mouse: bool | None = None,
     ) -> None:
+        """`mouse` is for a replay: the machine has one or not, whatever the far end has."""
         self.connection = connection
         self._baud, self._screenshot = baud, screenshot
-        self._local_screen = local_screen
-        self._clock, self._stop = (
-            RealClock(day),
-            StopRequest(obeys_nohup=not connection.vouched_for),
-        )
+        self._local_screen, self._mouse = local_screen, mouse
+        self._clock, self._stop = RealClock(day), StopRequest(obeys_nohup=not connection.is_door)
         self._seed = connection.call.seed
         self._window: Window | None = None
         self._far_end: FarEnd | None = None
@@ -85,20 +86,20 @@ class Session:
                 with self._fitted(program) as (pc, call), ExitStack() as wrapping:
                     self._last_machine, call = pc, replace(call, seed=self._seed, **known)
                     if self._window:
-                        self._window.attach(pc, program.title)
+                        self._window.show(View(pc), program.title)
                     if wrapper:
                         call = wrapping.enter_context(wrapper(pc, call, program))
                     call.connect(pc)
-                    # Or a player could get a game to start again, and bet on a shoe already seen.
+                    # Each run gets a new seed, or a restarted game would repeat a shoe.
                     self._seed = Generator(~self._seed).next()
-                    return program.main(pc)
+                    return program.start(pc)
             except TerminalArrived:
                 assert self._far_end
                 self._far_end.expect_terminal()
 
-    def _new_machine(self, line: Line | None) -> Machine:
-        pc = Machine(line, clock=self._clock)
-        pc.watchers.append(self._stop.watch)
+    def _new_machine(self, line: Line | None, mouse: bool = True) -> Machine:
+        pc = Machine(line, mouse=mouse if self._mouse is None else self._mouse, clock=self._clock)
+        pc.scheduler.attach(Watcher(self._stop.watch))
         return pc
 
     def _fitted(self, program: Program) -> AbstractContextManager[tuple[Machine, Call]]:
@@ -129,21 +130,3 @@ class Session:
         if self._screenshot:
             pc = self._last_machine or Machine()
             save_screenshot(pc.frame(pointer=False), self._screenshot)
-
-
-@contextmanager
-def fitted_locally(
-    program: Program,
-    connection: Connection,
-    baud: int | None,
-    new_machine: Callable[[Line | None], Machine],
-) -> Iterator[tuple[Machine, Call]]:
-    """A machine whose own screen the player sees."""
-    terminal = LocalTerminal(baud) if program.fossil else None
-    pc = new_machine(terminal)
-    if terminal:
-        terminal.show_on(pc)
-    ansi, text_only = connection.screen != "ascii", connection.screen in ("ansi", "ascii")
-    yield pc, replace(connection.call, ansi=ansi, graphics=not text_only, baud=pc.port.line.baud)
-    while not pc.port.drained:
-        pc.wait(0.01)

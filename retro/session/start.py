@@ -1,11 +1,15 @@
 """From the options of `add_play_options` to a running program."""
 
 import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from retro.programs import Program
-from retro.session.connection import connected
+from retro.options import is_door
+from retro.program import Program
+from retro.session.connection import Connection, call_from, connect, connect_door
 from retro.session.outputs import check_writable
 from retro.session.session import Session, Wrapper
 
@@ -20,7 +24,7 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
             program.check_folder(args.data)
 
     with (
-        connected(args, prepare) as connection,
+        _connected(args, prepare, args.data / programs[0].log_file) as connection,
         Session(
             connection,
             baud=args.baud,
@@ -30,6 +34,29 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
         ) as session,
     ):
         yield session
+
+
+@contextmanager
+def _connected(
+    args: argparse.Namespace, prepare: Callable[[], object], log_file: Path
+) -> Iterator[Connection]:
+    """`prepare` comes first, while the line is untouched. A door's errors go to `log_file`."""
+    if not is_door(args):
+        prepare()
+        yield connect(args, call_from(args))
+        return
+    from retro.door import log
+
+    with log.before_play(log_file):
+        prepare()
+        connection = connect_door(args)
+    assert connection.line
+    if sys.platform != "win32":
+        # The session handles SIGHUP. After it, ENiGMA½ sends another when the socket closes.
+        with suppress(ValueError):  # not the main thread
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    with log.during_play(log_file, connection.line.fileno()):
+        yield connection
 
 
 def recorder_for(args: argparse.Namespace) -> Wrapper | None:

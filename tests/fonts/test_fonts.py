@@ -3,13 +3,13 @@
 import re
 import string
 import unicodedata
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from hal.bios import fonts
+from tests.support.programs import ROOT
 from tools import font_sheet
 
 BLANK = [0x00, 0x20, 0xFF]
@@ -48,7 +48,7 @@ def arms(character):
 
 
 def test_source_holds_256_labelled_glyphs_in_order(height):
-    text = Path(fonts.__file__).with_name(f"cp437-8x{height}.txt").read_text("utf-8")
+    text = (ROOT / f"fonts/cp437-8x{height}.txt").read_text("utf-8")
     blocks = re.sub(r"(?m)^;.*\n", "", text).strip().split("\n\n")
     assert len(blocks) == 256
     for code, block in enumerate(blocks):

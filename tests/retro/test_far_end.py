@@ -33,12 +33,12 @@ def test_the_line_feed_of_a_cr_lf_is_no_key_for_the_next_program(tmp_path):
 from games.kit.door import Door
 from retro.session.connection import own_terminal
 from games.kit.call import Call
-from retro.programs import Program
+from retro import Program
 from retro.session.session import Session
 
 with Session(own_terminal(Call(), None, "ascii", "ascii")) as session:
-    session.run(Program("", lambda pc: Door(pc).read_line(), fossil=True))
-    exit(session.run(Program("", lambda pc: pc.interrupt(0x16, ah=0).al)))
+    session.run(Program(lambda pc: Door(pc).read_line(), fossil=True))
+    exit(session.run(Program(lambda pc: pc.interrupt(0x16, ah=0).al)))
 """
     with PtyTerminal() as terminal:
         terminal.send("name\r\nx")

@@ -1,20 +1,21 @@
 """One journal of a whole game, replayed through the window, `tiles`, `sixel` and `ansi`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from games.kit.call import Call
 from hal import Machine
-from retro.commands.replay import program_of
-from retro.programs import monte_carlo
+from retro.own_games import MONTE_CARLO
 from retro.session import recording
+from retro.session.recording import program_of
 from tests.games.montecarlo.player import Player, winning_moves
-from tests.support.cable import Cable
 from tests.support.desktop import picture_in
 from tests.support.lines import pty_pair
 from tests.support.programs import RETRO, eventually, need, retro, running
 from tests.support.terminal import PtyTerminal
+from tools.cable import Cable
 
 SAMPLES = Path(__file__).parent / "samples"
 MOVES = winning_moves(1)
@@ -26,7 +27,9 @@ def game(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
     journal, pc = folder / "game.journal", Machine()
     with (
-        recording.recorder(journal)(pc, Call(data=folder), monte_carlo(deal=1)),
+        recording.recorder(journal)(
+            pc, Call(data=folder), replace(MONTE_CARLO, settings={"deal": 1})
+        ),
         Player(folder, pc=pc, deal=1, settle=0.3) as player,
     ):
         for move in MOVES:
@@ -189,7 +192,7 @@ def test_a_key_just_after_the_title_is_the_same_key_in_a_replay(tmp_path):
     write = pc.write
     pc.write = lambda *arguments: (pc.clock.sleep_until(pc.now + 0.05), write(*arguments))
     with (
-        recording.recorder(journal)(pc, Call(data=tmp_path), monte_carlo()),
+        recording.recorder(journal)(pc, Call(data=tmp_path), MONTE_CARLO),
         Player(tmp_path, pc=pc, settle=0.5) as player,
     ):
         while player.scene.is_title:

@@ -13,9 +13,9 @@ from games.kit.call import Call
 from games.montecarlo import store
 from hal import Key, Machine
 from hal.clock import RealClock
-from retro.programs import red_or_black
+from retro.own_games import RED_OR_BLACK
 from retro.session.connection import Connection
-from retro.session.session import fitted_locally
+from retro.session.local import fitted_locally
 from tests.games.montecarlo.player import Player, spelt, winning_moves
 from tests.support.desktop import picture_in
 from tests.support.lines import in_tmux, pty_pair
@@ -28,7 +28,7 @@ ROB_KEYS = " d50\rp100\rrp25\rcp1\riq"
 
 def results(folder):
     with closing(store.open_store(folder)) as file:
-        return store.Account(file, "Player").statistics().scores
+        return store.PlayerRecord(file, "Player").statistics().scores
 
 
 def test_a_whole_game_of_monte_carlo_by_real_clicks_in_a_real_window(desktop, tmp_path):
@@ -82,16 +82,16 @@ def test_monte_carlo_takes_a_terminals_mouse_reports(tmp_path):
 
 
 def test_red_or_black_sends_the_same_bytes_to_the_windows_terminal_and_to_a_pty(tmp_path):
-    program, to_window = red_or_black(), bytearray()
+    program, to_window = RED_OR_BLACK, bytearray()
     connection = Connection(None, Call(user="Ann", data=tmp_path / "window", seed=7))
     with fitted_locally(
         program, connection, None, lambda line: Machine(line, clock=RealClock())
     ) as (pc, call):
         show = pc.console.feed
-        pc.console.feed = lambda data: (to_window.extend(data), show(data))
+        pc.console.feed = lambda data: to_window.extend(data) or show(data)
         pc.post(*map(Key.of, ROB_KEYS))
         call.connect(pc)
-        program.main(pc)
+        program.start(pc)
 
     with PtyTerminal() as terminal:
         options = "--user", "Ann", "--seed", 7, "--data", tmp_path / "pty", "--charset", "cp437"
@@ -129,13 +129,13 @@ def test_red_or_black_shows_the_same_last_screen_in_a_real_window_and_from_a_pip
 
 
 def test_in_a_window_the_baud_rate_sets_the_pace(tmp_path):
-    program, connection = red_or_black(), Connection(None, Call(user="Ann", data=tmp_path))
+    program, connection = RED_OR_BLACK, Connection(None, Call(user="Ann", data=tmp_path))
     with fitted_locally(program, connection, 2400, Machine) as (pc, call):
         pc.post(*map(Key.of, " q"))
         call.connect(pc)
-        program.main(pc)
+        program.start(pc)
 
-    assert pc.now == pytest.approx(pc.port.line.bytes_sent / 240, rel=0.02)
+    assert pc.now == pytest.approx(pc.buffers.line.bytes_sent / 240, rel=0.02)
 
 
 @pytest.mark.parametrize("first", ["game", "picocom"])

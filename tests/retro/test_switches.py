@@ -5,9 +5,7 @@ import sys
 
 import pytest
 
-from retro.cli import main
-from retro.commands import rob
-from retro.options import Parser, house_settings
+from retro.cli import main, parser_for
 from tests.games.kit import dropfiles
 from tests.support.programs import retro
 
@@ -15,9 +13,7 @@ DEFAULTS = {"turns": 5, "max_bet": 10_000, "make_up_days": 3, "casino_odds": Fal
 
 
 def parse(*words):
-    parser = Parser("retro rob", None)
-    rob.configure(parser)
-    return parser.parse(words)
+    return parser_for("rob").parse(words)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +31,7 @@ def parse(*words):
     ],
 )
 def test_the_terms_have_the_manuals_ranges_and_fall_backs(typed, changed):
-    assert house_settings(parse(*typed.split())) == DEFAULTS | changed
+    assert parse(*typed.split()).programs[0].settings == DEFAULTS | changed
 
 
 def test_switches_go_in_any_order_and_letter_case():

@@ -8,7 +8,6 @@ import pytest
 
 from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
-from hal.drivers.console import MOST_MUSIC_SECONDS
 from hal.hosts.local_terminal import LocalTerminal
 from hal.hosts.terminal import TerminalHost
 from hal.lines.buffers import BUFFER_SIZE
@@ -21,9 +20,11 @@ from hal.screens.tiles.messages import Message, pack
 from hal.screens.tiles.pictures import Encoder
 from hal.screens.tiles.sender import SESSION_SECONDS, TilesScreen
 from hal.screens.tiles.tones import FARTHEST_AHEAD_SECONDS
-from retro.programs import GAMES
+from hal.sound.tune import MOST_MUSIC_SECONDS
+from retro.own_games import OWN_GAMES
+from retro.session.backstop import STALL_SECONDS
 from retro.session.connection import Connection
-from retro.session.far_end import STALL_SECONDS, FarEnd
+from retro.session.far_end import FarEnd
 from tools.fuzz.harness import Wire, held
 from tools.fuzz.tiles import FarProgram, update_of
 
@@ -56,7 +57,7 @@ def test_the_terminal_holds_no_more_as_a_flood_goes_on(opening, pattern):
     terminal, weights = TerminalHost(pc, "wire"), []
     for _ in range(2):
         wire.coming += pattern * (30_000 // len(pattern))
-        while wire.coming or pc.port.received:
+        while wire.coming or pc.buffers.received:
             pc.post(Key.of("a"))
             pc.wait(0)
         weights.append(held(pc, terminal))
@@ -163,7 +164,7 @@ def flooded_call(game, screen, call):
     """When the call ended. Some keys come every second, and the caller reads nothing."""
     wire, keys = Wire(reading=False), cycle([b"h   ?", b"\x0c\x1b[A"])
     far_end = FarEnd(Connection(wire, call, screen, "cp437"), Machine)
-    program = GAMES[game]()
+    program = OWN_GAMES[game]
     with pytest.raises(Quit), far_end.fitted(program, shown_locally=False) as (pc, fitted):
 
         def type_keys():
@@ -172,7 +173,7 @@ def flooded_call(game, screen, call):
 
         type_keys()
         fitted.connect(pc)
-        program.main(pc)
+        program.start(pc)
     return pc.now
 
 
@@ -183,7 +184,7 @@ def test_the_time_limit_ends_a_call_that_types_and_never_reads(tmp_path, game, s
     assert 6 <= flooded_call(game, screen, Call(user="Ann", minutes=0.1, data=tmp_path)) < 20
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OWN_GAMES)
 def test_without_limits_a_caller_who_never_reads_is_still_dropped(tmp_path, game):
     ended_at = flooded_call(game, "ansi", Call(user="Ann", data=tmp_path))
 

@@ -80,7 +80,7 @@ def test_input_that_the_program_never_takes_neither_piles_up_nor_hangs_it(monkey
 
     with pytest.raises(Quit):
         pc.wait(5)
-    assert len(pc.scheduler.events) <= BACKLOG and len(pc.port.received) <= BUFFER_SIZE
+    assert len(pc.scheduler.events) <= BACKLOG and len(pc.buffers.received) <= BUFFER_SIZE
 
 
 def recorded(pc, events=(), from_line=False):
@@ -103,7 +103,7 @@ def test_a_click_far_off_the_screen_can_be_read_back():
 
 def test_more_typed_ahead_than_the_port_holds_can_be_read_back():
     pc = Machine()
-    pc.port.received += bytes(2 * BUFFER_SIZE)
+    pc.buffers.received += bytes(2 * BUFFER_SIZE)
 
     assert recorded(pc, from_line=True) == [bytes(BUFFER_SIZE), bytes(BUFFER_SIZE), None]
 

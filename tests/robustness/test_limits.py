@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from games.kit.door import display, dropfile
-from games.kit.keystrokes import KeyDecoder
 from hal import Machine
 from hal.bios.cells import Cells
 from hal.lines.telnet import Role, Telnet
@@ -89,12 +88,6 @@ def test_a_name_of_endless_accents_is_cut_before_it_is_normalised(tmp_path, call
 )
 def test_cursor_forward_as_spaces_stops_at_the_margin(count, spaces):
     assert display.prepare(b"\x1b[" + count + b"C", ansi=False) == b" " * spaces
-
-
-def test_a_function_key_of_the_linux_console_types_no_letter_at_a_door():
-    decoder = KeyDecoder()
-
-    assert [key for byte in b"\x1b[[Dx" for key in decoder.feed(byte)] == ["x"]
 
 
 def test_telnet_drops_no_nul_for_a_return_that_came_long_before():

@@ -9,28 +9,33 @@ from games.montecarlo.rules import SIDE, Game
 from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, Scene
 from games.montecarlo.store import Options
 from hal import Machine, Quit
+from hal.host import Host
 from tools.benchmark.figures import BenchmarkError
 
 Script = Iterator[float]  # it acts, then yields the seconds for which the program is to run
 
 
+class _Performer(Host):
+    def __init__(self, pc: Machine, script: Script) -> None:
+        self._pc, self._script, self._due, self.has_finished = pc, script, 0.0, False
+
+    def present(self) -> None:
+        if self._pc.now >= self._due:
+            if (seconds := next(self._script, None)) is None:
+                self.has_finished = True
+                raise Quit("the script has ended")
+            self._due = self._pc.now + seconds
+
+    def longest_sleep(self) -> float:
+        return max(self._due - self._pc.now, 1e-6)
+
+
 def perform(pc: Machine, program: Callable[[], object], script: Script) -> None:
     """Run the program until the script ends."""
-    due, finished = 0.0, False
-
-    def step() -> float:
-        nonlocal due, finished
-        if pc.now >= due:
-            if (seconds := next(script, None)) is None:
-                finished = True
-                raise Quit("the script has ended")
-            due = pc.now + seconds
-        return max(due - pc.now, 1e-6)
-
-    pc.scheduler.after_input.append(step)
+    pc.scheduler.attach(performer := _Performer(pc, script))
     with suppress(Quit):
         program()
-    if not finished:
+    if not performer.has_finished:
         raise BenchmarkError("the game ended before its script")
 
 

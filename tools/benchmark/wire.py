@@ -11,10 +11,11 @@ from games.kit.call import Call
 from games.montecarlo import play
 from hal.hosts.png import encode_png
 from hal.screens.sixel import SixelScreen
-from tools.benchmark.cable import TERMINAL, Link
+from tools.benchmark.clicking import ClickedCable
 from tools.benchmark.figures import Figure
 from tools.benchmark.processes import new_folder
 from tools.benchmark.script import Script, perform, played_greedily
+from tools.cable import TERMINAL
 from tools.dosbox.launch import installed
 
 BUDGETS = {"first table": 12_000, "deal": 4000, "select": 400, "remove a pair": 250, "idle": 0}
@@ -59,12 +60,14 @@ def _costs(
 ) -> Costs:
     costs: Costs = defaultdict(list)
     for number in deals:
-        _play(Link(baud, noise, seed=number), new_folder(scratch), number, costs, with_stills)
+        _play(
+            ClickedCable(baud, noise, seed=number), new_folder(scratch), number, costs, with_stills
+        )
     return costs
 
 
-def _play(link: Link, data: Path, number: int, costs: Costs, with_stills: bool) -> None:
-    pc, line = link.pc, link.line
+def _play(link: ClickedCable, data: Path, number: int, costs: Costs, with_stills: bool) -> None:
+    pc, line = link.pc, link.near
     sixel, pictured = SixelScreen(pc, TERMINAL, line.byte_time), set[str]()
 
     def costing(action: str, doing: Script) -> Script:

@@ -9,10 +9,10 @@ from typing import Any
 
 from games.kit.storage import StoreError
 from hal import Machine, Quit
+from hal.host import Watcher
 from hal.hosts.journal import FORMAT, UNREAD_SECONDS, VERSION, JournalError, read_journal
 from hal.lines.buffers import BUFFER_SIZE
 from hal.scheduler import BACKLOG
-from retro.commands.replay import program_of
 from retro.session import recording
 from tools.fuzz.files import JSON_WORDS
 from tools.fuzz.harness import Target
@@ -65,10 +65,10 @@ def journal(data: bytes) -> None:
 
 def _watch(pc: Machine) -> None:
     def check() -> None:
-        assert len(pc.scheduler.events) <= BACKLOG and len(pc.port.received) <= BUFFER_SIZE
+        assert len(pc.scheduler.events) <= BACKLOG and len(pc.buffers.received) <= BUFFER_SIZE
         assert pc.now < _LONGEST_PLAYED + UNREAD_SECONDS, "it does not end"
 
-    pc.watchers.append(check)
+    pc.scheduler.attach(Watcher(check))
 
 
 def replay(data: bytes) -> None:
@@ -89,7 +89,7 @@ def replay(data: bytes) -> None:
         entries.append({"at": at, **({"line": f"{byte:02x}"} if game & 1 else key)})
     try:
         recorded = recording.understand(*read_journal(io.BytesIO(journal_of(start, *entries))))
-        program = program_of(recorded)
+        program = recording.program_of(recorded)
     except (KeyError, TypeError, ValueError):  # the command reports each of these in a line
         return
     with suppress(Quit, StoreError):

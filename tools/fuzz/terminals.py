@@ -1,6 +1,5 @@
 """Targets for what goes to a terminal, and what comes from one."""
 
-from games.kit.keystrokes import KeyDecoder
 from hal import Key, Machine
 from hal.ansi.keys import InputDecoder, MouseReport
 from hal.ansi.parser import LONGEST_SEQUENCE, LONGEST_TUNE, Escape, Parser
@@ -42,9 +41,8 @@ def ansi(data: bytes) -> None:
 
 def _shown(chunks: list[bytes]) -> tuple[bytes, tuple[int, int], bytes]:
     pc, replies = Machine(), bytearray()
-    pc.console.reply = replies.extend
     for chunk in chunks:
-        pc.console.feed(chunk)
+        replies += pc.console.feed(chunk)
     return pc.read(0xB8000, 0x8000), pc.video.cursor(0), bytes(replies)
 
 
@@ -76,16 +74,6 @@ def keys(data: bytes) -> None:
         assert decoder.feed(b"x") == [Key.of("x")], "it is stuck"
 
 
-def keystrokes(data: bytes) -> None:
-    decoder = KeyDecoder()
-    found = [key for byte in data + b"\rx" for key in decoder.feed(byte)]
-    assert found[-2:] == ["\r", "x"], "it is stuck"
-    assert len(found) <= len(data) + 2
-    for byte in data:
-        decoder.feed(byte)
-    assert held(decoder) <= 32
-
-
 class _Answering(Wire):
     def __init__(self, answers: list[bytes]) -> None:
         super().__init__()
@@ -111,6 +99,5 @@ TARGETS = {
     "console": Target(console, lambda: [*_OUTPUT], _WORDS, longest=400),
     "music": Target(music, lambda: [_OUTPUT[-1]], (b"ML", b"O6", b"T32", b"L1", b"....", b"N84")),
     "keys": Target(keys, lambda: [*_INPUT], _WORDS, longest=400),
-    "keystrokes": Target(keystrokes, lambda: [*_INPUT], _WORDS, longest=200),
     "probe": Target(terminal_probe, lambda: [*_ANSWERS], (*_WORDS, b"|", b"\x1b[0;0R")),
 }

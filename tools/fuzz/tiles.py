@@ -134,7 +134,7 @@ def terminal(data: bytes) -> None:
         far.pc.wait(0.02)
         assert far.terminal.frame().indices.max() <= 15 and far.terminal.status
     far.pc.wait(0.5)
-    assert not far.wire.coming and not far.pc.port.received, "it is stuck"
+    assert not far.wire.coming and not far.pc.buffers.received, "it is stuck"
 
 
 def program(data: bytes) -> None:

@@ -1,6 +1,7 @@
 """What a door program says and hears: text, colour and keys, within the call's limits."""
 
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -9,15 +10,21 @@ from games.kit.ansi import Colour
 from games.kit.call import Call
 from games.kit.door import display
 from games.kit.door.fossil import FossilCalls
-from games.kit.keystrokes import BACKSPACE, ENTER, KeyDecoder
 from games.kit.limits import LimitReached, Limits
-from hal import Machine, Quit
+from hal import Key, Machine, Quit
+from hal.ansi.keys import InputDecoder, typed_by
+
+ENTER, BACKSPACE = "\r", "\b"
 
 _IDLE_SLICE = 0.25
 _SEND_SLICE = 0.02
 _ESCAPE_SECONDS = 0.15  # over four bytes at 300 baud
 _STALL_SECONDS = 2.0
 _BELL = b"\a"
+_NAMED_KEYS = {
+    Key.of(name): name
+    for name in ("up", "down", "left", "right", "home", "end", "pageup", "pagedown", "delete")
+}
 
 
 class Door:
@@ -31,8 +38,8 @@ class Door:
         self.call = Call.of(pc)
         self._pc = pc
         self._port = FossilCalls(pc)
-        self._limits = Limits(pc, self.call)
-        self._decoder = KeyDecoder()
+        self._limits = Limits.of(pc)
+        self._decoder = InputDecoder("cp437")
         self._keys: deque[str] = deque()
         self._unsent = b""
         self._colour = ansi.RESET
@@ -110,13 +117,13 @@ class Door:
             self._enforce_limits()
             byte = self._port.receive()
             if byte is not None:
-                self._keys += self._decoder.feed(byte)
-            elif not self._decoder.after_escape:
+                self._keep_keys(self._decoder.feed(bytes([byte])))
+            elif not self._decoder.holding:
                 self._pc.wait(_IDLE_SLICE, or_input=True)
             else:
                 self._pc.wait(_ESCAPE_SECONDS, or_input=True)
                 if self._port.peek() is None:
-                    self._keys += self._decoder.time_out()
+                    self._keep_keys(self._decoder.flush())
         self._limits.note_activity()
         self._warning = None
         return self._keys.popleft()
@@ -161,6 +168,14 @@ class Door:
             self._pc.wait(min(left, _IDLE_SLICE), or_input=True)
             self._limits.note_activity()  # it is the door that keeps the caller waiting
             self._enforce_limits()
+
+    def _keep_keys(self, decoded: Sequence[object]) -> None:
+        """Function keys, the terminal's answers and telnet's FFh are dropped."""
+        for key in decoded:
+            if isinstance(key, Key) and key in _NAMED_KEYS:
+                self._keys.append(_NAMED_KEYS[key])
+            elif isinstance(key, Key) and (typed := typed_by(key.code)) not in (b"", b"\xff"):
+                self._keys.append(typed.decode("cp437"))
 
     def _is_hurried(self) -> bool:
         # Many callers follow a hot key with Enter, and mean nothing by it.

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from games.kit.names import player_key
 from games.kit.storage import DamagedStore, Store
-from games.montecarlo import store as monte_carlo
-from games.redorblack import store as red_or_black
+from retro import programs
 from retro.serve.caller.passwords import Cost, Hash
 
 DATA_FILE = "ACCOUNTS.DAT"
@@ -61,8 +60,8 @@ class Accounts:
         return Account(row[0], password)
 
     def has_played(self, name: str) -> bool:
-        """Whether either game has data under this name, wherever it was played."""
-        return any(game.has_player(self._folder, name) for game in (red_or_black, monte_carlo))
+        """Whether any game has data under this name, wherever it was played."""
+        return any(game.has_player(self._folder, name) for game in programs.installed())
 
     def claim(self, account: Account) -> bool:
         """Add a caller's own new account, unless the name is someone's by now."""

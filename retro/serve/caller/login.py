@@ -1,11 +1,10 @@
 """The log-in: a FOSSIL program that asks for a name and a password."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from functools import partial
 
 from games.kit.door import Colour, Door
-from games.kit.keystrokes import BACKSPACE, ENTER
+from games.kit.door.terminal import BACKSPACE, ENTER
 from games.kit.limits import LimitReached
 from games.kit.names import MAX_NAME_LENGTH, clean_name
 from hal import Machine
@@ -22,101 +21,105 @@ _PENALTY_SECONDS = 1.0
 Turn = Callable[[str, Callable[[float], object]], AbstractContextManager[None]]
 
 
+class _LogInDoor(Door):
+    def __init__(self, pc: Machine, seconds: float) -> None:
+        super().__init__(pc)
+        self._limits.set_deadline(seconds, "The log-in took too long.")
+
+    def sit(self, seconds: float) -> None:
+        """Wait, and let no key cut the wait short."""
+        self._pc.wait(seconds)
+        self._enforce_limits()
+
+    def say(self, text: str) -> None:
+        self.colour(Colour.GREY)
+        self.write(text + "\n")
+
+    def prompt(self, text: str) -> None:
+        self.colour(Colour.LIGHT_CYAN)
+        self.write(text)
+        self.colour(Colour.WHITE)
+
+    def read_secret(self, prompt: str) -> str:
+        """Nothing is echoed, not even the length. One that is too long is not cut to fit."""
+        self.prompt(prompt)
+        secret = ""
+        while (key := self.read_key()) != ENTER:
+            if key == BACKSPACE:
+                secret = secret[:-1]
+            elif len(key) == 1 and key.isprintable() and len(secret) < 4 * passwords.LONGEST:
+                secret += key
+        self.write("\n")
+        return secret
+
+
 class LogIn:
     """One call's log-in. The tries are counted here because `main` may be started again."""
 
-    def __init__(self, accounts: Accounts, seconds: float, turn: Turn) -> None:
+    def __init__(
+        self, accounts: Accounts, seconds: float, turn: Turn, titles: Sequence[str]
+    ) -> None:
         self._accounts, self._seconds, self._turn = accounts, seconds, turn
         self._wrong_passwords = self._names = 0
-        self._out_of_time = False
+        self._heading = " and ".join(filter(None, [", ".join(titles[:-1]), titles[-1]]))
 
     def main(self, pc: Machine) -> str:
         """The caller's name. Every other way out is a `Quit`."""
-        pc.watchers.append(partial(self._watch_time, pc))
-        with Door(pc) as door:
+        with _LogInDoor(pc, self._seconds) as door:
             door.colour(Colour.WHITE)
-            door.write("\nMonte Carlo and Red Or Black\n")
-            _say(door, "Give your name to log in. If you are new here, choose one.")
+            door.write(f"\n{self._heading}\n")
+            door.say("Give your name to log in. If you are new here, choose one.")
             while self._names < NAME_TRIES:
-                _prompt(door, "\nName: ")
+                door.prompt("\nName: ")
                 name = door.read_line(LONGEST_NAME).strip()
                 self._names += bool(name)
-                if name and (account := self._admit(pc, door, name)):
+                if name and (account := self._admit(door, name)):
                     return account.name
             raise LimitReached("Too many names were tried.")
 
-    def _watch_time(self, pc: Machine) -> None:
-        if pc.now >= self._seconds and not self._out_of_time:
-            self._out_of_time = True  # once only, so that the door can still say why
-            raise LimitReached("The log-in took too long.")
-
-    def _admit(self, pc: Machine, door: Door, name: str) -> Account | None:
+    def _admit(self, door: _LogInDoor, name: str) -> Account | None:
         if account := self._accounts.find(name):
-            return account if self._knows_password(pc, door, account) else None
+            return account if self._knows_password(door, account) else None
         if self._accounts.has_played(name):
-            _say(door, "That name has played here before, but has no password.")
-            _say(door, "If it is yours, ask the sysop to set one.")
+            door.say("That name has played here before, but has no password.")
+            door.say("If it is yours, ask the sysop to set one.")
         elif len(name) > MAX_NAME_LENGTH:
-            _say(door, f"A name has at most {MAX_NAME_LENGTH} characters.")
+            door.say(f"A name has at most {MAX_NAME_LENGTH} characters.")
         elif clean_name(name) != name:  # or it could pass for another on the scoreboard
-            _say(door, f"That name cannot be shown as it is. Try {clean_name(name)}.")
+            door.say(f"That name cannot be shown as it is. Try {clean_name(name)}.")
         else:
-            return self._sign_up(pc, door, name)
+            return self._sign_up(door, name)
         return None
 
-    def _knows_password(self, pc: Machine, door: Door, account: Account) -> bool:
+    def _knows_password(self, door: _LogInDoor, account: Account) -> bool:
         # Asking for the name again would catch a retyped password, and echo it.
-        while password := _read_secret(door, "Password: "):
+        while password := door.read_secret("Password: "):
             try:
-                with self._turn(account.name, pc.wait):
+                with self._turn(account.name, door.sit):
                     if account.password.matches(password):
                         return True
             except TooManyGuesses:
                 raise LimitReached("Too many wrong passwords for that name; call later.") from None
             self._wrong_passwords += 1
-            pc.wait(_PENALTY_SECONDS)
+            door.sit(_PENALTY_SECONDS)
             if self._wrong_passwords >= PASSWORD_TRIES:
                 raise LimitReached("Too many wrong passwords.")
-            _say(door, "That is not the password. Enter alone goes back to the name.")
+            door.say("That is not the password. Enter alone goes back to the name.")
         return False
 
-    def _sign_up(self, pc: Machine, door: Door, name: str) -> Account | None:
-        _say(door, f"{name} is a new name. Enter alone goes back.")
-        _say(door, "This line is not private: choose a password that you use nowhere else.")
-        while password := _read_secret(door, "New password: "):
+    def _sign_up(self, door: _LogInDoor, name: str) -> Account | None:
+        door.say(f"{name} is a new name. Enter alone goes back.")
+        door.say("This line is not private: choose a password that you use nowhere else.")
+        while password := door.read_secret("New password: "):
             if not passwords.is_acceptable(password):
-                _say(door, f"A password has {passwords.RULE}.")
-            elif _read_secret(door, "Once more: ") != password:
-                _say(door, "The two differ.")
+                door.say(f"A password has {passwords.RULE}.")
+            elif door.read_secret("Once more: ") != password:
+                door.say("The two differ.")
             else:
-                with self._turn("", pc.wait):
+                with self._turn("", door.sit):
                     account = Account(name, Hash.of(password))
                 if self._accounts.claim(account):
                     return account
-                _say(door, "Someone else has just taken that name.")
+                door.say("Someone else has just taken that name.")
                 break
         return None
-
-
-def _say(door: Door, text: str) -> None:
-    door.colour(Colour.GREY)
-    door.write(text + "\n")
-
-
-def _prompt(door: Door, text: str) -> None:
-    door.colour(Colour.LIGHT_CYAN)
-    door.write(text)
-    door.colour(Colour.WHITE)
-
-
-def _read_secret(door: Door, prompt: str) -> str:
-    """Nothing is echoed, not even the length. One too long stays too long, and so is wrong."""
-    _prompt(door, prompt)
-    secret = ""
-    while (key := door.read_key()) != ENTER:
-        if key == BACKSPACE:
-            secret = secret[:-1]
-        elif len(key) == 1 and key.isprintable() and len(secret) < 4 * passwords.LONGEST:
-            secret += key
-    door.write("\n")
-    return secret

@@ -2,6 +2,7 @@
 
 import socket
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 from games.kit.call import Call
@@ -10,7 +11,7 @@ from games.kit.storage import StoreError
 from hal import Hangup, Line, Quit
 from hal.lines.sockets import SocketLine
 from hal.lines.telnet import Role, Telnet
-from retro.programs import Program, monte_carlo, red_or_black
+from retro import Program, programs
 from retro.serve.caller.accounts import Accounts
 from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
@@ -49,11 +50,15 @@ def take_call(
 
 
 def _log_in_and_play(session: Session, settings: Settings, server: ServerChannel) -> None:
-    log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn)
-    name = str(session.run(Program("Log-in", log_in.main, fossil=True)))
+    games = [
+        replace(game, settings=settings.programs.get(game.name, {}))
+        for game in programs.installed()
+    ]
+    titles = [game.title for game in games]
+    log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn, titles)
+    name = str(session.run(Program(log_in.main, title="Log-in", fossil=True)))
     server.tell(Message.LOGGED_IN, name)
-
-    offer_games(session, [monte_carlo(), red_or_black(**settings.house)], user=name)
+    offer_games(session, games, user=name)
 
 
 def _explain(error: BaseException) -> tuple[str, str]:

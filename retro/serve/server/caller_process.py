@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from games.kit.call import Call
+from games.kit.limits import LimitReached, Limits
 from hal.lines.sockets import SocketLine
 from retro.serve import messages
 from retro.serve.messages import Message
@@ -24,7 +26,11 @@ class CallerProcess:
         """Start the process, which gets its own copy of `connection`."""
         self.origin, self.started = origin, now
         self.name: str | None = None
-        self._settings = settings
+        self._seconds = 0.0  # since the call began
+        self._limits = Limits(
+            lambda: self._seconds, Call(minutes=settings.minutes), OVERRUN_SECONDS
+        )
+        self._limits.set_deadline(settings.login_seconds, "")
         self._reason: str | None = None
         self._dismissed_at = math.inf
         self._heard = b""
@@ -52,6 +58,7 @@ class CallerProcess:
             for message, text in map(messages.decode, lines):
                 if message is Message.LOGGED_IN:
                     self.name = text
+                    self._limits.set_deadline(math.inf, "")
                 elif message is Message.ENDED:
                     self._reason = self._reason or text
                 yield message, text
@@ -68,12 +75,12 @@ class CallerProcess:
             self._socket.shutdown(socket.SHUT_WR)
 
     def enforce_limits(self, now: float) -> None:
-        allowed = (self._settings.minutes or math.inf) * 60
-        if self.name is None:
-            allowed = min(allowed, self._settings.login_seconds)
+        self._seconds = now - self.started
         if now > self._dismissed_at + PARTING_SECONDS:
             self._process.kill()
-        elif now > self.started + allowed + OVERRUN_SECONDS:
+        try:
+            self._limits.check()
+        except LimitReached:
             self.dismiss("overran its time limit", now)
 
     def release(self) -> str:

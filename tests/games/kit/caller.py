@@ -8,6 +8,7 @@ import pyte
 from games.kit.call import Call
 from hal import Machine, Quit, null_modem
 from hal.clock import VirtualClock
+from hal.host import Watcher
 
 SUITS = str.maketrans("\x03\x04\x05\x06", "♥♦♣♠")
 HANG_UP = object()
@@ -51,7 +52,7 @@ class Caller:
         near, self.line = null_modem(baud)
         self.pc = Machine(line=near, clock=VirtualClock(datetime.fromisoformat(day)))
         Call(**call).connect(self.pc)
-        self.pc.watchers.append(self._watch)
+        self.pc.scheduler.attach(Watcher(self._watch))
         self.received = b""
         self.moments = []
         self.ended_by = None

@@ -17,6 +17,7 @@ from games.montecarlo.solver import solve
 from games.montecarlo.stage import Stage
 from hal import Key, Machine, Mouse, Quit
 from hal.chips.timer import CLOCK_HZ
+from hal.host import Host
 
 LEFT, RIGHT, MIDDLE = 1, 2, 4
 # Deals: two that greedy play loses, though they can be won; and three named for what they are.
@@ -25,7 +26,7 @@ NO_PAIRS, UNWINNABLE, UNDECIDED = 122, 2, 973
 SETTLE = 4.0  # longer than any animation but the celebration
 
 
-class Player:
+class Player(Host):
     def __init__(self, folder, graphics=True, pc=None, call=None, settle=SETTLE, **switches):
         self.pc, self.folder, self.graphics = pc or Machine(), folder, graphics
         self.ended = False
@@ -34,7 +35,7 @@ class Player:
         self._game_turn, self._test_turn = threading.Semaphore(0), threading.Semaphore(0)
         self.call = Call(data=folder, graphics=graphics, **(call or {}))
         self.call.connect(self.pc)
-        self.pc.scheduler.after_input.append(self._yield_when_due)
+        self.pc.scheduler.attach(self)
         self.each_slice = lambda: None
         threading.Thread(target=self._run, args=[play.Switches(**switches)], daemon=True).start()
 
@@ -67,13 +68,15 @@ class Player:
         self.ended = True
         self._test_turn.release()
 
-    def _yield_when_due(self):
+    def present(self):
         self.each_slice()
         if self.pc.now >= self._until:
             self._test_turn.release()
             self._game_turn.acquire()
         if self._stopping:
             raise Quit
+
+    def longest_sleep(self):
         return max(self._until - self.pc.now, 1e-6)
 
     def wait(self, seconds=SETTLE):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from games.redorblack.play import main
 from games.redorblack.tournament import House
+from hal.host import Watcher
 from tests.games.kit.caller import Caller
 
 CROWD_TURNS = 8
@@ -62,7 +63,7 @@ def kills(folder):
             os.write(report, b"." * (begun - reported))
             reported = begun
 
-        caller.pc.watchers.append(report_first_cards)
+        caller.pc.scheduler.attach(Watcher(report_first_cards))
         caller.run(main, House(turns=10**6))
 
     shown = 0

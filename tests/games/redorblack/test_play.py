@@ -9,6 +9,7 @@ from games.redorblack.play import main
 from games.redorblack.store import has_player
 from games.redorblack.tournament import House
 from hal import Hangup
+from hal.host import Watcher
 from tests.games.kit.caller import Caller
 from tests.games.redorblack.coups import BLACK_BY_32, REFAIT, account, coup, lose, win
 
@@ -143,7 +144,9 @@ def test_the_delay_is_saved_and_paces_the_cards(call, stack, tmp_path, typed, ga
     stack(BLACK_BY_32)
     call(f" D{typed}\rQ")
     caller, seen_at = Caller(" P1\rR", user="Ann", data=tmp_path, ansi=False), {}
-    caller.pc.watchers.append(lambda: seen_at.setdefault(caller.text.count("]"), caller.pc.now))
+    caller.pc.scheduler.attach(
+        Watcher(lambda: seen_at.setdefault(caller.text.count("]"), caller.pc.now))
+    )
 
     caller.run(main)
 

@@ -13,9 +13,8 @@ PYTE_COLOURS = ["black", "blue", "green", "cyan", "red", "magenta", "brown", "wh
 
 class Shown:
     def __init__(self, data):
-        self.pc, self.replies = Machine(), bytearray()
-        self.pc.console.reply = self.replies.extend
-        self.pc.console.feed(data)
+        self.pc = Machine()
+        self.replies = self.pc.console.feed(data)
         memory = self.pc.read(TEXT_MEMORY, 4000)
         self.rows = [memory[at : at + 160 : 2].rstrip() for at in range(0, 4000, 160)]
         self.attributes = memory[1::2]

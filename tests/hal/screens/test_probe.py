@@ -5,7 +5,8 @@ import re
 import pytest
 
 from hal import Machine, null_modem
-from hal.hosts.mirror import best_screen
+from hal.host import Watcher
+from hal.screens.kinds import best_screen
 from hal.screens.probe import probe
 
 XTERM = {b"c": b"?63;1;2;4;6;9;15;22c", b"?2;1;0S": b"?2;0;800;480S", b"?1016$p": b"?1016;2$y"}
@@ -26,9 +27,9 @@ def probed(answers, width_of_test=1, typed=b""):
             if answers is not None and (reply := place if asked == b"6n" else answers.get(asked)):
                 far.write(typed + b"\x1b[" + reply)
 
-    pc.watchers.append(terminal)
+    pc.scheduler.attach(Watcher(terminal))
     found = probe(pc, test_charset=True)
-    return found, bytes(heard + far.read()), bytes(pc.port.received)
+    return found, bytes(heard + far.read()), bytes(pc.buffers.received)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def probed(answers, width_of_test=1, typed=b""):
     ],
 )
 def test_auto_picks_the_best_that_the_terminal_and_the_speed_allow(answers, baud, screen):
-    assert best_screen(probed(answers)[0], baud) == screen
+    assert best_screen(probed(answers)[0], baud).name == screen
 
 
 @pytest.mark.parametrize(("width", "charset"), [(1, "utf8"), (2, "cp437")])

@@ -7,8 +7,9 @@ from games.kit.cards import Generator
 from hal import Hangup, Machine, null_modem
 from hal.bios.fonts import CP437
 from hal.hosts.mirror import Mirror
+from hal.screens.kinds import SCREENS
 from hal.screens.probe import Terminal
-from tests.support.cable import Cable
+from tools.cable import Cable
 
 PYTE_COLOURS = ("black", "blue", "green", "cyan", "red", "magenta", "brown", "white")
 
@@ -16,7 +17,7 @@ PYTE_COLOURS = ("black", "blue", "green", "cyan", "red", "magenta", "brown", "wh
 def mirrored(screen="ansi", baud=None, **terminal):
     near, far = null_modem(baud)
     pc = Machine()
-    return pc, far, Mirror(pc, near, screen, Terminal(**{"charset": "utf8", **terminal}))
+    return pc, far, Mirror(pc, near, SCREENS[screen], Terminal(**{"charset": "utf8", **terminal}))
 
 
 def put(pc, row, column, text, attribute=0x07):

@@ -7,33 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from games.kit.cards import Generator
 from games.kit.local.tones import sound
 from hal import Key, LineError, Machine, Mouse
 from hal.chips.timer import CLOCK_HZ
+from hal.host import Host, Watcher
 from hal.screens.tiles import ProtocolError, packets
 from hal.screens.tiles.pictures import CACHE_TILES, Decoder, Encoder, Picture
 from hal.screens.tiles.receiver import Receiver
 from tests.games.montecarlo.player import Player, greedy_moves, winning_moves
-from tests.support.cable import Cable
 from tests.support.desktop import picture_in
+from tools.cable import Cable, noisy
 
 SAMPLES = Path(__file__).parent / "samples"
-
-
-def noise(seed, one_in=1000):
-    chance = Generator(seed)
-
-    def relay(data):
-        out = bytearray()
-        for byte in data:
-            junk = [chance.below(256)]
-            out += bytes(
-                [junk, [], [byte, *junk]][chance.below(3)] if not chance.below(one_in) else [byte]
-            )
-        return bytes(out)
-
-    return relay
 
 
 def connected(baud=None, relay=bytes, mode=0x10):
@@ -159,13 +144,15 @@ def test_tones_keep_their_pitch_and_rhythm_while_a_large_picture_is_on_its_way(b
 
 @pytest.mark.parametrize("seed", range(4))
 def test_on_a_noisy_line_no_key_or_click_is_lost_doubled_or_reordered(seed):
-    pc, cable = connected(9600, noise(seed, one_in=150))
+    pc, cable = connected(9600, noisy(1 / 150, seed))
     sent = [
         event for n in range(60) for event in (Mouse(n, n, 1 << n % 3), Mouse(n, n), Key(n + 1))
     ]
     arrived = []
-    pc.on_event = arrived.append
-    pc.watchers.append(lambda: pc.keyboard.peek(True) and pc.keyboard.drop())
+    listener = Host()
+    listener.note_input = arrived.append
+    pc.scheduler.attach(listener)
+    pc.scheduler.attach(Watcher(lambda: pc.keyboard.peek(True) and pc.keyboard.drop()))
     while not cable.terminal.tiles.picture:
         pc.wait(0.1)
     scribble(pc, seed, 800)
@@ -180,7 +167,7 @@ def test_on_a_noisy_line_no_key_or_click_is_lost_doubled_or_reordered(seed):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_whole_game_ends_exact_with_one_bad_byte_in_a_thousand_both_ways(tmp_path, seed):
-    with RemotePlayer(tmp_path, 9600, noise(seed)) as player:
+    with RemotePlayer(tmp_path, 9600, noisy(0.001, seed)) as player:
         player.make(*winning_moves(1))
         player.wait(20)
         player.catch_up()
@@ -242,7 +229,7 @@ def test_packets_still_on_their_way_at_the_end_do_not_reach_the_next_program():
     cable.far_pc.post(Key.of("b"))
     pc.wait(1)
 
-    assert cable.mirror.port.received == b"b"
+    assert cable.mirror.buffers.received == b"b"
 
 
 def test_the_terminal_goes_back_to_text_when_the_program_dies():
@@ -270,7 +257,7 @@ def test_after_stray_text_a_key_brings_the_picture_back():
 def test_a_slow_line_skips_frames_builds_no_backlog_and_shows_progress():
     pc, cable = connected(9600)
     statuses = set()
-    pc.watchers.append(lambda: statuses.add(cable.terminal.status))
+    pc.scheduler.attach(Watcher(lambda: statuses.add(cable.terminal.status)))
     for frame in range(100):
         pc.write(0xA0000, np.random.default_rng(frame).bytes(1500))
         pc.wait(0.1)

@@ -77,7 +77,7 @@ def test_of_many_who_race_for_a_name_one_gets_it(tmp_path):
 
 def test_a_name_with_games_on_record_is_the_sysops_to_give(tmp_path):
     with red_or_black.open_store(tmp_path) as store:
-        red_or_black.Account(store, House(), lambda: date(1991, 9, 16), "Ann Lee", None).visit()
+        red_or_black.Entrant(store, House(), lambda: date(1991, 9, 16), "Ann Lee", None).visit()
     accounts, account = Accounts(tmp_path), Account("ANN LEE", Hash.of(PASSWORD, CHEAP))
 
     assert not accounts.claim(account)

@@ -14,7 +14,7 @@ from tests.retro.serve.callers import PASSWORD, enrol
 @pytest.fixture
 def log_in(tmp_path):
     enrol(tmp_path, "Ann Lee")
-    return LogIn(Accounts(tmp_path), 120, lambda name, wait: nullcontext())
+    return LogIn(Accounts(tmp_path), 120, lambda name, wait: nullcontext(), ["Nim"])
 
 
 def call(log_in, *steps):

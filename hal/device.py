@@ -1,0 +1,62 @@
+"""What a chip, a BIOS service or a driver tells the machine about itself."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
+
+from hal.events import Event
+from hal.registers import Registers
+
+
+class Memory(Protocol):
+    """Memory on a card. Offsets count from the start of `window`."""
+
+    @property
+    def window(self) -> tuple[int, int]: ...
+    def read(self, offset: int, count: int) -> bytes: ...
+    def write(self, offset: int, data: bytes) -> None: ...
+    def copy_span(self, target: int, source: int, count: int) -> bool: ...
+
+
+class Device:
+    """A device fills in what it has, and `Machine` connects it."""
+
+    readers: Mapping[int, Callable[[], int]] = {}  # by I/O port
+    writers: Mapping[int, Callable[[int], None]] = {}
+    roms: Mapping[int, bytes] = {}  # by address
+    memory: Memory | None = None
+    # Places in the BIOS data area that programs poll, and what to call when one is read.
+    polled: Mapping[range, Callable[[], None]] = {}
+    interrupts: Mapping[int, Callable[[Registers], None]] = {}
+    irq: int | None = None
+
+    def is_full_for(self, event: Event) -> bool:
+        """True holds the event back, to be offered again."""
+        return False
+
+    def take(self, event: Event) -> None:
+        """A key was pressed, or the mouse was used."""
+
+    def end_program(self) -> None:
+        """The program has ended: stop calling it, and stop what it left running."""
+
+
+class TimedDevice(Device):
+    """A device that has work to do as time passes."""
+
+    runs_during_handlers = False  # true of hardware, which goes on while interrupts are off
+
+    def advance(self) -> None:
+        """Catch up with the clock."""
+
+    def longest_sleep(self) -> float:
+        """Seconds until it next needs `advance`."""
+        return math.inf
+
+    def descriptors(self) -> Sequence[int]:
+        """Input on one of these ends a sleep."""
+        return ()
+
+    def has_new_input(self) -> bool:
+        """Whether input has come for the program since this was last asked."""
+        return False

@@ -1,0 +1,27 @@
+"""What a window shows: a machine's own screen, or the far one's in `retro term`."""
+
+from hal.ega.frame import Frame
+from hal.machine import Machine
+
+
+class View:
+    def __init__(self, pc: Machine) -> None:
+        self.pc = pc
+
+    def frame(self, pointer: bool = True) -> Frame:
+        return self.pc.frame(pointer=pointer)
+
+    def appearance(self) -> object:
+        """A value that changes whenever the frame may have."""
+        pc = self.pc
+        blink = None if pc.ega.attributes.graphics else pc.beam.blink_phases()
+        return pc.ega.changes, blink, pc.mouse.pointer
+
+    @property
+    def draws_pointer(self) -> bool:
+        return self.pc.mouse.shown
+
+    @property
+    def status(self) -> str:
+        """A line of text below the picture."""
+        return ""

@@ -1,0 +1,122 @@
+"""A command-line parser that knows DOS switches and the programs' own options."""
+
+import argparse
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from retro.failure import Failure, UsageError
+from retro.program import Option, Program
+
+
+class BadValue(argparse.ArgumentTypeError, ValueError):
+    """argparse shows its message as it is."""
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """Finds the width itself, because argparse would load shutil and three compressors for it."""
+
+    def __init__(self, prog: str) -> None:
+        try:
+            columns = os.get_terminal_size().columns
+        except OSError:
+            columns = 0
+        super().__init__(prog, width=(columns or 80) - 2)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(
+        self, prog: str, description: str | None, run: Callable[[argparse.Namespace], int]
+    ) -> None:
+        # No abbreviations, or a new option would break scripts that shorten an old one.
+        super().__init__(prog, None, description, allow_abbrev=False, formatter_class=_Formatter)
+        self.run = run
+        self._switches: dict[str, Option] = {}
+        self._programs: list[Program] = []
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see {self.prog} --help")
+
+    def add_options(self, heading: str, *options: Option, prefix: str = "") -> None:
+        group = self.add_argument_group(heading.replace("%", "%%"))
+        for option in options:
+            how: dict[str, Any] = {"action": "store_true"}
+            switch = option.switch
+            if option.type is not None:
+                words = option.type if isinstance(option.type, Mapping) else None
+                metavar = f"{{{','.join(words)}}}" if words else option.metavar
+                how = {"type": _converter(option.type), "metavar": metavar}
+                switch += option.metavar.lower() * bool(switch)
+            help = ": ".join(filter(None, [switch, option.help])).replace("%", "%%")
+            group.add_argument(option.flag, dest=prefix + option.name, help=help, **how)
+            if option.switch:
+                self._switches[option.switch.upper()] = option
+
+    def add_programs(self, programs: Sequence[Program], alone: bool = False) -> None:
+        """Add their options last. `parse` gives the programs, with settings, as `args.programs`.
+
+        If two programs want `--level`, the second is offered as `--NAME-level`, with no switch.
+        """
+        for program in programs:
+            options = [self._made_unique(option, program, alone) for option in program.options]
+            self.add_options(program.title, *options, prefix=f"{program.name}.")
+        self._programs += programs
+
+    def _made_unique(self, option: Option, program: Program, alone: bool) -> Option:
+        if option.flag in self._option_string_actions:
+            taken, option = option.flag, replace(option, flag=f"--{program.name}{option.flag[1:]}")
+        elif option.switch.upper() in self._switches:
+            taken = option.switch
+        else:
+            return option
+        if alone:
+            raise Failure(f"every program has {taken}; rename that option of {program.title}")
+        return replace(option, switch="")
+
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
+        has_positionals = any(not action.option_strings for action in self._actions)
+        args = self.parse_args(
+            [
+                self._long_option(word)
+                if word.startswith("/") and before not in takes_value and not has_positionals
+                else word
+                for before, word in zip(["", *words], words, strict=False)
+            ]
+        )
+        args.programs = [_with_settings(program, args) for program in self._programs]
+        return args
+
+    def _long_option(self, word: str) -> str:
+        for switch in sorted(self._switches, key=len, reverse=True):
+            option = self._switches[switch]
+            if word.upper() == switch and option.type is None:
+                return option.flag
+            if word.upper() == switch:
+                self.error(f"{word} needs its value straight after it, with no space")
+            # /tmp/node1 is a path whose /P was forgotten, and not a number of turns.
+            fits = option.metavar == "PATH" or "/" not in word[1:]
+            if option.type is not None and word.upper().startswith(switch) and fits:
+                return f"{option.flag}={word[len(switch) :]}"
+        self.error(f"there is no switch {word}")
+
+
+def _with_settings(program: Program, args: argparse.Namespace) -> Program:
+    settings = {}
+    for option in program.options:
+        given = getattr(args, f"{program.name}.{option.name}")
+        settings[option.name] = option.default if given is None else given
+    return replace(program, settings=settings)
+
+
+def _converter(kind: Callable[[str], Any] | Mapping[str, Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        if isinstance(kind, Mapping) and text not in kind:
+            raise BadValue(f"{text!r} is not one of {', '.join(kind)}")
+        try:
+            return kind[text] if isinstance(kind, Mapping) else kind(text)
+        except ValueError as error:
+            raise BadValue(str(error)) from None
+
+    return convert

@@ -1,0 +1,66 @@
+"""What a program says about itself, so that `retro` can run it anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hal import Machine
+
+
+@dataclass(frozen=True)
+class Option:
+    """A command-line option, whose value `main` gets as a keyword argument.
+
+    Without `type` it is a flag. `type` is a function that converts the text or raises
+    `ValueError`, or else a mapping from the words allowed to their values.
+    """
+
+    flag: str  # such as "--max-bet"
+    help: str = ""
+    _: KW_ONLY
+    switch: str = ""  # the same as a DOS switch, such as "/B"
+    type: Callable[[str], Any] | Mapping[str, Any] | None = None
+    default: Any = None
+    metavar: str = "N"
+    name: str = ""  # of the keyword argument, if not the flag's
+
+    def __post_init__(self) -> None:
+        if not self.flag.startswith("--") or self.switch[:1] not in ("", "/"):
+            raise ValueError(f"{self.flag}: a flag begins with --, and a switch with /")
+        object.__setattr__(self, "name", self.name or self.flag[2:].replace("-", "_"))
+        if self.type is None:
+            object.__setattr__(self, "default", False)
+
+
+@dataclass(frozen=True)
+class Program:
+    main: Callable[..., object]  # takes the machine, and a keyword argument for each option
+    _: KW_ONLY
+    title: str = ""
+    fossil: bool = False  # it talks through INT 14h, and not through the screen and keyboard
+    summary: str = ""  # one line, for the menu and for --help
+    options: Sequence[Option] = ()
+    files: Sequence[str] = ()  # in the data folder: what a replay must start from
+
+    # These are not public. `retro` fills them in.
+    name: str = field(default="", repr=False)  # its command
+    settings: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the options' values
+    log_file: str = field(default="ROB.LOG", repr=False)
+    store: str = field(default="", repr=False)  # the module that keeps its players
+
+    def start(self, pc: Machine) -> object:
+        defaults = {option.name: option.default for option in self.options}
+        return self.main(pc, **{**defaults, **self.settings})
+
+    def check_folder(self, folder: Path) -> None:
+        """Raise `StoreError` unless the program can keep its data there."""
+        if self.store:
+            import_module(self.store).check_folder(folder)
+
+    def has_player(self, folder: Path, name: str) -> bool:
+        return bool(self.store) and import_module(self.store).has_player(folder, name)
