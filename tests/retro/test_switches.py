@@ -46,7 +46,7 @@ def test_an_options_value_is_never_a_switch():
 
     assert (args.line, args.user, args.drop_file) == ("/dev/ttyS0", "/D", "/tmp")
     assert not args.door_sys
-    assert house_settings(args) == DEFAULTS
+    assert args.programs[0].settings == DEFAULTS
 
 
 @pytest.mark.parametrize(
