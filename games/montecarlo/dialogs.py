@@ -8,7 +8,7 @@ from games.kit.local.widgets import Box, Button, Label, Panel
 from games.montecarlo.rules import WINNING_SCORE
 from games.montecarlo.scene import Chart, Trophy, Widget
 from games.montecarlo.stage import CANCEL, Stage
-from games.montecarlo.store import Statistics
+from games.montecarlo.statistics import Statistics
 
 LONGEST_DEAL_NUMBER = 9
 FAREWELL_SECONDS = 4.0
@@ -121,7 +121,7 @@ def statistics_widgets(
         "Games won": share,
         "Average score": f"{overall.average:.1f}",
         "Streak": f"{length} {outcome}",
-        "Most wins in a row": overall.best_streak,
+        "Most wins in a row": overall.longest_run(of_wins=True),
     }
     widgets: list[Widget] = [Panel(box, f"Statistics: {player}")]
     widgets += _column(left, top, 26, "All games", figures)

@@ -6,7 +6,7 @@ from datetime import date
 from games.kit.cards import Generator
 from games.montecarlo.rules import Game, Move
 from games.montecarlo.solver import STEPS_IN_A_GAME, Verdict, solve
-from games.montecarlo.store import PlayerRecord, new_ticket
+from games.montecarlo.store import PlayerRecord, SavedGame, new_ticket
 
 RANDOM_DEALS = 999_999
 
@@ -25,7 +25,7 @@ class Sitting:
 
     def resume(self, number: int | None) -> bool:
         """Take up the saved game, if there is one. Asking for another deal ends it instead."""
-        saved = self.account.games_in_play()
+        saved = {ticket: it.game for ticket, it in self.account.games_in_play().items()}
         wanted = [ticket for ticket, game in saved.items() if number in (None, game.number)]
         for ticket in saved:
             if ticket not in wanted:
@@ -80,6 +80,6 @@ class Sitting:
         self.game, self._in_play = game, not is_over
 
     def _finish(self, ticket: str, game: Game) -> None:
-        self.account.finish(ticket, game, self._today())
+        self.account.finish(ticket, SavedGame(game, None), self._today(), repeats_count=True)
         if game.table.score:
             self.scores.append(game.table.score)

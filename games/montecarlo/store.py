@@ -1,20 +1,21 @@
-"""MC.DAT: each player's options, results and game in play.
+"""MC.DAT: each player's name, options, results and game in play.
 
-Every copy of the program that moves in a game gives it a ticket of its own. A ticket is either in
-play or a result, never both, so copies running at once neither lose a game nor count one twice.
+Several copies of the program may use the file at once. Each gives its game a random ticket. A
+ticket is in `games` or in `results`, never both, so no game is lost and none is counted twice.
 """
 
 import os
 from contextlib import suppress
 from datetime import date
-from itertools import count, groupby
+from itertools import count
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from games.kit.names import player_key
+from games.kit.names import clean_name, player_key
 from games.kit.storage import DamagedStore, ForeignStore, Store, StoreError
 from games.montecarlo.rules import SIZE, WINNING_SCORE, Game, Move
+from games.montecarlo.statistics import Standing, Statistics
 
 DATA_FILE = "MC.DAT"
 APPLICATION_ID = int.from_bytes(b"MCAR")
@@ -22,16 +23,25 @@ MIGRATIONS = [
     [
         """CREATE TABLE players (
             player TEXT PRIMARY KEY, sound INTEGER NOT NULL, session_statistics INTEGER NOT NULL,
-            winnable INTEGER NOT NULL, background TEXT NOT NULL, back TEXT NOT NULL) STRICT""",
+            winnable INTEGER NOT NULL, background TEXT NOT NULL, back TEXT NOT NULL)""",
         """CREATE TABLE games (
             ticket TEXT UNIQUE NOT NULL, player TEXT NOT NULL, deal INTEGER NOT NULL,
-            moves TEXT NOT NULL) STRICT""",
+            moves TEXT NOT NULL)""",
         """CREATE TABLE results (
             ticket TEXT UNIQUE NOT NULL, player TEXT NOT NULL, deal INTEGER NOT NULL,
-            score INTEGER NOT NULL, day TEXT NOT NULL) STRICT""",
+            score INTEGER NOT NULL, day TEXT NOT NULL)""",
         "CREATE INDEX results_by_player ON results (player)",
-    ]
+    ],
+    [
+        "ALTER TABLE games ADD COLUMN seconds INTEGER",
+        "ALTER TABLE results ADD COLUMN seconds INTEGER",
+        "ALTER TABLE results ADD COLUMN counts INTEGER NOT NULL DEFAULT 1",
+        "CREATE INDEX results_by_deal ON results (deal, player)",
+        """CREATE TABLE names (
+            player TEXT PRIMARY KEY, name TEXT NOT NULL, chosen INTEGER NOT NULL)""",
+    ],
 ]
+PLAYER_TABLES = "players", "names", "games", "results"  # each has the column `player`
 _DEAL = "D"
 
 
@@ -43,30 +53,9 @@ class Options(NamedTuple):
     back: str = ""
 
 
-class Statistics(NamedTuple):
-    scores: list[int]  # oldest first
-
-    @property
-    def played(self) -> int:
-        return len(self.scores)
-
-    @property
-    def won(self) -> int:
-        return self.scores.count(WINNING_SCORE)
-
-    @property
-    def average(self) -> float:
-        return sum(self.scores) / (self.played or 1)
-
-    @property
-    def runs(self) -> list[tuple[bool, int]]:
-        """Each streak: whether it is of wins, and its length."""
-        outcomes = groupby(score == WINNING_SCORE for score in self.scores)
-        return [(won, len(list(run))) for won, run in outcomes]
-
-    @property
-    def best_streak(self) -> int:
-        return max((length for won, length in self.runs if won), default=0)
+class SavedGame(NamedTuple):
+    game: Game
+    seconds: int | None  # the time played so far, or None if the game is not timed
 
 
 def new_ticket() -> str:
@@ -86,7 +75,7 @@ def check_folder(folder: Path) -> None:
 def has_player(folder: Path, name: str) -> bool:
     if not (folder / DATA_FILE).exists():
         return False
-    queries = (f"SELECT 1 FROM {t} WHERE player = ?" for t in ("players", "games", "results"))
+    queries = (f"SELECT 1 FROM {t} WHERE player = ?" for t in PLAYER_TABLES)
     try:
         with open_store(folder, writable=False) as store, store.reading() as db:
             return any(db.execute(query, [player_key(name)]).fetchone() for query in queries)
@@ -109,17 +98,42 @@ def set_aside(folder: Path) -> str:
     return name
 
 
-class PlayerRecord:
-    """One player's part of the file."""
+def chosen_name(store: Store) -> str | None:
+    """The name that was last chosen in the game, for a start at which nobody gives one."""
+    with store.reading() as db:
+        row = db.execute("SELECT name FROM names WHERE chosen ORDER BY rowid DESC").fetchone()
+    return row and str(row[0])
 
-    def __init__(self, store: Store, name: str) -> None:
+
+class PlayerRecord:
+    """One player's part of the file. `alias` is shown in place of the name, if there is one."""
+
+    def __init__(self, store: Store, name: str, alias: str | None = None) -> None:
         self._store, self._player = store, player_key(name)
+        self.name = clean_name(alias or name)
+
+    def of_another(self, name: str) -> "PlayerRecord":
+        return PlayerRecord(self._store, name)
+
+    def choose(self) -> None:
+        """Make this the player that `chosen_name` gives."""
+        with self._store.transaction() as db:
+            db.execute("UPDATE names SET chosen = 0")
+            db.execute("REPLACE INTO names VALUES (?, ?, 1)", [self._player, self.name])
+
+    def other_names(self) -> list[str]:
+        """The other players who have a name on file, the most recently chosen first."""
+        with self._store.reading() as db:
+            query = "SELECT name FROM names WHERE player != ? ORDER BY rowid DESC"
+            return [clean_name(str(name)) for (name,) in db.execute(query, [self._player])]
 
     def options(self) -> Options:
         with self._store.reading() as db:
             query = f"SELECT {', '.join(Options._fields)} FROM players WHERE player = ?"
             row = db.execute(query, [self._player]).fetchone()
-        return Options(bool(row[0]), bool(row[1]), bool(row[2]), *row[3:]) if row else Options()
+        if not row:
+            return Options()
+        return Options(bool(row[0]), bool(row[1]), bool(row[2]), str(row[3]), str(row[4]))
 
     def save_options(self, options: Options) -> None:
         with self._store.transaction() as db:
@@ -127,38 +141,95 @@ class PlayerRecord:
 
     def statistics(self) -> Statistics:
         with self._store.reading() as db:
-            query = "SELECT score FROM results WHERE player = ? ORDER BY rowid"
-            return Statistics([score for (score,) in db.execute(query, [self._player])])
+            query = "SELECT score, seconds FROM results WHERE player = ? AND counts ORDER BY rowid"
+            rows = db.execute(query, [self._player]).fetchall()
+        results = [(self._whole(score), self._time(seconds)) for score, seconds in rows]
+        times = (time for score, time in results if score == WINNING_SCORE and time is not None)
+        return Statistics([score for score, _ in results], min(times, default=None))
 
-    def games_in_play(self) -> dict[str, Game]:
+    def reset_statistics(self) -> None:
+        """The results stay on file, so that nobody gets a second first try at a deal this way."""
+        with self._store.transaction() as db:
+            db.execute("UPDATE results SET counts = 0 WHERE player = ?", [self._player])
+
+    def has_result(self, number: int, other_than: str = "") -> bool:
+        """Whether the player has finished that deal, leaving out the game of one ticket."""
+        with self._store.reading() as db:
+            return self._has_result(db, number, other_than)
+
+    def board(self, number: int, day: date) -> list[Standing]:
+        """Every player's first result on a deal, if it is of that day: the best first."""
+        query = """
+            SELECT player, coalesce(name, player), score, seconds
+            FROM results LEFT JOIN names USING (player)
+            WHERE day = ? AND results.rowid IN (
+                SELECT min(rowid) FROM results WHERE deal = ? GROUP BY player)
+            ORDER BY score DESC, seconds IS NULL, seconds, results.rowid"""
+        with self._store.reading() as db:
+            rows = db.execute(query, [day.isoformat(), number]).fetchall()
+        return [
+            Standing(
+                clean_name(str(name)), self._whole(score), self._time(seconds), who == self._player
+            )
+            for who, name, score, seconds in rows
+        ]
+
+    def games_in_play(self) -> dict[str, SavedGame]:
         """By ticket, the latest last."""
         with self._store.reading() as db:
-            query = "SELECT ticket, deal, moves FROM games WHERE player = ? ORDER BY rowid"
+            query = "SELECT ticket, deal, moves, seconds FROM games WHERE player = ? ORDER BY rowid"
             rows = db.execute(query, [self._player]).fetchall()
         try:
-            return {ticket: Game.start(deal, _read_moves(moves)) for ticket, deal, moves in rows}
+            return {
+                ticket: SavedGame(
+                    Game.start(self._whole(deal), _read_moves(str(moves))), self._time(seconds)
+                )
+                for ticket, deal, moves, seconds in rows
+            }
         except ValueError:
             raise DamagedStore(f"{self._store.path}: a saved game is damaged") from None
 
-    def keep(self, ticket: str, game: Game, instead_of: str = "") -> None:
+    def keep(
+        self, ticket: str, game: Game, seconds: int | None = None, instead_of: str = ""
+    ) -> None:
         moves = " ".join(f"{move[0]}-{move[1]}" if move else _DEAL for move in game.moves)
         with self._store.transaction() as db:
             _forget(db, ticket)
             db.execute("DELETE FROM games WHERE ticket = ?", [instead_of])
-            row = ticket, self._player, game.number, moves
-            db.execute("INSERT INTO games VALUES (?, ?, ?, ?)", row)
+            row = ticket, self._player, game.number, moves, seconds
+            db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", row)
 
-    def finish(self, ticket: str, game: Game, day: date) -> None:
-        """Only a score above zero counts."""
+    def finish(
+        self, ticket: str, played: SavedGame, day: date, repeats_count: bool = False
+    ) -> bool:
+        """End a game, and say whether it counted: it needs a score, and to be the deal's first."""
+        number, score = played.game.number, played.game.table.score
         with self._store.transaction() as db:
             _forget(db, ticket)
-            if game.table.score:
-                row = ticket, self._player, game.number, game.table.score, day.isoformat()
-                db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?)", row)
+            if not score or (not repeats_count and self._has_result(db, number, ticket)):
+                return False
+            row = ticket, self._player, number, score, day.isoformat(), played.seconds
+            db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, 1)", row)
+            db.execute("INSERT OR IGNORE INTO names VALUES (?, '', 0)", [self._player])
+            db.execute("UPDATE names SET name = ? WHERE player = ?", [self.name, self._player])
+        return True
 
     def drop(self, ticket: str) -> None:
         with self._store.transaction() as db:
             db.execute("DELETE FROM games WHERE ticket = ?", [ticket])
+
+    def _has_result(self, db: Connection, number: int, other_than: str) -> bool:
+        query = "SELECT 1 FROM results WHERE deal = ? AND player = ? AND ticket != ?"
+        return bool(db.execute(query, [number, self._player, other_than]).fetchone())
+
+    def _whole(self, value: object) -> int:
+        """SQLite lets any column hold any type, so a number is checked as it is read."""
+        if not isinstance(value, int) or value < 0:
+            raise DamagedStore(f"{self._store.path}: a saved number is damaged")
+        return value
+
+    def _time(self, value: object) -> int | None:
+        return None if value is None else self._whole(value)
 
 
 def _forget(db: Connection, ticket: str) -> None:

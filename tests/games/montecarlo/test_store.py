@@ -1,0 +1,78 @@
+"""MC.DAT, in each of its versions."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from games.kit.storage import DamagedStore
+from games.montecarlo import store
+from games.montecarlo.rules import Game
+from games.montecarlo.store import PlayerRecord, SavedGame
+from tests.games.montecarlo.player import winning_moves
+
+SAMPLES = Path(__file__).parent / "samples"
+DAY = date(1991, 9, 16)
+
+
+def sample(folder, version):
+    shutil.copy(SAMPLES / f"MC-version-{version}.DAT", folder / "MC.DAT")
+    return store.open_store(folder)
+
+
+def played(moves, seconds):
+    return SavedGame(Game.start(1, winning_moves(1)[:moves]), seconds)
+
+
+def test_version_1_keeps_its_statistics_and_has_no_times(tmp_path):
+    with sample(tmp_path, 1) as file:
+        record = PlayerRecord(file, "RENÉE")
+
+        assert record.statistics() == ([52, 2], None)
+        assert [(it.game.table.score, it.seconds) for it in record.games_in_play().values()] == [
+            (4, None)
+        ]
+        assert store.chosen_name(file) is None
+
+
+def test_version_2_opens_whole(tmp_path):
+    with sample(tmp_path, 2) as file:
+        record = PlayerRecord(file, store.chosen_name(file))
+
+        assert record.name == "Renée"
+        assert record.options() == (False, True, False, "Teal", "Brocade")
+        assert record.statistics() == ([52, 2], 187)
+        assert record.has_result(4)  # from before a reset
+        assert [(it.game.number, it.seconds) for it in record.games_in_play().values()] == [(5, 31)]
+        assert record.board(1, DAY) == [("Bob", 52, 95, False), ("Renée", 52, 187, True)]
+
+
+def test_the_board_ranks_by_score_then_time_and_takes_only_first_tries_of_the_day(tmp_path):
+    results = [
+        ("Early", played(None, 1), date(1991, 9, 15)),
+        ("Low", played(1, 5), DAY),
+        ("Helped", played(None, None), DAY),
+        ("Slow", played(None, 300), DAY),
+        ("Quick", played(None, 100), DAY),
+        ("Low", played(None, 2), DAY),
+        ("Early", played(None, 2), DAY),
+    ]
+    with store.open_store(tmp_path) as file:
+        for name, game, day in results:
+            PlayerRecord(file, name).finish(store.new_ticket(), game, day, repeats_count=True)
+
+        board = PlayerRecord(file, "Nobody").board(1, DAY)
+    assert [line.name for line in board] == ["Quick", "Slow", "Helped", "Low"]
+
+
+@pytest.mark.parametrize("change", ["score = 'many'", "seconds = -1", "seconds = x'00'"])
+def test_a_number_that_is_none_is_damage(tmp_path, change):
+    sample(tmp_path, 2).close()
+    with closing(sqlite3.connect(tmp_path / "MC.DAT")) as db, db:
+        db.execute(f"UPDATE results SET {change}")
+
+    with store.open_store(tmp_path) as file, pytest.raises(DamagedStore):
+        PlayerRecord(file, "Renée").statistics()
