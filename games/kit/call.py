@@ -40,3 +40,4 @@ class ReplayedCall(Call):
     """A call from a journal. It may now be shown as text, though its clicks were on graphics."""
 
     had_graphics: bool
+    edition: int = 1  # of the program that was recorded; see `Program.edition`

@@ -47,6 +47,7 @@ class Recording(NamedTuple):
     started: datetime
     files: dict[str, bytes]
     entries: list[Entry]
+    edition: int = 1
 
 
 def recorder(path: Path) -> Wrapper:
@@ -56,6 +57,7 @@ def recorder(path: Path) -> Wrapper:
         saved = {name: saved[name.upper()] for name in program.files if name.upper() in saved}
         start = {
             "program": program.name,
+            "edition": program.edition,
             "settings": dict(program.settings),
             "call": {name: getattr(call, name) for name in _CALL_FIELDS},
             "mouse": pc.mouse.is_installed,
@@ -119,12 +121,16 @@ def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
             and all(0 <= (call[name] or 0) < 1e9 for name in ("minutes", "idle_seconds", "baud"))
             and 1900 <= started.year < 9999
             and len(start["files"]) <= 64
+            and type(edition := start.get("edition", 1)) is int
+            and edition >= 1
         )
         if sound:
             files = _unpacked(start["files"])
             program, settings = str(start["program"]), dict(start["settings"])
             mouse = bool(start["mouse"])
-            return Recording(program, settings, Call(**call), mouse, started, files, entries)
+            return Recording(
+                program, settings, Call(**call), mouse, started, files, entries, edition
+            )
     except (KeyError, TypeError, ValueError, AttributeError, zlib.error):
         pass
     raise JournalError("line 1 is damaged")
@@ -134,6 +140,8 @@ def program_of(recording: Recording, script: Program | None = None) -> Program:
     """The program that was recorded, or else `script`, with the journal's settings."""
     if not (program := script or programs.find(recording.program)):
         raise JournalError("it is another program's; give it to that with --replay")
+    if recording.edition > program.edition:
+        raise JournalError("it is from a later release; play it with a newer retro-hal")
     options = {option.name: option for option in program.options}
     try:
         settings = {name: _restored(options[name], it) for name, it in recording.settings.items()}
@@ -173,7 +181,9 @@ def _playback(recording: Recording) -> Wrapper:
         Playback(pc, recording.entries)
         had_graphics = recording.call.graphics
         now = {"data": call.data, "graphics": call.graphics and had_graphics}
-        yield ReplayedCall(**{**vars(recording.call), **now}, had_graphics=had_graphics)
+        yield ReplayedCall(
+            **{**vars(recording.call), **now}, had_graphics=had_graphics, edition=recording.edition
+        )
 
     return replay
 
