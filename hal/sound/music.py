@@ -6,7 +6,28 @@ from collections.abc import Iterator
 _COMMAND = re.compile(r"(M[NLSFB]|[A-G][#+-]?|[OLTPN<>])(\d{0,3})(\.{0,4})")
 _SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
 _SOUNDING_PART = {"MN": 7 / 8, "ML": 1.0, "MS": 3 / 4}
+_NUMBERS = {
+    "O": range(7),
+    "L": range(1, 65),
+    "P": range(1, 65),
+    "T": range(32, 256),
+    "N": range(85),
+}
 _CONCERT_A = 2 * 12 + 9  # GW-BASIC sounds 440 Hz for A in octave 2
+
+
+def first_mistake(tune: str) -> str:
+    """The first command that BASIC would refuse, if any. A terminal just passes over them."""
+    rest = "".join(tune.upper().replace(";", "").split())
+    while rest:
+        if not (command := _COMMAND.match(rest)):
+            return rest[0]
+        name, digits, _ = command.groups()
+        allowed = _NUMBERS.get(name, range(1, 65) if name[0] in _SEMITONES else range(0))
+        if int(digits) not in allowed if digits else name in _NUMBERS:
+            return command[0]
+        rest = rest[command.end() :]
+    return ""
 
 
 class MusicReader:
@@ -17,7 +38,7 @@ class MusicReader:
 
     def notes(self, tune: str) -> Iterator[tuple[float, float]]:
         """Hertz, 0 for a rest, and seconds."""
-        for name, digits, dots in _COMMAND.findall(tune.upper().replace(" ", "")):
+        for name, digits, dots in _COMMAND.findall("".join(tune.upper().split())):
             number = int(digits or 0)
             if name[0] in _SEMITONES:
                 accidental = {"#": 1, "+": 1, "-": -1}.get(name[1:], 0)

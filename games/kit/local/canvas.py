@@ -1,59 +1,130 @@
-"""Drawing for mode 10h: on a copy in ordinary memory, from which what changed goes to the EGA."""
+"""Drawing in the EGA's 16-colour modes: on a copy in memory, which `show` sends to the planes."""
+
+import os
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from games.kit.ansi import glyph_codes
+from games.kit.local import pictures, shapes
+from games.kit.local.pictures import TRANSPARENT as TRANSPARENT
+from games.kit.local.pictures import Pixels as Pixels
 from hal import Machine
 
-Pixels = NDArray[np.uint8]
-
-WIDTH, HEIGHT = 640, 350
+WIDTH, HEIGHT = 640, 350  # of mode 10h
 CELL_WIDTH, CELL_HEIGHT = 8, 14
-TRANSPARENT = 255
 
+# Width, height, the font's height, and the number by which INT 10h gives that font.
+_MODES = {0x0D: (320, 200, 8, 3), 0x0E: (640, 200, 8, 3), 0x10: (WIDTH, HEIGHT, CELL_HEIGHT, 2)}
+_COLOURS = frozenset(range(16))
+_FARTHEST = 1 << 24
 _VIDEO_MEMORY = 0xA0000
 _SEQUENCER, _MAP_MASK = 0x3C4, 0x02
+# No Set/Reset, no rotation, write mode 0, and every bit.
+_GRAPHICS_CONTROLLER, _PLAIN_WRITES = 0x3CE, (0x0001, 0x0003, 0x0005, 0xFF08)
 _PALETTE_SEGMENT = 0x5000
 
 
 class Canvas:
-    def __init__(self, pc: Machine) -> None:
+    """Places are in pixels from the top left, and whatever falls off the screen is left out."""
+
+    def __init__(self, pc: Machine, mode: int = 0x10) -> None:
+        if mode not in _MODES:
+            raise ValueError(f"a canvas has mode 0x0D, 0x0E or 0x10, not {mode!r}")
         self._pc = pc
-        pc.interrupt(0x10, ax=0x0010)
-        font = pc.interrupt(0x10, ax=0x1130, bh=2)
-        rom = np.frombuffer(pc.read(font.es * 16 + font.bp, 256 * CELL_HEIGHT), np.uint8)
-        self._glyphs = rom.reshape(256, CELL_HEIGHT)
-        self.pixels: Pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
+        self.width, self.height, font_height, font_number = _MODES[mode]
+        pc.interrupt(0x10, ax=mode)
+        font = pc.interrupt(0x10, ax=0x1130, bh=font_number)
+        rom = np.frombuffer(pc.read(font.es * 16 + font.bp, 256 * font_height), np.uint8)
+        self._glyphs = rom.reshape(256, font_height)
+        self.pixels: Pixels = np.zeros((self.height, self.width), np.uint8)
         self._shown = self.pixels.copy()
         self._palette: list[int] = []
 
-    def fill(self, x: int, y: int, width: int, height: int, colour: int) -> None:
-        self.pixels[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = colour
+    def clear(self, colour: int = 0) -> None:
+        self.pixels[:] = _checked(colour)
 
-    def outline(self, x: int, y: int, width: int, height: int, light: int, dark: int) -> None:
-        """One pixel thick: `light` along the top and left, `dark` along the bottom and right."""
-        self.fill(x, y, width, 1, light)
-        self.fill(x, y, 1, height, light)
-        self.fill(x, y + height - 1, width, 1, dark)
-        self.fill(x + width - 1, y, 1, height, dark)
+    def plot(self, x: float, y: float, colour: int) -> None:
+        self.fill(x, y, 1, 1, colour)
 
-    def blit(self, picture: Pixels, x: int, y: int, right_edge: int = WIDTH) -> None:
+    def fill(self, x: float, y: float, width: float, height: float, colour: int) -> None:
+        x, y, width, height = round(x), round(y), round(width), round(height)
+        area = np.s_[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
+        self.pixels[area] = _checked(colour)
+
+    def outline(
+        self, x: float, y: float, width: int, height: int, colour: int, shade: int | None = None
+    ) -> None:
+        """A box, one pixel thick. With `shade`, its bottom and right have that colour."""
+        if width > 0 and height > 0:
+            x, y, shade = round(x), round(y), colour if shade is None else shade
+            self.fill(x, y, width, 1, colour)
+            self.fill(x, y, 1, height, colour)
+            self.fill(x, y + height - 1, width, 1, shade)
+            self.fill(x + width - 1, y, 1, height, shade)
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, colour: int) -> None:
+        xs, ys = (round(x1), round(x2)), (round(y1), round(y2))
+        if max(map(abs, xs + ys)) > _FARTHEST:
+            raise ValueError(f"a line's ends must be within {_FARTHEST:,} pixels of the screen")
+        if abs(xs[1] - xs[0]) >= abs(ys[1] - ys[0]):
+            columns, rows = shapes.line(xs, ys, self.width)
+            inside = (rows >= 0) & (rows < self.height)
+        else:
+            rows, columns = shapes.line(ys, xs, self.height)
+            inside = (columns >= 0) & (columns < self.width)
+        self.pixels[rows[inside], columns[inside]] = _checked(colour)
+
+    def circle(self, x: float, y: float, radius: float, colour: int, filled: bool = False) -> None:
+        """It is round on the monitor, whose pixels are not square. `radius` is measured across."""
+        if radius < 0:
+            raise ValueError(f"a circle cannot have a radius of {radius}")
+        x, y, down = round(x), round(y), round(radius * self.height / self.width * 4 / 3)
+        spans = shapes.ellipse(round(radius), down, range(-y, self.height - y), filled)
+        self._paint(((y + row, x + first, x + last) for row, first, last in spans), colour)
+
+    def flood(self, x: float, y: float, colour: int) -> None:
+        """Paint the patch of one colour that x, y is in."""
+        x, y = round(x), round(y)
+        if 0 <= x < self.width and 0 <= y < self.height:
+            self._paint(shapes.flood(self.pixels == self.pixels[y, x], x, y), colour)
+
+    def _paint(self, spans: Iterable[shapes.Span], colour: int) -> None:
+        _checked(colour)
+        for row, first, last in spans:
+            self.pixels[row, max(first, 0) : max(last + 1, 0)] = colour
+
+    def blit(self, picture: Pixels, x: float, y: float, right_edge: int = WIDTH) -> None:
+        """Draw a picture, all but its transparent pixels."""
+        if not isinstance(picture, np.ndarray) or picture.ndim != 2:
+            raise TypeError("a picture is a two-dimensional array, as from `sprite` or `load`")
+        x, y = round(x), round(y)
         left, top = max(-x, 0), max(-y, 0)
-        part = picture[top : max(HEIGHT - y, 0), left : max(right_edge - x, 0)]
+        part = picture[
+            top : max(self.height - y, 0), left : max(min(right_edge, self.width) - x, 0)
+        ]
         target = self.pixels[y + top :, x + left :][: part.shape[0], : part.shape[1]]
-        np.copyto(target, part, where=part != TRANSPARENT)
+        np.copyto(target, part, "unsafe", where=part != TRANSPARENT)
 
-    def text(self, x: int, y: int, text: str, colour: int, scale: int = 1) -> None:
-        codes = list(glyph_codes(text))
-        dots = np.unpackbits(self._glyphs[codes].T, axis=1)
+    def text(self, x: float, y: float, text: str, colour: int, scale: int = 1) -> None:
+        """In the ROM's font: 8 pixels wide, and 14 high in mode 10h or else 8."""
+        if scale < 1:
+            raise ValueError(f"text cannot have a scale of {scale}")
+        dots = np.unpackbits(self._glyphs[list(glyph_codes(text))].T, axis=1)
         if scale > 1:
             dots = dots.repeat(scale, 0).repeat(scale, 1)
-        self.blit(np.array([TRANSPARENT, colour], np.uint8).take(dots), x, y)
+        self.blit(np.array([TRANSPARENT, _checked(colour)], np.uint8).take(dots), x, y)
 
-    def set_palette(self, registers: list[int]) -> None:
-        if registers != self._palette:
-            self._palette = registers
+    def load(self, path: str | os.PathLike[str]) -> Pixels:
+        """A PCX or PNG file's picture, in the nearest colours of the present palette."""
+        return pictures.fitted(pictures.read_rgba(path), self._pc.frame().palette)
+
+    def set_palette(self, registers: Sequence[int]) -> None:
+        """The 16 palette registers. In mode 10h each is 0-63, with the bits rgbRGB."""
+        if len(registers) != 16 or not all(0 <= value < 64 for value in registers):
+            raise ValueError("a palette is 16 numbers from 0 to 63")
+        if list(registers) != self._palette:
+            self._palette = list(registers)
             self._pc.write(_PALETTE_SEGMENT * 16, bytes([*registers, 0]))
             self._pc.interrupt(0x10, ax=0x1002, es=_PALETTE_SEGMENT, dx=0)
 
@@ -64,7 +135,16 @@ class Canvas:
             return
         top, bottom = int(changed[0]), int(changed[-1]) + 1
         band = self._shown[top:bottom] = self.pixels[top:bottom]
+        for setting in _PLAIN_WRITES:
+            self._pc.outw(_GRAPHICS_CONTROLLER, setting)
         for plane_bit in (1, 2, 4, 8):
             self._pc.outw(_SEQUENCER, plane_bit << 8 | _MAP_MASK)
-            self._pc.write(_VIDEO_MEMORY + top * WIDTH // 8, np.packbits(band & plane_bit).data)
+            address = _VIDEO_MEMORY + top * self.width // 8
+            self._pc.write(address, np.packbits(band & plane_bit).data)
         self._pc.outw(_SEQUENCER, 0x0F << 8 | _MAP_MASK)
+
+
+def _checked(colour: int) -> int:
+    if colour not in _COLOURS:
+        raise ValueError(f"a colour is a number from 0 to 15, not {colour!r}")
+    return colour
