@@ -1,15 +1,24 @@
 """A socat pty pair, and a terminal program in a private tmux."""
 
+import os
 import shlex
 import subprocess
+import sys
 from contextlib import contextmanager
+
+import pytest
 
 from tests.support.programs import environment, eventually, need, running
 
 
 @contextmanager
 def pty_pair(folder):
-    """The two ends of a null-modem cable."""
+    """The two ends of a null-modem cable. On Windows, RETRO_TEST_CABLE names two joined ports."""
+    if sys.platform == "win32":
+        if not (ports := os.environ.get("RETRO_TEST_CABLE")):
+            pytest.skip("needs two joined ports, as in RETRO_TEST_CABLE=COM5,COM6")
+        yield tuple(ports.split(","))
+        return
     need("socat")
     ends = folder / "ttyA", folder / "ttyB"
     with running("socat", *(f"pty,raw,echo=0,link={end}" for end in ends)):

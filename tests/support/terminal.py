@@ -2,23 +2,45 @@
 
 import os
 import select
+import sys
 import time
 
 import pyte
 
 from hal.bios.fonts import CP437
+from tests.support import descriptors
 
 
-class PtyTerminal:
-    """Give `path` to --line, or `slave` to a child as its standard input and output."""
-
-    def __init__(self, charset="cp437", answers=True, raw=True):
+class _Pty:
+    def __init__(self, raw):
         import tty
 
         self.master, self.slave = os.openpty()
         if raw:
             tty.setraw(self.slave)
         self.path = os.ttyname(self.slave)
+
+    def close(self):
+        os.close(self.slave)
+
+
+class PtyTerminal:
+    """Give `path` to --line, or `slave` to a child as its standard input and output.
+
+    On Windows, `path` is a socket's address and `slave` is a pipe.
+    """
+
+    slave = property(lambda self: self._pty.slave)
+    path = property(lambda self: self._pty.path)
+
+    def __init__(self, charset="cp437", answers=True, raw=True):
+        if sys.platform == "win32":
+            from tests.support.windows import PtyStandIn
+
+            self._pty = PtyStandIn()
+        else:
+            self._pty = _Pty(raw)
+        self.master = self._pty.master
         self.received = bytearray()
         self.screen = pyte.Screen(80, 24)
         if answers:
@@ -31,21 +53,21 @@ class PtyTerminal:
 
     def __exit__(self, *exception):
         self.hang_up()
-        os.close(self.slave)
+        self._pty.close()
 
     def hang_up(self):
         if self.master is not None:
-            os.close(self.master)
+            descriptors.close(self.master)
             self.master = None
 
     def send(self, keys):
-        os.write(self.master, keys.encode() if isinstance(keys, str) else keys)
+        descriptors.write(self.master, keys.encode() if isinstance(keys, str) else keys)
 
     def pump(self, seconds=0.05):
         """Take what arrives within that time, and return it."""
         if not select.select([self.master], [], [], seconds)[0]:
             return b""
-        data = os.read(self.master, 65536)
+        data = descriptors.read(self.master, 65536)
         self.received += data
         if self._charset == "utf8":
             self._stream.feed(data)

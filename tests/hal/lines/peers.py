@@ -9,9 +9,11 @@ from types import SimpleNamespace
 
 from serial.rfc2217 import PortManager
 
+from tests.support import descriptors
+
 
 def read_now(fd):
-    return os.read(fd, 65536) if select.select([fd], [], [], 0)[0] else b""
+    return descriptors.read(fd, 65536) if select.select([fd], [], [], 0)[0] else b""
 
 
 @contextmanager
