@@ -144,4 +144,7 @@ def add_play_options(parser: Parser) -> None:
     parser.add_argument(
         "--local-screen", action="store_true", help="also show the caller's screen in a window"
     )
+    parser.add_argument(
+        "--call-log", metavar="FILE", type=Path, help="add one line to this file for each call"
+    )
     add_drop_file_options(parser)
