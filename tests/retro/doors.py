@@ -1,6 +1,5 @@
 """A BBS for tests: it writes a drop file, and starts a real door on a pty, a socket or a port."""
 
-import os
 import sqlite3
 import subprocess
 import sys
@@ -102,7 +101,7 @@ class Board:
 def caller_at(connection):
     """A terminal that takes the socket over."""
     caller = PtyTerminal()
-    os.close(caller.master)
+    caller.hang_up()
     caller.master = connection.detach()
     return caller
 

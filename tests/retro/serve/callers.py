@@ -1,6 +1,5 @@
 """A server to test, and callers who ring it."""
 
-import os
 import re
 import select
 import socket
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from retro.serve.caller.accounts import Account, Accounts
 from retro.serve.caller.passwords import Cost, Hash
+from tests.support import descriptors
 from tests.support.programs import RETRO, eventually, running
 
 PASSWORD = "open sesame"
@@ -37,13 +37,13 @@ class Caller:
         return _CODES.sub(b"", self.received).decode("cp437")
 
     def send(self, keys):
-        os.write(self.descriptor, keys.encode("cp437") if isinstance(keys, str) else keys)
+        descriptors.write(self.descriptor, keys.encode("cp437") if isinstance(keys, str) else keys)
 
     def pump(self, seconds=0.05):
         if select.select([self.descriptor], [], [], seconds)[0]:
             data = b""
             with suppress(OSError):
-                data = os.read(self.descriptor, 65536)
+                data = descriptors.read(self.descriptor, 65536)
             self.is_cut_off = not data
             self.received += data
         while self._answers and self._questions < self.received.count(b"\x1b[6n"):

@@ -1,6 +1,5 @@
 """A Hayes modem to test against: on a pty, with no control wires, or by RFC 2217, with them."""
 
-import os
 import select
 import socket
 import threading
@@ -11,6 +10,7 @@ from types import SimpleNamespace
 from serial.rfc2217 import PortManager
 
 from tests.retro.serve.callers import SocketCaller
+from tests.support import descriptors
 from tests.support.programs import eventually
 from tests.support.terminal import PtyTerminal
 
@@ -143,9 +143,9 @@ def on_pty(modem):
 
     def step():
         if select.select([pty.master], [], [], 0.005)[0]:
-            modem.hear(os.read(pty.master, 4096))
+            modem.hear(descriptors.read(pty.master, 4096))
         modem.step()
-        os.write(pty.master, modem.take_output())
+        descriptors.write(pty.master, modem.take_output())
 
     with PtyTerminal() as pty, _repeating(step):
         yield pty.path
