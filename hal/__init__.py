@@ -1,7 +1,7 @@
 """A 1991 PC without the CPU. The names in `__all__` are public; the modules are internal."""
 
 from hal.ega.frame import Frame
-from hal.events import Hangup, Key, Mouse, Quit
+from hal.events import Hangup, Key, KeyDown, KeyUp, Mouse, Quit
 from hal.lines import open_line
 from hal.lines.line import Line, LineError
 from hal.lines.nullmodem import null_modem
@@ -12,6 +12,8 @@ __all__ = [
     "Frame",
     "Hangup",
     "Key",
+    "KeyDown",
+    "KeyUp",
     "Line",
     "LineError",
     "Machine",

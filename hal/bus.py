@@ -12,14 +12,14 @@ class Bus:
         self.ram = bytearray(RAM_END)
         self.readers: dict[int, Callable[[], int]] = {}
         self.writers: dict[int, Callable[[int], None]] = {}
-        self._roms: dict[int, bytes] = {}
+        self.roms: dict[int, bytes] = {}  # by address
         self._memories: list[Memory] = []
         self._polled: dict[range, Callable[[], None]] = {}
 
     def connect(self, device: Device) -> None:
         self.readers |= device.readers
         self.writers |= device.writers
-        self._roms |= device.roms
+        self.roms |= device.roms
         self._polled |= device.polled
         self._memories += filter(None, [device.memory])
 
@@ -31,18 +31,25 @@ class Bus:
     def read(self, address: int, count: int) -> bytes:
         if address + count <= RAM_END:
             return bytes(self.ram[address : address + count])
+        for memory in self._memories:
+            start, end = memory.window
+            if start <= address and address + count <= end and count:
+                return memory.read(address - start, count)
         data = bytearray(b"\xff") * count
         for here, there in _overlap(address, count, 0, RAM_END):
             data[here] = self.ram[there]
         for memory in self._memories:
             for here, there in _overlap(address, count, *memory.window):
                 data[here] = memory.read(there.start, there.stop - there.start)
-        for start, rom in self._roms.items():
+        for start, rom in self.roms.items():
             for here, there in _overlap(address, count, start, start + len(rom)):
                 data[here] = rom[there]
         return bytes(data)
 
     def write(self, address: int, data: bytes) -> None:
+        if address + len(data) <= RAM_END:
+            self.ram[address : address + len(data)] = data
+            return
         for memory in self._memories:
             start, end = memory.window
             if start <= address and address + len(data) <= end:

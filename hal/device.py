@@ -18,8 +18,26 @@ class Memory(Protocol):
     def copy_span(self, target: int, source: int, count: int) -> bool: ...
 
 
+class IrqLine:
+    """A device's wire to the interrupt controller. This base class leads nowhere."""
+
+    def set(self, high: bool) -> None:
+        """A rise requests an interrupt, and a fall withdraws a request that was not yet taken."""
+
+    def pulse(self, count: int = 1) -> None:
+        """Request `count` interrupts, one after another. A masked IRQ remembers only one."""
+
+    @property
+    def is_masked(self) -> bool:
+        return True
+
+    @property
+    def is_in_service(self) -> bool:
+        return False
+
+
 class Device:
-    """A device fills in what it has, and `Machine` connects it."""
+    """A device fills in what it has, and `Machine.plug` connects it."""
 
     readers: Mapping[int, Callable[[], int]] = {}  # by I/O port
     writers: Mapping[int, Callable[[int], None]] = {}
@@ -29,13 +47,14 @@ class Device:
     polled: Mapping[range, Callable[[], None]] = {}
     interrupts: Mapping[int, Callable[[Registers], None]] = {}
     irq: int | None = None
+    irq_line = IrqLine()  # `plug` joins it to the input that `irq` names
 
     def is_full_for(self, event: Event) -> bool:
         """True holds the event back, to be offered again."""
         return False
 
     def take(self, event: Event) -> None:
-        """A key was pressed, or the mouse was used."""
+        """The keyboard or the mouse was used."""
 
     def end_program(self) -> None:
         """The program has ended: stop calling it, and stop what it left running."""
@@ -47,7 +66,7 @@ class TimedDevice(Device):
     runs_during_handlers = False  # true of hardware, which goes on while interrupts are off
 
     def advance(self) -> None:
-        """Catch up with the clock."""
+        """Catch up with the clock. A device with an IRQ is also called after each is served."""
 
     def longest_sleep(self) -> float:
         """Seconds until it next needs `advance`."""

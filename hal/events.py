@@ -17,7 +17,7 @@ class Hangup(Quit):
 
 
 class Key(NamedTuple):
-    """A keystroke: `code` is what INT 16h function 10h returns for it."""
+    """A press and a release of a key: `code` is what INT 16h function 10h returns for it."""
 
     code: int  # scan code in the high byte, character in the low; 0 if only `shift` changed
     shift: int = 0  # the BIOS shift flags
@@ -28,6 +28,32 @@ class Key(NamedTuple):
         return cls(*scancodes.keystroke(name))
 
 
+class KeyDown(NamedTuple):
+    """A key goes down, and stays down until its `KeyUp`.
+
+    The keyboard repeats a held key by itself, so a host must not pass on its own repeats.
+    """
+
+    scan: int  # the make code, in set 1; E0xxh for a key that sends E0h first
+    code: int | None = None  # its word for INT 16h in the host's layout, 0 for none; None for US
+    is_repeat: bool = False  # true of the events that the keyboard makes for a held key
+
+    @classmethod
+    def of(cls, name: str) -> "KeyDown":
+        """The key with a name such as `a`, `up`, `shift`, `right ctrl` or `keypad 5`."""
+        return cls(scancodes.make_code(name))
+
+
+class KeyUp(NamedTuple):
+    """A key is released."""
+
+    scan: int  # its make code, as in `KeyDown`
+
+    @classmethod
+    def of(cls, name: str) -> "KeyUp":
+        return cls(scancodes.make_code(name))
+
+
 class Mouse(NamedTuple):
     """Where the mouse is, in pixels of the frame, and which buttons are down."""
 
@@ -36,4 +62,4 @@ class Mouse(NamedTuple):
     buttons: int = 0  # 1 left, 2 right, 4 middle
 
 
-Event = Key | Mouse
+Event = Key | KeyDown | KeyUp | Mouse

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, TypeVar
 from hal.bios.equipment import Equipment
 from hal.bios.keyboard import Keyboard
 from hal.bios.time_of_day import TimeOfDay
-from hal.bios.vectors import FarPointer, Routine, Routines
+from hal.bios.vectors import FarPointer, Previous, Routine, Routines, Vectors
 from hal.bios.video import VideoBios
 from hal.bus import Bus
+from hal.chips.pic import Pic
 from hal.chips.timer import Timer
 from hal.clock import Clock, RealClock, VirtualClock
 from hal.device import Device
@@ -19,10 +20,11 @@ from hal.drivers.mouse import MouseDriver
 from hal.ega.adapter import Ega
 from hal.ega.beam import Beam
 from hal.ega.frame import Frame
-from hal.events import Key, Mouse
+from hal.events import Event, Key, KeyDown, KeyUp, Mouse
 from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
-from hal.registers import Registers, fit, log_unknown
+from hal.registers import Registers, fit
+from hal.scancodes import is_make_code
 from hal.scheduler import Scheduler
 from hal.sound.speaker import Speaker
 from hal.sound.tune import Tune
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
     from hal.drivers.console import Console
 
-_END_OF_BIOS_DATA = 0x500
+_END_OF_VECTORS, _END_OF_BIOS_DATA = 0x400, 0x500
 _ADDRESS_BITS = 24
 
 SomeDevice = TypeVar("SomeDevice", bound=Device)
@@ -43,20 +45,24 @@ class Machine:
     """A PC in text mode 3, with nothing attached to look at it.
 
     Its clock is virtual, so waits take no time, unless `line` leads out of this process.
-    The methods are public. The attributes, and the `clock` argument, are for hosts.
+    The methods are public. The attributes, `plug` and the `clock` argument, are for hosts.
     """
 
     def __init__(
         self, line: Line | None = None, *, mouse: bool = True, clock: Clock | None = None
     ) -> None:
         self.clock = clock or (RealClock() if line and line.is_real else VirtualClock())
-        self.scheduler = scheduler = Scheduler(self.clock)
         self.bus = bus = Bus()
+        self.pic = pic = Pic()
+        self.routines = routines = Routines()
+        self.vectors = vectors = Vectors(bus, routines, pic)
+        self.scheduler = scheduler = Scheduler(self.clock, vectors)
         self.resident: dict[type, object] = {}  # what was left here for the program, by its type
-        self._interrupts: dict[int, Routine] = {}
-        self._routines = routines = Routines()
-        add = self._add
+        self._has_routines = False  # until it has, nothing needs to interrupt the program
+        add = self.plug
 
+        add(pic)
+        add(vectors)
         self.buffers = add(LineBuffers(line or Line(), self.clock, scheduler.note_input))
         self.ega = add(Ega())
         self.beam = add(Beam(self.ega, scheduler))
@@ -66,41 +72,69 @@ class Machine:
         self.video = add(VideoBios(self.ega, bus, self.tune.beep))
         self.keyboard = add(Keyboard(bus, scheduler))
         self.mouse = add(MouseDriver(bus, self.video, routines, scheduler, installed=mouse))
-        time_of_day = add(TimeOfDay(bus, self.timer, routines, scheduler))
+        time_of_day = add(TimeOfDay(bus, pic, self.timer, vectors, routines, scheduler))
         bios = self.video, self.keyboard, time_of_day
         add(Fossil(self.buffers, bus, *bios, routines, scheduler, lambda it: self.console.feed(it)))
         add(Equipment(bus))
+        scheduler.drawn = lambda: self.ega.changes
 
-    def _add(self, device: SomeDevice) -> SomeDevice:
+    def plug(self, device: SomeDevice) -> SomeDevice:
+        """Connect a device's ports, memory, interrupts and IRQ. This is for hosts and the CPU."""
         self.bus.connect(device)
         self.scheduler.attach(device)
-        self._interrupts |= device.interrupts
+        for number, service in device.interrupts.items():
+            self.vectors.install(number, service)
+        if device.irq is not None:
+            device.irq_line = self.pic.line(device.irq)
         return device
 
+    # These are called for every pixel, so each calls `fit` only for a value that looks wrong.
+
     def outb(self, port: int, value: int) -> None:
-        writer = self.bus.writers.get(fit(port, 16, "a port number"))
-        value = fit(value, 8, "a port")
-        if writer:
+        if type(port) is not int or type(value) is not int or port >> 16 or value >> 8:
+            port, value = fit(port, 16, "a port number"), fit(value, 8, "a port")
+        if writer := self.bus.writers.get(port):
             writer(value)
+        if self._has_routines:
+            self.scheduler.work()
 
     def outw(self, port: int, value: int) -> None:
         """The low byte goes to `port` and the high byte to the next, as with OUT DX,AX."""
-        high, low = divmod(fit(value, 16, "a pair of ports"), 256)
-        self.outb(port, low)
-        self.outb(port + 1 & 0xFFFF, high)
+        if type(port) is not int or type(value) is not int or (port | value) >> 16:
+            port, value = fit(port, 16, "a port number"), fit(value, 16, "a pair of ports")
+        writers = self.bus.writers
+        if writer := writers.get(port):
+            writer(value & 0xFF)
+        if writer := writers.get(port + 1 & 0xFFFF):
+            writer(value >> 8)
+        if self._has_routines:
+            self.scheduler.work()
 
     def inb(self, port: int) -> int:
-        reader = self.bus.readers.get(fit(port, 16, "a port number"))
+        if type(port) is not int or port >> 16:
+            port = fit(port, 16, "a port number")
+        if self._has_routines:
+            self.scheduler.work()
+        reader = self.bus.readers.get(port)
         return reader() if reader else 0xFF
 
     def write(self, address: int, data: bytes | bytearray | memoryview) -> None:
         """Store bytes at a linear address and upwards."""
-        if isinstance(data, int):
-            raise TypeError("write takes bytes; for one value use bytes([value])")
-        self.bus.write(fit(address, _ADDRESS_BITS, "an address"), bytes(data))
+        if type(data) is not bytes:
+            if isinstance(data, int):
+                raise TypeError("write takes bytes; for one value use bytes([value])")
+            data = bytes(data)
+        if type(address) is not int or address >> _ADDRESS_BITS:
+            address = fit(address, _ADDRESS_BITS, "an address")
+        self.bus.write(address, data)
+        if self._has_routines and address >= _END_OF_VECTORS:  # a vector may be half written
+            self.scheduler.work()
 
     def read(self, address: int, n: int) -> bytes:
-        address, n = fit(address, _ADDRESS_BITS, "an address"), fit(n, _ADDRESS_BITS, "a count")
+        if type(address) is not int or type(n) is not int or (address | n) >> _ADDRESS_BITS:
+            address, n = fit(address, _ADDRESS_BITS, "an address"), fit(n, _ADDRESS_BITS, "a count")
+        if self._has_routines:
+            self.scheduler.work()
         if address < _END_OF_BIOS_DATA:
             self.bus.note_poll(address, n)
         return self.bus.read(address, n)
@@ -108,19 +142,34 @@ class Machine:
     def copy(self, dst: int, src: int, n: int) -> None:
         """REP MOVSB. In write mode 1 this is a latch copy of all four planes."""
         self.bus.copy(*(fit(value, _ADDRESS_BITS, "an address") for value in (dst, src, n)))
+        if self._has_routines:
+            self.scheduler.work()
 
     def interrupt(self, number: int, **registers: int) -> Registers:
-        """INT `number`. Registers that are not given are 0."""
+        """INT `number`, through the vector table. Registers that are not given are 0."""
         regs = Registers(**registers)
-        if handler := self._interrupts.get(fit(number, 8, "an interrupt")):
-            handler(regs)
-        else:
-            log_unknown(number, regs)
+        if self._has_routines:
+            self.scheduler.work()
+        self.vectors.interrupt(fit(number, 8, "an interrupt"), regs)
         return regs
 
     def far_pointer(self, routine: Routine) -> FarPointer:
-        """The segment and offset by which a driver can call `routine(regs)` back."""
-        return self._routines.pointer_to(routine)
+        """The segment and offset by which a vector or a driver can call `routine(regs)`."""
+        if not callable(routine):
+            raise TypeError(f"a far pointer needs a function that takes registers, not {routine!r}")
+        if not self._has_routines:
+            self._has_routines = True
+            self.timer.advance()  # the ticks that have already passed are not the routine's
+        return self.routines.pointer_to(routine)
+
+    def hook(self, number: int, routine: Routine) -> Routine:
+        """Point a vector at `routine(regs)`, and return what it held before.
+
+        Call that with the registers to chain to it, or hook it again to put it back.
+        """
+        previous = Previous(self.routines, self.bus.vector(fit(number, 8, "an interrupt")))
+        self.bus.set_vector(number, *self.far_pointer(routine))
+        return previous
 
     @property
     def now(self) -> float:
@@ -136,14 +185,19 @@ class Machine:
         self.scheduler.wait(seconds, or_input)
         return self.scheduler.waited - before
 
-    def post(self, *events: Key | Mouse) -> None:
+    def post(self, *events: Event) -> None:
         """Press keys or work the mouse. The program gets the events as it waits."""
         for event in events:
             if isinstance(event, Key):
                 fit(event.code, 16, "a key's code")
                 fit(event.shift, 8, "the shift flags")
+            elif isinstance(event, KeyDown | KeyUp):
+                if not is_make_code(event.scan):
+                    raise ValueError(f"no key has the make code {event.scan:#x}")
+                if isinstance(event, KeyDown):
+                    fit(event.code or 0, 16, "a key's code")
             elif not isinstance(event, Mouse):
-                raise TypeError(f"post takes Key and Mouse events, not {event!r}")
+                raise TypeError(f"post takes key and mouse events, not {event!r}")
             self.scheduler.post(event)
 
     def frame(self, *, pointer: bool = True) -> Frame:

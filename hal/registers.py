@@ -2,8 +2,9 @@
 
 import operator
 
-WORDS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "es")
+WORDS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "es", "ds")
 HALVES = ("ah", "al", "bh", "bl", "ch", "cl", "dh", "dl")
+_WIDTHS = dict.fromkeys(WORDS, 16) | dict.fromkeys(HALVES, 8)
 
 
 def fit(value: int, bits: int, name: str) -> int:
@@ -36,7 +37,7 @@ class _Half:
 
 
 class Registers:
-    """AX BX CX DX SI DI BP ES, the halves AH to DL, and the flags `zero` and `carry`."""
+    """AX BX CX DX SI DI BP ES DS, the halves AH to DL, and the flags `zero` and `carry`."""
 
     __slots__ = (*WORDS, "zero", "carry")
 
@@ -46,12 +47,16 @@ class Registers:
     dh, dl = _Half("dx", 8), _Half("dx", 0)
 
     def __init__(self, **values: int) -> None:
-        self.ax = self.bx = self.cx = self.dx = self.si = self.di = self.bp = self.es = 0
+        self.ax = self.bx = self.cx = self.dx = self.si = self.di = self.bp = 0
+        self.es = self.ds = 0
         self.zero = self.carry = False
         for name, value in values.items():
-            if name not in WORDS and name not in HALVES:
+            bits = _WIDTHS.get(name)
+            if bits is None:
                 raise TypeError(f"there is no register {name!r}")
-            setattr(self, name, fit(value, 16 if name in WORDS else 8, name))
+            if type(value) is not int or value >> bits:
+                value = fit(value, bits, name)
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         words = ", ".join(f"{name}=0x{getattr(self, name):04X}" for name in WORDS)

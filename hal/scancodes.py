@@ -50,6 +50,41 @@ NAMED: dict[str, tuple[int, int, int, int]] = {
 _CONTROL_KEYS = {"\x1b": "escape", "\b": "backspace", "\t": "tab", "\r": "enter", " ": "space"}
 _MODIFIERS = {"shift+": SHIFT, "ctrl+": CTRL, "alt+": ALT}
 
+PAUSE = 0xE11D  # it sends six bytes, of which these are the first two, and no break code
+MAKE_CODES = {
+    **_SCAN_OF,
+    **{name: GREY << 8 | word >> 8 for name, (word, *_) in NAMED.items() if word & 0xFF == GREY},
+    **{name: word >> 8 for name, (word, *_) in NAMED.items() if word & 0xFF != GREY},
+    **{f"keypad {legend}": 0x47 + place for place, legend in enumerate("789-456+1230.")},
+    "keypad *": 0x37,
+    "keypad /": 0xE035,
+    "keypad enter": 0xE01C,
+    "f11": 0x57,
+    "f12": 0x58,
+    "shift": 0x2A,
+    "ctrl": 0x1D,
+    "alt": 0x38,
+    "right shift": 0x36,
+    "right ctrl": 0xE01D,
+    "right alt": 0xE038,
+    "caps lock": 0x3A,
+    "num lock": 0x45,
+    "scroll lock": 0x46,
+    "print screen": 0xE037,
+    "pause": PAUSE,
+}
+
+
+def make_code(name: str) -> int:
+    try:
+        return MAKE_CODES[name.lower()]
+    except KeyError:
+        raise ValueError(f"a PC has no key named {name!r}") from None
+
+
+def is_make_code(scan: int) -> bool:
+    return scan == PAUSE or (scan >> 8 in (0, GREY) and 0 < scan & 0xFF < 0x80)
+
 
 def keystroke(name: str) -> tuple[int, int]:
     """The buffer word and the shift flags for a character or a key's name."""

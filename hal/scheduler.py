@@ -5,6 +5,7 @@ import itertools
 import math
 from collections import Counter, deque
 from collections.abc import Callable
+from typing import Protocol
 
 from hal.clock import Clock
 from hal.device import Device, TimedDevice
@@ -15,15 +16,31 @@ POLL_SLICE = 0.01
 HOLD_SECONDS = 0.05  # how long a button stays as it is for a program that is not looking
 BACKLOG = 256  # with this many events waiting, hosts leave further input where it is
 _UNREAD_SECONDS = 2.0
-_BUSY_POLLS, _BUSY_SECONDS = 64, 0.001
+_BUSY_POLLS = 64
+# A program that works without waiting is charged this much for a poll, and for any other access.
+_POLL_SECONDS, _ACCESS_SECONDS = 16e-6, 4e-6
+_LONGEST_STRETCH = 0.05  # a program that draws for longer is shown half done, and given its input
+_CATCH_UP_SECONDS = 0.001
+_MOST_IRQS_AT_ONCE = 8192
+
+
+class Irqs(Protocol):
+    def is_pending(self) -> bool: ...
+    def serve(self, in_handler: bool) -> int | None:
+        """Run the handler of the most urgent IRQ, if that is allowed, and say which it was."""
 
 
 class Scheduler:
-    def __init__(self, clock: Clock) -> None:
-        self.clock = clock
+    def __init__(self, clock: Clock, irqs: Irqs) -> None:
+        self.clock, self._irqs = clock, irqs
         self.events: deque[Event] = deque()
-        self.waited = 0.0  # all the time spent in waits, which is the same in a replay
+        self.waited = 0.0  # the time spent in waits or charged for work; the same in a replay
         self.waits = self.delivered = 0  # how many waits and events there have been
+        self.drawn: Callable[[], int] = int  # a number that changes whenever the program draws
+        self.charges_work = True  # false to replay a version 1 journal, in which only waits count
+        self.replay_due = math.inf  # the value of `waited` at which a journal has its next input
+        self._drawn_at_poll: dict[str, int] = {}
+        self._last_turn = self._catch_up_at = clock.now()
         self._devices: list[Device] = []
         self._timed: list[TimedDevice] = []
         self._hosts: list[Host] = []
@@ -87,11 +104,48 @@ class Scheduler:
             return
         self._polls[question] += 1
         self._polls_since_wait += 1
-        if self._polls[question] > patience:
+        drawn, drawn_before = self.drawn(), self._drawn_at_poll.get(question)
+        if self._polls[question] <= patience:
+            if self._polls_since_wait > _BUSY_POLLS:
+                self._poll_while_working()
+        elif drawn != drawn_before and self.charges_work and not chip:
+            self._poll_while_working()
+        else:
             self.wait(seconds, or_input=True)
-            self._polls[question] = patience
-        elif self._polls_since_wait > _BUSY_POLLS:  # a loop that works as it polls takes time too
-            self.wait(0 if self.clock.is_real else _BUSY_SECONDS)
+            self._polls[question], drawn = patience, self.drawn()
+        self._drawn_at_poll[question] = drawn
+
+    def _poll_while_working(self) -> None:
+        if self.charges_work and not self._waiting:
+            self.work(_POLL_SECONDS, POLL_SLICE)
+        else:
+            self.wait(0 if self.clock.is_real else _BUSY_POLLS * _POLL_SECONDS)
+
+    def work(self, seconds: float = _ACCESS_SECONDS, stretch: float = _LONGEST_STRETCH) -> None:
+        """The program is busy. Serve its IRQs, and give the hosts a turn after each `stretch`.
+
+        The charge of `seconds` moves the virtual clock, and gives input its place in a journal.
+        """
+        if self._waiting or not self.charges_work:
+            return
+        clock = self.clock
+        self.waited += seconds
+        if not clock.is_real:
+            clock.sleep_until(clock.now() + seconds)
+        now = clock.now()
+        if now - self._last_turn >= stretch or self.waited >= self.replay_due:
+            self._run(0, or_input=False)
+        elif now >= self._catch_up_at or self._irqs.is_pending():
+            self._catch_up_at = now + min(self.catch_up(), _CATCH_UP_SECONDS)
+
+    def catch_up(self) -> float:
+        """Bring the devices up to date and serve their IRQs. Returns how long they can be left."""
+        was_waiting, self._waiting = self._waiting, True
+        try:
+            self._advance()
+        finally:
+            self._waiting = was_waiting
+        return self._time_to_spare()
 
     def note_progress(self, question: str | None = None) -> None:
         """The program did some work between its polls, or those of one kind: no busy loop."""
@@ -104,46 +158,75 @@ class Scheduler:
         if not seconds >= 0:
             raise ValueError(f"cannot wait {seconds} seconds")
         self._polls_since_wait = 0
-        if self._waiting:  # from a handler: interrupts are off, but the UART goes on
-            self.clock.sleep_until(self.clock.now() + seconds)
-            for device in self._timed:
-                if device.runs_during_handlers:
-                    device.advance()
-            return
+        if self._waiting:
+            return self._wait_in_handler(seconds)
         self._polls.clear()
         self.waits += 1
-        self._waiting = True
-        try:
-            self._run(seconds, or_input)
-        finally:
-            self._waiting = False
+        self._run(seconds, or_input)
+
+    def _wait_in_handler(self, seconds: float) -> None:
+        """The hardware goes on, but there is no input, and only a CPU can enable interrupts."""
+        self.clock.sleep_until(self.clock.now() + seconds)
+        for device in self._timed:
+            if device.runs_during_handlers:
+                device.advance()
+        self._serve_irqs(in_handler=True)
 
     def _run(self, seconds: float, or_input: bool) -> None:
         clock, waited_before = self.clock, self.waited
         now = start = next_handover = clock.now()
         deadline = start + seconds
-        while True:
-            self.waited = waited_before + min(now - start, seconds)
-            while self._alarms and self._alarms[0][0] <= now:
-                heapq.heappop(self._alarms)[2]()
-            for device in self._timed:
-                device.advance()
-            for host in self._hosts:
-                host.poll()
-            queued = len(self.events)
-            if now >= next_handover and self._hand_over(now):
-                next_handover = now + HOLD_SECONDS
-            arrived = queued - len(self.events)
-            self.delivered += arrived
-            for host in self._hosts:
-                host.present()
-            if (or_input and (self._has_new_input() or arrived)) or now >= deadline:
+        self._waiting = True
+        try:
+            while True:
+                self.waited = waited_before + min(now - start, seconds)
+                self._advance()
+                for host in self._hosts:
+                    host.poll()
+                queued = len(self.events)
+                if now >= next_handover and self._hand_over(now):
+                    next_handover = now + HOLD_SECONDS
+                arrived = queued - len(self.events)
+                self.delivered += arrived
+                for host in self._hosts:
+                    host.present()
+                if (or_input and (self._has_new_input() or arrived)) or now >= deadline:
+                    return
+                self._sleep(now, deadline)
+                now = clock.now()
+        finally:
+            self._waiting, self._last_turn = False, clock.now()
+
+    def _advance(self) -> None:
+        now = self.clock.now()
+        while self._alarms and self._alarms[0][0] <= now:
+            heapq.heappop(self._alarms)[2]()
+        for device in self._timed:
+            device.advance()
+        self._serve_irqs()
+
+    def _serve_irqs(self, in_handler: bool = False) -> None:
+        """Stop after a while, so that handlers that never catch up cannot shut the hosts out."""
+        if not self._irqs.is_pending():
+            return
+        end = self.clock.now() + LONGEST_SLICE
+        for _ in range(_MOST_IRQS_AT_ONCE):
+            irq = self._irqs.serve(in_handler)
+            if irq is None:
                 return
-            self._sleep(now, deadline)
-            now = clock.now()
+            for device in self._timed:
+                if device.irq == irq:
+                    device.advance()
+            if self.clock.now() > end:
+                return
 
     def _has_new_input(self) -> bool:
         return sum(device.has_new_input() for device in self._timed) > 0  # each must be asked
+
+    def _time_to_spare(self) -> float:
+        alarm = self._alarms[0][0] - self.clock.now() if self._alarms else math.inf
+        backlog = _CATCH_UP_SECONDS if self._irqs.is_pending() else math.inf
+        return min(alarm, backlog, *(device.longest_sleep() for device in self._timed))
 
     def _sleep(self, now: float, deadline: float) -> None:
         parts: list[TimedDevice | Host] = [*self._timed, *self._hosts]
@@ -151,6 +234,8 @@ class Scheduler:
         longest += [part.longest_sleep() for part in parts]
         if self.clock.is_real or deadline == math.inf:
             longest.append(LONGEST_SLICE)
+        if self._irqs.is_pending():
+            longest.append(_CATCH_UP_SECONDS)
         wake = min(deadline, now + min(longest), self._alarms[0][0] if self._alarms else math.inf)
         self.clock.sleep_until(wake, [fd for part in parts for fd in part.descriptors()])
 
@@ -160,6 +245,7 @@ class Scheduler:
         self.note_input(event)
         for device in self._devices:
             device.take(event)
+        self._serve_irqs()
         return True
 
     def _hand_over(self, now: float) -> bool:

@@ -1,58 +1,71 @@
-"""The timer tick, its count at 40:6Ch, and INT 1Ah. Left out: setting the calendar, alarms."""
+"""INT 8, its count of ticks at 40:6Ch, and INT 1Ah. Left out: setting the calendar, alarms."""
 
-import math
 from functools import partial
 
 from hal.bios import bda
-from hal.bios.vectors import FarPointer, Routines
+from hal.bios.vectors import FarPointer, Routines, Vectors
 from hal.bus import Bus
-from hal.chips.timer import CLOCK_HZ, Timer
-from hal.device import TimedDevice
+from hal.chips.pic import Pic
+from hal.chips.timer import Timer
+from hal.device import Device
 from hal.registers import Registers, log_unknown
 from hal.scheduler import Scheduler
 
 TICKS_A_DAY = 0x1800B0
+_TICK, _USER_TICK = 0x08, 0x1C
 
 
 def _bcd(*numbers: int) -> int:
     return int("".join(f"{number:02}" for number in numbers), 16)
 
 
-class TimeOfDay(TimedDevice):
-    def __init__(self, bus: Bus, timer: Timer, routines: Routines, scheduler: Scheduler) -> None:
-        self._bus, self._timer, self._routines, self._clock = bus, timer, routines, scheduler.clock
+class TimeOfDay(Device):
+    def __init__(
+        self,
+        bus: Bus,
+        pic: Pic,
+        timer: Timer,
+        vectors: Vectors,
+        routines: Routines,
+        scheduler: Scheduler,
+    ) -> None:
+        self._bus, self._pic, self._vectors, self._routines = bus, pic, vectors, routines
+        self._clock = scheduler.clock
         self._idle = partial(scheduler.idle, "time")
-        self.interrupts = {0x1A: self.interrupt}
+        self.interrupts = {_TICK: self._tick, 0x1A: self.interrupt}
         self.polled = {range(bda.TICKS, bda.TICKS + 4): self._idle}
-        self.tick_chain: list[FarPointer] = []  # called at each tick
-        self._last_tick = timer.now()
+        self.tick_chain: list[FarPointer] = []  # FOSSIL's routines, called at each tick
+        timer.count_unheard = self._count_unheard
         moment = self._clock.calendar()
         seconds = moment.hour * 3600 + moment.minute * 60 + moment.second
         self._set_count(seconds * TICKS_A_DAY // 86_400)
 
-    def longest_sleep(self) -> float:
-        if not (self.tick_chain and (period := self._period())):
-            return math.inf
-        # A shade late, so that the tick has surely come.
-        return (self._last_tick + period + 0.01) / CLOCK_HZ - self._clock.now()
-
     def end_program(self) -> None:
         self.tick_chain.clear()
 
-    def advance(self) -> None:
-        period, now = self._period(), self._timer.now()
-        if period is None:
-            self._last_tick = now
-            return
-        ticks = int((now - self._last_tick) // period)
-        if ticks:
-            self._last_tick += ticks * period
-            days, count = divmod(self._count() + ticks, TICKS_A_DAY)
-            self._set_count(count)
-            if days:
-                self._bus.ram[bda.MIDNIGHT] = 1
-        for routine in self.tick_chain * ticks:
+    def _tick(self, regs: Registers) -> None:
+        self._add_ticks(1)
+        self._vectors.interrupt(_USER_TICK, Registers())
+        for routine in self.tick_chain.copy():
             self._routines.call(routine, Registers())
+        self._pic.end_of_interrupt()
+
+    def _count_unheard(self, ticks: int) -> bool:
+        """Count the ticks without an IRQ, if no program could tell; say whether that is so."""
+        is_hooked = self._vectors.is_hooked
+        if self.tick_chain or is_hooked(_TICK) or is_hooked(_USER_TICK):
+            return False
+        if not self._pic.passes_at_once(0):
+            return False
+        if ticks:
+            self._add_ticks(ticks)
+        return True
+
+    def _add_ticks(self, ticks: int) -> None:
+        days, count = divmod(self._count() + ticks, TICKS_A_DAY)
+        self._set_count(count)
+        if days:
+            self._bus.ram[bda.MIDNIGHT] = 1
 
     def interrupt(self, regs: Registers) -> None:
         ram = self._bus.ram
@@ -73,13 +86,6 @@ class TimeOfDay(TimedDevice):
         else:
             regs.carry = True
             log_unknown(0x1A, regs)
-
-    def _period(self) -> int | None:
-        """A new count is timed from its own start, or speeding up would bring a burst of ticks."""
-        counter = self._timer.counters[0]
-        period = counter.period
-        self._last_tick = max(self._last_tick, counter.origin)
-        return period
 
     def _count(self) -> int:
         return int.from_bytes(self._bus.ram[bda.TICKS : bda.TICKS + 4], "little")

@@ -1,11 +1,12 @@
 """The 8253 Programmable Interval Timer, ports 40h-43h. Left out: modes 1, 4 and 5 count as 0."""
 
 import math
+import operator
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from hal.device import Device
+from hal.device import TimedDevice
 from hal.scheduler import Scheduler
 
 CLOCK_HZ = 1_193_182
@@ -47,11 +48,6 @@ class Counter:
         """Clocks between output pulses, if they repeat."""
         self._take_next_count()
         return self._count if self._periodic else None
-
-    @property
-    def origin(self) -> float:
-        """When the present count took over, in timer clocks."""
-        return self._origin
 
     def control(self, word: int) -> None:
         access = word >> 4 & 3
@@ -154,27 +150,78 @@ class Counter:
         return int(str(value), 16) if self._bcd else value
 
 
-class Timer(Device):
-    """Counter 0 makes the timer tick, 1 refreshed the RAM, and 2 feeds the speaker."""
+class Timer(TimedDevice):
+    """Counter 0 raises IRQ 0, counter 1 refreshed the RAM, and counter 2 feeds the speaker."""
 
     irq = 0
+    runs_during_handlers = True
 
     def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler = scheduler
-        self.now: Callable[[], float] = lambda: scheduler.clock.now() * CLOCK_HZ
+        self._scheduler, clock = scheduler, scheduler.clock
+        self.now: Callable[[], float] = lambda: clock.now() * CLOCK_HZ
         self.counters = (
             Counter(self.now, SQUARE_WAVE, 0x10000, gate=True),
             Counter(self.now, RATE_GENERATOR, 18, gate=True),
             Counter(self.now, SQUARE_WAVE, 1331, gate=False),  # as the power-on beep left it
         )
+        # While no program listens to IRQ 0, the BIOS counts many ticks at once and nobody is woken.
+        self.count_unheard: Callable[[int], bool] = lambda ticks: False
         ports = dict(enumerate(self.counters, 0x40))
         self.readers = {port: partial(self._read, counter) for port, counter in ports.items()}
         self.writers = {0x43: self.control} | {port: it.write for port, it in ports.items()}
+        self._waves = self.counters[0].output()
+        self._counted_to = self.now()
+        self.counters[0].changed = self._follow_counter
+
+    def control(self, word: int) -> None:
+        if word >> 6 < 3:  # the fourth is the 8254's read-back command
+            self.counters[word >> 6].control(word)
+
+    def advance(self) -> None:
+        now = self.now()
+        ticks = _rises(self._waves, now) - _rises(self._waves, self._counted_to)
+        self._counted_to = now
+        if ticks and not self.count_unheard(ticks):
+            self.irq_line.pulse(ticks)
+
+    def longest_sleep(self) -> float:
+        if self.count_unheard(0):
+            return math.inf
+        # Wake a little late, so that rounding cannot leave the clock short of the tick.
+        return (_next_rise(self._waves, self._counted_to) + 0.01 - self.now()) / CLOCK_HZ
+
+    def end_program(self) -> None:
+        if self.counters[0].period != 0x10000:
+            self.control(0x36)
+            self.counters[0].write(0)
+            self.counters[0].write(0)
+
+    def _follow_counter(self) -> None:
+        self.advance()
+        self._waves = self.counters[0].output()
 
     def _read(self, counter: Counter) -> int:
         self._scheduler.idle("timer", 100 / CLOCK_HZ, patience=16, chip=True)
         return counter.read()
 
-    def control(self, word: int) -> None:
-        if word >> 6 < 3:  # the fourth is the 8254's read-back command
-            self.counters[word >> 6].control(word)
+
+def _rises(waves: list[Wave], until: float) -> int:
+    """How often the output rises from the start of the first wave up to a moment."""
+    count = 0
+    for wave, following in zip(waves, [*waves[1:], None], strict=True):
+        end = max(wave.start, min(until, following.start if following else until))
+        if wave.period:
+            periods = ((at - wave.origin + 1e-3) // wave.period for at in (wave.start, end))
+            count -= int(operator.sub(*periods))
+        elif following and until >= following.start:
+            count += following.high > wave.high
+    return count
+
+
+def _next_rise(waves: list[Wave], after: float) -> float:
+    """The first moment after this one at which the output may rise."""
+    moments = [wave.start for wave in waves if wave.start > after]
+    wave = waves[max(0, len(waves) - len(moments) - 1)]
+    if wave.period:
+        moments.append(after + wave.period - (after - wave.origin + 1e-3) % wave.period)
+    return min(moments, default=math.inf)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from hal.bios.keyboard import Keyboard
 from hal.bios.time_of_day import TimeOfDay
-from hal.bios.vectors import FarPointer, Routines
+from hal.bios.vectors import FarPointer, Routines, entry
 from hal.bios.video import VideoBios
 from hal.bus import Bus
 from hal.device import TimedDevice
@@ -23,7 +23,8 @@ NOTHING = 0xFFFF
 
 _NO_PORT = 0xFF
 _TICK_CHAIN_SLOTS = 8
-_ROM_SEGMENT, _ENTRY, _NAME = 0xF000, 0xE739, 0xE742
+_ROM_SEGMENT, _ENTRY = entry(0x14)
+_NAME = _ENTRY + 9
 
 
 class Fossil(TimedDevice):
@@ -84,9 +85,8 @@ class Fossil(TimedDevice):
             0x7F: self._remove_application,
         }
         # A program can find the driver without calling it: by the word 6 bytes into its handler.
-        handler = struct.pack("<6xHB", SIGNATURE, HIGHEST_FUNCTION)
-        self.roms = {linear(_ROM_SEGMENT, _ENTRY): handler + b"retro-hal FOSSIL\0"}
-        bus.set_vector(0x14, _ROM_SEGMENT, _ENTRY)
+        mark = struct.pack("<HB", SIGNATURE, HIGHEST_FUNCTION)
+        self.roms = {linear(_ROM_SEGMENT, _ENTRY + 6): mark + b"retro-hal FOSSIL\0"}
 
     def interrupt(self, regs: Registers) -> None:
         function = regs.ah

@@ -10,13 +10,15 @@ from collections import deque
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from hal.events import Event, Key, Mouse, Quit
+from hal.events import Event, Key, KeyDown, KeyUp, Mouse, Quit
 from hal.host import Host
 from hal.lines.buffers import BUFFER_SIZE
 from hal.machine import Machine
+from hal.scancodes import is_make_code
 from hal.scheduler import BACKLOG, POLL_SLICE
 
-FORMAT, VERSION = "retro-hal journal", 1
+FORMAT = "retro-hal journal"
+VERSION = 2  # version 1 has no presses and releases, and charges no work
 LARGEST_FILE = 256 << 20
 MOST_LINES = 4_000_000
 LONGEST_ENTRY = 4 * BUFFER_SIZE
@@ -34,6 +36,10 @@ class JournalError(ValueError):
 class Entry(NamedTuple):
     at: float
     given: Event | bytes | None  # bytes came down the line; None is the end
+
+
+class Entries(list[Entry]):
+    version = VERSION  # of the format, which says how their times were counted
 
 
 class Journal(NamedTuple):
@@ -94,11 +100,13 @@ def read_journal(file: IO[bytes]) -> Journal:
     header = _parse(first)
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise JournalError("it is not a journal; make one with --record")
-    if header.get("version") != VERSION:
+    if header.get("version") not in (1, VERSION):
         raise JournalError("it is a journal of another version; play it with a newer retro-hal")
     if not isinstance(header.get("start"), dict):
         raise JournalError("line 1 is damaged")
-    return Journal(header["start"], list(_entries(lines)))
+    entries = Entries(_entries(lines))
+    entries.version = header["version"]
+    return Journal(header["start"], entries)
 
 
 def _within_limits(file: IO[bytes]) -> bytes:
@@ -135,6 +143,12 @@ def _entry(record: object) -> Entry | None:
             match given:
                 case {"key": [int(code), int(shift)]} if not (code >> 16 or shift >> 8):
                     return Entry(at, Key(code, shift))
+                case {"keydown": [int(scan), int() | None as code, bool(is_repeat)]} if (
+                    is_make_code(scan) and not (code or 0) >> 16
+                ):
+                    return Entry(at, KeyDown(scan, code, is_repeat))
+                case {"keyup": [int(scan)]} if is_make_code(scan):
+                    return Entry(at, KeyUp(scan))
                 case {"mouse": [int(x), int(y), int(buttons)]} if (
                     max(abs(x), abs(y)) < _FARTHEST and not buttons >> 3
                 ):
@@ -158,6 +172,8 @@ class Playback(Host):
         self._given_at = 0.0
         pc.scheduler.attach(self)
         pc.scheduler.replay()
+        pc.scheduler.charges_work = not isinstance(entries, Entries) or entries.version > 1
+        self._note_next_entry()
         pc.buffers.replay(b"")
         pc.buffers.purge_input()
 
@@ -170,6 +186,7 @@ class Playback(Host):
         while entries and entries[0].at <= waited + _ROUNDING:
             given = entries[0].given
             if not self._has_room_for(given):
+                pc.scheduler.replay_due = waited + POLL_SLICE
                 if waited > max(self._given_at, entries[0].at) + UNREAD_SECONDS:
                     raise Quit("the program does not take the journal's input")
                 return
@@ -179,10 +196,15 @@ class Playback(Host):
             elif given is not None:
                 pc.scheduler.replay(given)
             entries.popleft()
+        self._note_next_entry()
         if pc.buffers.unsent:  # a slower line than the recording's is still catching up
             self._end = max(self._end, waited + 1)
         if not entries and waited >= self._end:
             raise Quit("the journal has ended")
+
+    def _note_next_entry(self) -> None:
+        due = self._entries[0].at - _ROUNDING if self._entries else self._end
+        self._pc.scheduler.replay_due = due
 
     def _has_room_for(self, given: Event | bytes | None) -> bool:
         if isinstance(given, bytes):

@@ -77,7 +77,7 @@ functions = st.one_of(
 
 
 @settings(max_examples=150)
-@given(st.lists(st.tuples(functions, st.lists(words, min_size=7, max_size=7)), max_size=8))
+@given(st.lists(st.tuples(functions, st.lists(words, min_size=8, max_size=8)), max_size=8))
 def test_no_register_values_crash_a_driver(calls):
     pc = Machine(null_modem()[0])
     for (number, ax), others in calls:

@@ -51,9 +51,9 @@ LOADED  equ     2000h
         call    read
 %endmacro
 
-%macro INT_ 9                           ; number, AX BX CX DX SI DI BP ES
+%macro INT_ 10                          ; number, AX BX CX DX SI DI BP ES DS
         call    load
-        dw      %2, %3, %4, %5, %6, %7, %8, %9
+        dw      %2, %3, %4, %5, %6, %7, %8, %9, %10
         int     %1
         call    note_registers
 %endmacro
@@ -116,7 +116,7 @@ read:   pop     bx
 
 ; The registers follow the call. Both flags go in clear, as they do in the HAL.
 load:   pop     si
-        lea     ax, [si + 16]
+        lea     ax, [si + 18]
         push    ax
         push    cs
         pop     ds
@@ -127,20 +127,23 @@ load:   pop     si
         mov     di, [si + 10]
         mov     bp, [si + 12]
         mov     es, [si + 14]
+        push    word [si + 16]
         mov     si, [si + 8]
+        pop     ds
         test    sp, sp
         ret
 
-note_registers:                         ; DI SI BP SP BX DX CX AX ES FLAGS
+note_registers:                         ; DI SI BP SP BX DX CX AX ES DS FLAGS
         pushf
+        push    ds
         push    es
         pusha
         cld
         mov     si, sp
         push    ss
-        mov     cx, 20
+        mov     cx, 22
         call    read
-        add     sp, 20
+        add     sp, 22
         ret
 
 ops:

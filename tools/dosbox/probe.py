@@ -16,7 +16,7 @@ from tools.dosbox.launch import PATIENCE, EmulatorError, assemble, dosbox, start
 DOSBOX, QEMU = "dosbox-ega", "qemu-vga"
 
 _SOURCE = Path(__file__).with_name("probe.asm")
-_PUSHED = ("di", "si", "bp", "sp", "bx", "dx", "cx", "ax", "es", "flags")
+_PUSHED = ("di", "si", "bp", "sp", "bx", "dx", "cx", "ax", "es", "ds", "flags")
 _END_MARK = b"\xaa"
 _QEMU_PC = "-nodefaults -display none -m 16 -vga std -no-reboot -monitor stdio"
 
@@ -95,7 +95,7 @@ def _with_seen(op: Op, seen: bytes) -> Op:
         case "read", address, _:
             return "read", address, seen
         case "int", number, inputs, outputs:
-            pushed = dict(zip(_PUSHED, struct.unpack("<10H", seen), strict=True))
+            pushed = dict(zip(_PUSHED, struct.unpack("<11H", seen), strict=True))
             regs = Registers(**{name: pushed[name] for name in WORDS})
             regs.carry, regs.zero = bool(pushed["flags"] & 0x01), bool(pushed["flags"] & 0x40)
             found = {

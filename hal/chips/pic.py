@@ -1,0 +1,157 @@
+"""The 8259A Programmable Interrupt Controller, ports 20h-21h. Left out: a second, cascaded one."""
+
+from hal.device import Device, IrqLine
+
+COMMAND, MASK = 0x20, 0x21
+EOI = 0x20
+FIRST_VECTOR = 0x08
+_POWER_ON_MASK = 0xB8  # as an AT's BIOS leaves it: IRQs 0, 1, 2 and 6 are enabled
+_MOST_OWED = 4096
+
+
+class Pic(Device):
+    _auto_eoi: bool
+    _rotates_on_auto_eoi: bool
+
+    def __init__(self) -> None:
+        self.readers = {COMMAND: self._read_status, MASK: self._read_mask}
+        self.writers = {COMMAND: self._command, MASK: self._write_mask}
+        self.irr = self.isr = self.inputs = 0
+        self.owed = [0] * 8  # pulses that came together because the host was late
+        self.pending: int | None = None  # the IRQ that the CPU should take next
+        self.end_program()
+
+    def line(self, irq: int) -> IrqLine:
+        return _Input(self, irq)
+
+    def end_program(self) -> None:
+        self._initialise(0x11)
+        self._words_to_come: list[int] = []
+        self._base, self.imr = FIRST_VECTOR, _POWER_ON_MASK
+        self.irr = self.inputs & ~1  # a key that waits is still to be read
+        self.resolve()
+
+    def acknowledge(self) -> int:
+        """The INTA cycle: put the pending IRQ in service, and return its interrupt's number."""
+        irq = self.pending
+        if irq is None:
+            return self._base + 7  # the chip answers so when the request has gone away
+        if self.owed[irq]:
+            self.owed[irq] -= 1
+        elif not self._level_triggered:
+            self.irr &= ~(1 << irq)
+        if not self._auto_eoi:
+            self.isr |= 1 << irq
+        elif self._rotates_on_auto_eoi:
+            self._lowest = irq
+        self.resolve()
+        return self._base + irq
+
+    def end_of_interrupt(self, irq: int | None = None) -> None:
+        """Take `irq` out of service; by default, the one with the highest priority."""
+        irq = self._highest(self._holding()) if irq is None else irq
+        if irq is not None:
+            self.isr &= ~(1 << irq)
+            self.resolve()
+
+    def passes_at_once(self, irq: int) -> bool:
+        """Whether this IRQ would now go straight to the vector that the BIOS gave it."""
+        return not (self.imr >> irq & 1 or self.isr) and self._base == FIRST_VECTOR
+
+    def resolve(self) -> None:
+        """The priority resolver: a request must outrank every IRQ that is in service."""
+        requests = self.irr & ~self.imr
+        if not requests:
+            self.pending = None
+            return
+        holding = self._holding()
+        irq = self._highest(requests | holding)
+        self.pending = None if irq is None or holding >> irq & 1 else irq
+
+    def _holding(self) -> int:
+        return self.isr & ~self.imr if self._special_mask else self.isr
+
+    def _highest(self, irqs: int) -> int | None:
+        for step in range(1, 9):
+            if irqs >> (irq := self._lowest + step & 7) & 1:
+                return irq
+        return None
+
+    def _initialise(self, icw1: int) -> None:
+        self._level_triggered = bool(icw1 & 0x08)
+        self._words_to_come = [2] + [3] * (not icw1 & 0x02) + [4] * (icw1 & 0x01)
+        self.imr = self.isr = 0
+        self.irr = self.inputs if self._level_triggered else 0
+        self.owed = [0] * 8
+        self._lowest = 7
+        self._auto_eoi = self._rotates_on_auto_eoi = self._special_mask = False
+        self._reads_isr = self._polls = False
+
+    def _command(self, word: int) -> None:
+        if word & 0x10:
+            self._initialise(word)
+        elif word & 0x08:  # OCW3
+            self._polls = bool(word & 0x04)
+            if word & 0x02:
+                self._reads_isr = bool(word & 0x01)
+            if word & 0x40:
+                self._special_mask = bool(word & 0x20)
+        else:  # OCW2
+            rotates, is_specific, is_eoi = word & 0x80, word & 0x40, word & EOI
+            irq = word & 7 if is_specific else self._highest(self._holding())
+            if not (is_specific or is_eoi):
+                self._rotates_on_auto_eoi = bool(rotates)
+            elif irq is not None:
+                if is_eoi:
+                    self.isr &= ~(1 << irq)
+                if rotates:
+                    self._lowest = irq
+        self.resolve()
+
+    def _write_mask(self, word: int) -> None:
+        icw = self._words_to_come.pop(0) if self._words_to_come else None
+        if icw is None:
+            self.imr = word
+        elif icw == 2:
+            self._base = word & 0xF8
+        elif icw == 4:
+            self._auto_eoi = bool(word & 0x02)
+        self.resolve()
+
+    def _read_status(self) -> int:
+        return self._poll() if self._polls else self.isr if self._reads_isr else self.irr
+
+    def _read_mask(self) -> int:
+        return self._poll() if self._polls else self.imr
+
+    def _poll(self) -> int:
+        self._polls = False
+        return 0 if self.pending is None else 0x80 | self.acknowledge() & 7
+
+
+class _Input(IrqLine):
+    def __init__(self, pic: Pic, irq: int) -> None:
+        self._pic, self._irq, self._bit = pic, irq, 1 << irq
+
+    def set(self, high: bool) -> None:
+        pic, bit = self._pic, self._bit
+        if high != bool(pic.inputs & bit):
+            pic.inputs ^= bit
+            pic.irr = pic.irr | bit if high else pic.irr & ~bit
+            pic.resolve()
+
+    def pulse(self, count: int = 1) -> None:
+        pic, bit = self._pic, self._bit
+        if not (pic.imr | pic.isr) & bit:  # otherwise the chip remembers only one
+            owed = pic.owed[self._irq] + count - (not pic.irr & bit)
+            pic.owed[self._irq] = min(owed, _MOST_OWED)
+        pic.irr |= bit
+        pic.resolve()
+
+    @property
+    def is_masked(self) -> bool:
+        return bool(self._pic.imr & self._bit)
+
+    @property
+    def is_in_service(self) -> bool:
+        return bool(self._pic.isr & self._bit)
