@@ -105,7 +105,7 @@ class Cells:
         """Its byte and bit. A real BIOS reads that byte, so the latches are left holding it."""
         start = page * self._bus.word(bda.PAGE_SIZE)
         offset = (start + y * self.columns + x // 8) % PLANE_SIZE
-        self._ega.load_latches(offset)
+        self._ega.read_byte(offset)
         return offset, 0x80 >> x % 8
 
     def put_pixel(self, page: int, x: int, y: int, colour: int) -> None:

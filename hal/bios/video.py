@@ -64,10 +64,10 @@ class VideoBios(Device):
             log_unknown(0x10, regs)
             return
         mode, ega, bus = MODES[number], self.ega, self._bus
-        ega.miscellaneous = mode.miscellaneous
         ega.sequencer.load(mode.sequencer)
         ega.crtc.load(mode.crtc)
         ega.graphics.load(mode.graphics)
+        ega.set_miscellaneous(mode.miscellaneous)
         ega.attributes.load(mode.attributes)
         ega.attributes.video_enabled, ega.attributes.expects_data = True, False
         if not regs.al & _KEEP_MEMORY:

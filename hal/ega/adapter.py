@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from hal.device import Device
 from hal.ega.attributes import AttributeController, Rgb
 from hal.ega.crtc import Crtc
-from hal.ega.graphics import GraphicsController
-from hal.ega.sequencer import Sequencer
+from hal.ega.graphics import MISCELLANEOUS, MODE, READ_MAP_SELECT, GraphicsController
+from hal.ega.sequencer import MAP_MASK, MEMORY_MODE, Sequencer
 
 PLANE_SIZE = 0x10000
 SWITCHES = 0b1001  # an Enhanced Color Display in its 350-line mode
+_BYTES = [bytes([byte]) for byte in range(256)]
 
 
 class Ega(Device):
@@ -22,6 +23,7 @@ class Ega(Device):
         self.miscellaneous = 0
         self.changes = 0  # rises whenever the picture may have changed
         self.memory = self
+        self.window = 0, 0  # the CPU addresses that reach the planes
 
         def shown(write: Callable[[int], None]) -> Callable[[int], None]:
             def write_and_count(value: int) -> None:
@@ -33,18 +35,30 @@ class Ega(Device):
         self.writers = {
             0x3C0: shown(self.attributes.write),
             0x3C1: shown(self.attributes.write),  # not decoded, so OUT DX,AX works on an EGA
-            0x3C2: shown(self._set_miscellaneous),
+            0x3C2: shown(self.set_miscellaneous),
             0x3C4: self.sequencer.select,
             0x3C5: shown(self.sequencer.store),
             0x3CE: self.graphics.select,
-            0x3CF: self.graphics.store,
+            0x3CF: self._store_graphics,
             0x3D4: self.crtc.select,
             0x3D5: shown(self.crtc.store),
         }
         self.readers = {0x3C2: self._switch_sense, 0x3D5: self.crtc.read}
 
-    def _set_miscellaneous(self, value: int) -> None:
+    def set_miscellaneous(self, value: int) -> None:
         self.miscellaneous = value
+        self.window = self.graphics.memory_map if value & 0x02 else (0, 0)  # Enable RAM
+
+    def _store_graphics(self, value: int) -> None:
+        graphics = self.graphics
+        index = graphics.index
+        if index == MISCELLANEOUS:
+            graphics.store(value)
+            self.set_miscellaneous(self.miscellaneous)
+            return
+        if index == MODE and (graphics.registers[MODE] ^ value) & 0x20:  # the shift mode
+            self.changes += 1
+        graphics.registers[index] = value
 
     def _switch_sense(self) -> int:
         switch = 3 - (self.miscellaneous >> 2 & 3)
@@ -62,12 +76,41 @@ class Ega(Device):
     def colours(self) -> list[Rgb]:
         return self.attributes.colours(self.enhanced)
 
-    @property
-    def window(self) -> tuple[int, int]:
-        """The CPU addresses that reach the planes: none while Enable RAM is off."""
-        return self.graphics.memory_map if self.miscellaneous & 0x02 else (0, 0)
+    # A CPU calls the next two for every byte, so they read the registers without the properties.
+
+    def write_byte(self, offset: int, byte: int) -> None:
+        self.changes += 1
+        graphics, sequencer = self.graphics, self.sequencer.registers
+        map_mask = sequencer[MAP_MASK]
+        if not sequencer[MEMORY_MODE] & 0x04:  # odd/even
+            map_mask &= 0b1010 if offset & 1 else 0b0101
+        offset &= 0xFFFE if graphics.registers[MISCELLANEOUS] & 0x02 else 0xFFFF
+        dots = graphics.written(byte)
+        zero, one, two, three = self.planes
+        if map_mask & 1:
+            zero[offset] = dots & 0xFF
+        if map_mask & 2:
+            one[offset] = dots >> 8 & 0xFF
+        if map_mask & 4:
+            two[offset] = dots >> 16 & 0xFF
+        if map_mask & 8:
+            three[offset] = dots >> 24
+
+    def read_byte(self, offset: int) -> int:
+        graphics = self.graphics
+        registers, (zero, one, two, three) = graphics.registers, self.planes
+        at = offset & (0xFFFE if registers[MISCELLANEOUS] & 0x02 else 0xFFFF)
+        graphics.latches = latches = zero[at] | one[at] << 8 | two[at] << 16 | three[at] << 24
+        plane = registers[READ_MAP_SELECT] & 3
+        if registers[MODE] & 0x18:
+            if registers[MODE] & 0x08:
+                return graphics.compare_latches()
+            plane = plane & 2 | offset & 1  # odd/even
+        return latches >> 8 * plane & 0xFF
 
     def write(self, offset: int, data: bytes) -> None:
+        if len(data) == 1:
+            return self.write_byte(offset, data[0])
         self.changes += 1
         map_mask, odd_even = self.sequencer.map_mask, self.sequencer.odd_even
         for in_data, in_plane, parity in self._lanes(offset, len(data), odd_even):
@@ -78,6 +121,8 @@ class Ega(Device):
                     self.planes[plane][in_plane] = part.translate(self.graphics.write_table(plane))
 
     def read(self, offset: int, count: int) -> bytes:
+        if count == 1:
+            return _BYTES[self.read_byte(offset)]
         graphics, data = self.graphics, bytearray(count)
         for in_data, in_plane, parity in self._lanes(offset, count, graphics.odd_even):
             if graphics.compares_colours:
@@ -86,7 +131,7 @@ class Ega(Device):
                 data[in_data] = self.planes[graphics.read_map & 2 | parity][in_plane]
             else:
                 data[in_data] = self.planes[graphics.read_map][in_plane]
-        self.load_latches(offset + count - 1)
+        self.read_byte(offset + count - 1)  # the latches keep the last byte
         return bytes(data)
 
     def copy_span(self, target: int, source: int, count: int) -> bool:
@@ -96,7 +141,7 @@ class Ega(Device):
             return False
         planar = not (graphics.chained or self.sequencer.odd_even)
         if planar and graphics.write_mode == 1:
-            self.load_latches(source + count - 1)
+            self.read_byte(source + count - 1)
             for number, plane in enumerate(self.planes):
                 if self.sequencer.map_mask >> number & 1:
                     plane[target : target + count] = plane[source : source + count]
@@ -106,10 +151,6 @@ class Ega(Device):
             self.write(target, self.read(source, count))
             return True
         return False
-
-    def load_latches(self, offset: int) -> None:
-        offset &= 0xFFFE if self.graphics.chained else 0xFFFF
-        self.graphics.latches = [plane[offset] for plane in self.planes]
 
     def _lanes(self, offset: int, count: int, odd_even: bool) -> Iterator[tuple[slice, slice, int]]:
         """Split an access into runs: where in the data, where in the planes, address parity."""

@@ -1,4 +1,4 @@
-"""EGA Graphics Controller, ports 3CEh/3CFh. Left out: CGA shift mode, the test condition."""
+"""EGA Graphics Controller, ports 3CEh/3CFh. Left out: the test condition."""
 
 from functools import lru_cache
 
@@ -10,12 +10,16 @@ REPLACE, AND, OR, XOR = range(4)
 
 _MEMORY_MAPS = ((0xA0000, 0xC0000), (0xA0000, 0xB0000), (0xB0000, 0xB8000), (0xB8000, 0xC0000))
 
-# What each of the 256 CPU bytes feeds to one plane's logic unit, before the latch is mixed in.
+# These tables give what each of the 256 CPU bytes feeds to one plane, before the latch is mixed in.
 # Bit 7 is the leftmost pixel, so rotating moves the image to the right.
 _ROTATED = [bytes((b >> n | b << 8 - n) & 0xFF for b in range(256)) for n in range(8)]
 _COLOUR_BIT = [(bytes(1 << plane) + b"\xff" * (1 << plane)) * (128 >> plane) for plane in range(4)]
 _CONSTANT = [bytes(256), b"\xff" * 256]
 _EVERY_BYTE = int.from_bytes(b"\x01" * 256)
+
+# For one byte, the four planes are worked on together as one number, with plane 0 in the low byte.
+_EVERY_PLANE = 0x01010101
+_PLANES_OF = [sum(0xFF << 8 * n for n in range(4) if bits >> n & 1) for bits in range(256)]
 
 
 @lru_cache(maxsize=4096)
@@ -26,7 +30,7 @@ def _masked(source: bytes, keep: int, invert: int) -> bytes:
 class GraphicsController(Chip):
     def __init__(self) -> None:
         super().__init__(index_mask=0x0F)
-        self.latches = [0, 0, 0, 0]
+        self.latches = 0  # all four, with plane 0 in the low byte
 
     @property
     def write_mode(self) -> int:
@@ -34,7 +38,7 @@ class GraphicsController(Chip):
 
     @property
     def compares_colours(self) -> bool:
-        """Read mode 1."""
+        """Whether read mode 1 is on."""
         return bool(self.registers[MODE] & 0x08)
 
     @property
@@ -46,6 +50,11 @@ class GraphicsController(Chip):
     def chained(self) -> bool:
         """Whether an odd address reaches the same place in the planes as the even one below."""
         return bool(self.registers[MISCELLANEOUS] & 0x02)
+
+    @property
+    def shifts_pairs(self) -> bool:
+        """Whether a byte holds four pixels of two bits each, as on a CGA."""
+        return bool(self.registers[MODE] & 0x20)
 
     @property
     def read_map(self) -> int:
@@ -61,9 +70,32 @@ class GraphicsController(Chip):
         replaces = registers[DATA_ROTATE] >> 3 & 3 == REPLACE
         return self.write_mode in (0, 2) and replaces and registers[BIT_MASK] == 0xFF
 
+    def written(self, byte: int) -> int:
+        """What the four planes receive when the CPU writes one byte."""
+        registers, latches = self.registers, self.latches
+        mode, rotate = registers[MODE] & 3, registers[DATA_ROTATE]
+        if mode == 1:
+            return latches
+        mask = registers[BIT_MASK]
+        if mode == 2:
+            source = _PLANES_OF[byte]
+        elif mode == 0:
+            source = _ROTATED[rotate & 7][byte] * _EVERY_PLANE
+            if enabled := registers[ENABLE_SET_RESET]:
+                source ^= (source ^ _PLANES_OF[registers[SET_RESET]]) & _PLANES_OF[enabled]
+        else:
+            source = _PLANES_OF[registers[SET_RESET]]
+            mask &= _ROTATED[rotate & 7][byte]
+        if function := rotate >> 3 & 3:
+            if function == XOR:
+                source ^= latches
+            else:
+                source = source & latches if function == AND else source | latches
+        return latches ^ (source ^ latches) & mask * _EVERY_PLANE
+
     def write_table(self, plane: int) -> bytes:
-        """What the plane receives for each CPU byte. The latches hold still during a write."""
-        registers, latch = self.registers, self.latches[plane]
+        """`written` for one plane and all 256 bytes, so that a long write is one translation."""
+        registers, latch = self.registers, self.latches >> 8 * plane & 0xFF
         mode = registers[MODE] & 3
         if mode == 1:
             return _masked(_CONSTANT[0], 0, latch)
@@ -85,6 +117,13 @@ class GraphicsController(Chip):
         if function == OR:
             return _masked(source, mask & ~latch, latch)
         return _masked(source, mask, latch)
+
+    def compare_latches(self) -> int:
+        """`compare` for the byte that was just read."""
+        registers = self.registers
+        wrong = self.latches ^ _PLANES_OF[registers[COLOUR_COMPARE]]
+        wrong &= _PLANES_OF[registers[COLOUR_DONT_CARE]]
+        return ~(wrong | wrong >> 8 | wrong >> 16 | wrong >> 24) & 0xFF
 
     def compare(self, spans: list[bytes]) -> bytes:
         """Read mode 1: a bit is set where the pixel has the compare colour."""

@@ -53,7 +53,7 @@ def test_spans_do_what_single_bytes_do(seed):
                 pc.copy(target, source, count)
                 for offset in range(count):
                     model.write(target + offset, model.read(source + offset))
-        assert pc.ega.graphics.latches == model.latches, step
+        assert list(pc.ega.graphics.latches.to_bytes(4, "little")) == model.latches, step
         assert pc.ega.planes == model.planes, step
 
     below_video = range(0xA0000 - REACH, 0xA0000)
