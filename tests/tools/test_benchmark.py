@@ -74,7 +74,7 @@ def test_the_games_for_the_memory_figure_are_played_to_their_ends(scratch):
 
 
 def test_the_floors_give_the_same_picture_as_the_scan_out(scratch):
-    assert len(list(drawing.measure(scratch))) == 2
+    assert len(list(drawing.measure(scratch))) == 3
 
 
 def test_the_peer_program_ends_at_once_or_waits_on_a_green_screen(scratch):

@@ -11,7 +11,7 @@ from pathlib import Path
 PATIENCE = 30  # seconds
 RETRO = "-m", "retro"
 
-_ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def new_folder(scratch: Path) -> Path:
@@ -20,14 +20,14 @@ def new_folder(scratch: Path) -> Path:
 
 @contextmanager
 def python(
-    scratch: Path, *arguments: object, display: str = ""
+    scratch: Path, *arguments: object, display: str = "", tree: Path = ROOT
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """On pipes. Bytecode is kept in `scratch`, so from the second run on it is as pip leaves it."""
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(scratch),
         "LANG": "C.UTF-8",
-        "PYTHONPATH": str(_ROOT),
+        "PYTHONPATH": str(tree),
         "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
         "SDL_AUDIODRIVER": "dummy",
         "SDL_VIDEO_WINDOW_POS": "0,0",
