@@ -45,7 +45,7 @@ def _name(text: str) -> str:
     return text
 
 
-def _data_folder(text: str) -> Path:
+def data_folder(text: str = "") -> Path:
     if text:
         return Path(os.path.expanduser(text))
     from platformdirs import user_data_path  # slow to load, and a door is usually told its folder
@@ -57,7 +57,7 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data",
         metavar="DIR",
-        type=_data_folder,
+        type=data_folder,
         default="",
         help="where players' data is kept (default: your user's data folder)",
     )
@@ -94,11 +94,16 @@ def add_screenshot_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_full_screen_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--fullscreen", action="store_true", help="fill the screen; F11 changes it")
+
+
 def add_display_options(parser: argparse.ArgumentParser) -> None:
     """Where a program is shown."""
     parser.add_argument("--line", help=f"play here instead of in a window: {KINDS}")
     add_baud_option(parser)
     add_terminal_options(parser)
+    add_full_screen_option(parser)
     add_screenshot_option(parser)
 
 

@@ -1,9 +1,11 @@
 """The speaker through the sound card. Without one, the program plays on in silence."""
 
+import sys
+
 import numpy as np
 
 from hal.chips.timer import CLOCK_HZ
-from hal.hosts.sdl import pygame, without_stderr
+from hal.hosts.sdl import pygame, sdl, without_stderr
 from hal.machine import Machine
 from hal.sound.synth import render
 
@@ -14,6 +16,15 @@ _VOLUME = 9000
 _PIECE = int(0.03 * RATE)
 _FURTHEST_BEHIND = RATE // 2
 _RING_OUT = int(0.05 * RATE)
+_SDL_INIT_AUDIO = 0x10
+
+
+def _require_a_device() -> None:
+    """Where Windows has no sound device, opening the mixer waits eight seconds for one."""
+    if sys.platform == "win32" and (
+        sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) or not sdl.SDL_GetNumAudioDevices(0)
+    ):
+        raise pygame.error("there is no sound device")
 
 
 class Audio:
@@ -33,7 +44,8 @@ class Audio:
         if not (channel := self._channel or self._open()):
             return False
         # Between two pieces the channel is idle for an instant, and playing then would drop one.
-        was_idle, self._is_idle = self._is_idle, not (channel.get_busy() or channel.get_queue())
+        # Its queue says nothing: a piece that was queued just too late stays there for ever.
+        was_idle, self._is_idle = self._is_idle, not channel.get_busy()
         if self._is_idle:
             if was_idle and now - self._next >= 2 * _PIECE:
                 self._next = max(self._next, now - 4 * _PIECE)
@@ -51,6 +63,7 @@ class Audio:
         """Not before the first sound: opening the device is slow, and it costs CPU while open."""
         try:
             with without_stderr():
+                _require_a_device()
                 pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
             self._channel = pygame.mixer.Channel(0)
         except (pygame.error, NotImplementedError):

@@ -31,7 +31,11 @@ finally:
     if _hidden:
         del sys.modules["pkg_resources"]
 
-__all__ = ["event_descriptor", "pygame", "readable_title", "without_stderr"]
+__all__ = ["pygame", "readable_title", "sdl", "without_stderr"]
+
+# The SDL that pygame has loaded, for what pygame and pygame-ce do not both offer. Outside Windows,
+# a library also gives the functions of the libraries that it links to.
+sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
 
 
 @contextmanager
@@ -43,20 +47,6 @@ def readable_title() -> Iterator[None]:
         yield
     finally:
         locale.setlocale(locale.LC_CTYPE, found)
-
-
-def event_descriptor() -> int | None:
-    """What `select` can watch for the window's events. Only X11 has one that pygame gives away."""
-    if pygame.display.get_driver() != "x11":
-        return None
-    try:
-        unwrap = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-            ("PyCapsule_GetPointer", ctypes.pythonapi)
-        )
-        display = unwrap(pygame.display.get_wm_info()["display"], b"display")
-        return int(ctypes.CDLL("libX11.so.6").XConnectionNumber(ctypes.c_void_p(display)))
-    except (AttributeError, KeyError, OSError, ValueError):
-        return None
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What a window shows: a machine's own screen, or the far one's in `retro term`."""
 
+from hal.ega.attributes import OVERSCAN, enhanced_colour, rgbi_colour
 from hal.ega.frame import Frame
 from hal.machine import Machine
 
@@ -16,6 +17,12 @@ class View:
         pc = self.pc
         blink = None if pc.ega.attributes.graphics else pc.beam.blink_phases()
         return pc.ega.changes, blink, pc.mouse.pointer
+
+    @property
+    def border(self) -> tuple[int, int, int]:
+        """The colour round the picture, as red, green and blue."""
+        colour = enhanced_colour if self.pc.ega.enhanced else rgbi_colour
+        return colour(self.pc.ega.attributes.registers[OVERSCAN])
 
     @property
     def draws_pointer(self) -> bool:

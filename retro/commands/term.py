@@ -1,6 +1,6 @@
 """An ANSI-BBS terminal in a window. When the far end offers tiles, it shows the exact pixels.
 
-Alt+H hangs up, Alt+X exits, and Alt+Enter is full screen.
+Alt+H hangs up, Alt+X exits, and F11 is full screen.
 """
 
 import argparse
@@ -11,7 +11,12 @@ from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
 from hal.lines import KINDS
 from retro.failure import Failure
-from retro.options import add_baud_option, add_screenshot_option
+from retro.options import (
+    add_baud_option,
+    add_full_screen_option,
+    add_screenshot_option,
+    data_folder,
+)
 from retro.session.outputs import check_writable, save_screenshot
 from retro.session.signals import StopRequest
 
@@ -19,6 +24,7 @@ from retro.session.signals import StopRequest
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("line", metavar="LINE", help=KINDS)
     add_baud_option(parser)
+    add_full_screen_option(parser)
     add_screenshot_option(parser)
 
 
@@ -38,8 +44,12 @@ def _talk(pc: Machine, args: argparse.Namespace, stop: StopRequest) -> None:
     from hal.hosts.terminal import TerminalHost
     from hal.hosts.window import Window
 
+    memory = data_folder() / "TERMINAL.CFG"
     terminal = TerminalHost(pc, args.line)
-    with closing(Window(has_status=True)) as window, suppress(Quit):
+    with (
+        closing(Window(memory, full_screen=args.fullscreen, has_status=True)) as window,
+        suppress(Quit),
+    ):
         window.show(terminal, f"retro term: {args.line}")
         pc.scheduler.attach(Watcher(stop.watch))
         pc.wait(float("inf"))

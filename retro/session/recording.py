@@ -229,6 +229,7 @@ def replay(path: Path, script: Program | None, args: argparse.Namespace) -> int:
             baud=args.baud or recording.call.baud,
             day=recording.started.date(),
             screenshot=args.screenshot,
+            full_screen=args.fullscreen,
             mouse=recording.has_mouse,
         ) as session,
     ):

@@ -30,6 +30,8 @@ from retro.session.signals import StopRequest
 if TYPE_CHECKING:
     from hal.hosts.window import Window
 
+WINDOW_FILE = "WINDOW.CFG"  # in the data folder
+
 # Something done around a program's run, such as keeping a journal. It may change the call.
 Wrapper = Callable[[Machine, Call, Program], AbstractContextManager[Call]]
 
@@ -44,12 +46,13 @@ class Session:
         baud: int | None = None,
         day: date | None = None,
         screenshot: Path | None = None,
+        full_screen: bool = False,
         local_screen: bool = False,
         mouse: bool | None = None,
     ) -> None:
         """`mouse` is for a replay: the machine has one or not, whatever the far end has."""
         self.connection = connection
-        self._baud, self._screenshot = baud, screenshot
+        self._baud, self._screenshot, self._full_screen = baud, screenshot, full_screen
         self._local_screen, self._mouse = local_screen, mouse
         self._clock, self._stop = RealClock(day), StopRequest(obeys_nohup=not connection.is_door)
         self._seed = connection.call.seed
@@ -113,7 +116,11 @@ class Session:
             require_display()
             from hal.hosts.window import Window
 
-            self._window = Window(monitor=connection.line is not None)
+            self._window = Window(
+                None if connection.line else connection.call.data / WINDOW_FILE,
+                full_screen=self._full_screen,
+                monitor=connection.line is not None,
+            )
             cleanup.callback(self._window.close)
         except NoDisplay as reason:
             if connection.line:  # the caller's game does not depend on the sysop's desktop

@@ -30,6 +30,7 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
             baud=args.baud,
             day=args.date,
             screenshot=args.screenshot,
+            full_screen=args.fullscreen,
             local_screen=args.local_screen,
         ) as session,
     ):

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 from contextlib import contextmanager
 
 import numpy as np
@@ -15,9 +16,9 @@ def picture_in(path):
 
 
 class Desktop:
-    def __init__(self, display):
+    def __init__(self, display, home):
         self.display = display
-        self.env = environment(DISPLAY=display, LANG="C.UTF-8")
+        self.env = environment(DISPLAY=display, LANG="C.UTF-8", XDG_DATA_HOME=home)
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
@@ -80,4 +81,5 @@ def desktop(size="1400x1100"):
         os.close(writer)
         with os.fdopen(reader) as number:
             display = ":" + number.readline().strip()
-        yield Desktop(display)
+        with tempfile.TemporaryDirectory() as home:  # where a window remembers its place
+            yield Desktop(display, home)

@@ -38,15 +38,33 @@ class Channel:
         self._ends_at += len(self.heard[-1]) / audio.RATE
 
 
-def test_a_long_tone_is_played_without_a_gap_or_a_jump(monkeypatch):
+class LateChannel(Channel):
+    """On a busy machine the piece in play ends just before the next is queued, which then stays."""
+
+    def get_busy(self):
+        return self._pc.now < self._ends_at if self.starts == 1 else super().get_busy()
+
+
+def playing(monkeypatch, kind):
     pc = Machine()
-    speaker, channel = audio.Audio(pc), Channel(pc)
+    speaker, channel = audio.Audio(pc), kind(pc)
     monkeypatch.setattr(speaker, "_open", lambda: channel)
     monkeypatch.setattr(audio.pygame.mixer, "Sound", lambda buffer: buffer)
     sound(pc, 441)
     for _ in range(250):
         pc.wait(0.008)
         speaker.feed()
+    return channel
+
+
+def test_sound_recovers_from_a_piece_that_was_queued_too_late(monkeypatch):
+    channel = playing(monkeypatch, LateChannel)
+
+    assert sum(map(len, channel.heard)) > 1.7 * audio.RATE  # of two seconds
+
+
+def test_a_long_tone_is_played_without_a_gap_or_a_jump(monkeypatch):
+    channel = playing(monkeypatch, Channel)
 
     samples = np.concatenate(channel.heard)[2000:]
     rising = np.flatnonzero((samples[:-1] < 0) & (samples[1:] >= 0))

@@ -3,17 +3,19 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from hal.hosts.placement import Placement, recall, starting_size
 from hal.hosts.scaler import Scaler
-from hal.hosts.window import starting_size
 from tests.support.programs import eventually, need, running
 
 # Shows one-pixel stripes, and prints each key and each change of the mouse.
 REPORTER = """
-import json
+import json, os
 from retro import run
 
 def main(pc):
@@ -21,6 +23,7 @@ def main(pc):
     pc.write(0xA0000, (b"\\xaa" * 80 + b"\\x55" * 80) * 175)
     pc.interrupt(0x33, ax=0)
     pc.outb(0x61, 3)
+    pc.interrupt(0x10, ax=0x1001, bh=int(os.environ.get("BORDER", 0)))
     last = None
     while True:
         if not pc.interrupt(0x16, ah=0x11).zero:
@@ -47,10 +50,10 @@ class Reporter:
         return seen
 
 
-def reporter_on(desktop, **env):
-    env = {**desktop.env, **env}
+def reporter_on(desktop, *options, **env):
+    env = {name: it for name, it in {**desktop.env, **env}.items() if it is not None}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return running(sys.executable, "-c", REPORTER, env=env, **pipes)
+    return running(sys.executable, "-c", REPORTER, *options, env=env, **pipes)
 
 
 @pytest.fixture
@@ -61,10 +64,17 @@ def reporter(desktop):
 
 @pytest.mark.parametrize(
     ("screen", "window"),
-    [((1366, 768), (640, 480)), ((1920, 1080), (1280, 960)), ((3840, 2160), (2560, 1920))],
+    [((800, 500), (640, 480)), ((1920, 1080), (1280, 960)), ((3840, 2160), (2560, 1920))],
 )
 def test_the_window_is_sized_from_the_desktop(screen, window):
     assert starting_size(screen) == window
+
+
+@pytest.mark.parametrize("screen", [(1366, 768), (1440, 900), (1600, 1000), (2560, 1440)])
+def test_the_window_fills_three_quarters_of_the_height_and_fits(screen):
+    width, height = starting_size(screen)
+
+    assert screen[1] * 3 / 4 <= height <= screen[1] - 64 and width * 3 == height * 4
 
 
 def test_pixels_are_even_and_sharp_at_four_to_three(reporter):
@@ -143,20 +153,100 @@ def test_a_resized_window_keeps_four_to_three_and_the_pointer_true(desktop, repo
     assert reporter.expect([639, 349, 0])
 
 
-def test_alt_enter_is_full_screen_and_closing_the_window_is_a_normal_end(desktop):
+@contextmanager
+def window_manager(desktop):
     need("openbox")
     with running("openbox", env=desktop.env, stderr=subprocess.DEVNULL):
         eventually(lambda: desktop.xdotool("get_num_desktops"))
+        yield
+
+
+def test_full_screen_and_back_is_the_same_place_and_so_is_the_next_start(desktop):
+    with window_manager(desktop):
         with reporter_on(desktop) as child:
-            Reporter(desktop, child)
-            for size in ((1400, 1100), (1280, 960)):
-                desktop.xdotool("key", "alt+Return")
-                eventually(lambda size=size: desktop.window("Reporter").geometry[2:] == size)
-                eventually(lambda size=size: desktop.pixels().any(axis=(0, 2)).sum() >= size[0])
+            window = Reporter(desktop, child).window
+            desktop.xdotool("windowsize", "--sync", window.number, 800, 600)
+            desktop.xdotool("windowmove", "--sync", window.number, 150, 100)
+            placed = window.geometry
+            for key in "alt+Return", "F11":
+                desktop.xdotool("key", key)
+                eventually(lambda: desktop.pixels().any(axis=(0, 2)).all())
+                desktop.xdotool("key", key)
+                eventually(lambda: window.geometry == placed)
             desktop.xdotool("key", "alt+F4")
 
             assert child.wait(20) == 0
-            assert str(0x1C00) not in child.stdout.read().decode()
+            assert not {str(0x1C00), str(0x8500)} & set(child.stdout.read().decode().split())
+        with reporter_on(desktop, "--fullscreen"):
+            eventually(lambda: desktop.pixels().any(axis=(0, 2)).all())
+            desktop.xdotool("key", "F11")
+            eventually(lambda: desktop.window("Reporter").geometry == placed)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "found"),
+    [
+        (str, Placement((800, 600), (151, 120))),
+        (lambda text: text.replace("1400", "1920"), None),
+        (lambda text: text.replace("800", "8"), None),
+        (lambda text: text[:30], None),
+    ],
+)
+def test_a_version_1_placement_is_used_only_if_it_is_sound(tmp_path, spoil, found):
+    sample = Path(__file__).parent / "samples/version-1/WINDOW.CFG"
+    (tmp_path / "file").write_text(spoil(sample.read_text()))
+
+    assert recall(tmp_path / "file", (1400, 1100)) == found
+
+
+def test_a_click_that_brings_the_focus_or_falls_in_a_bar_presses_nothing(desktop):
+    need("xterm")
+    with window_manager(desktop), reporter_on(desktop) as child:
+        reporter = Reporter(desktop, child)
+        desktop.xdotool("windowsize", "--sync", reporter.window.number, 1000, 480)
+        eventually(lambda: not reporter.window.pixels()[100:400, 20:170].any())
+        with running("xterm", "-T", "Other", "-geometry", "9x2+0+900", env=desktop.env):
+            other = desktop.window("Other").number
+            eventually(lambda: desktop.xdotool("getactivewindow").strip() == other)
+            for x, button in (500, 1), (50, 1), (500, 3):
+                reporter.window.point(x, 240)
+                desktop.xdotool("click", button)
+                reporter.window.press("a")
+                reports = reporter.expect(0x1E61)
+                assert any(report[2] for report in reports[:-1]) == (button == 3)
+
+
+def test_the_border_has_its_colour(desktop):
+    with reporter_on(desktop, BORDER="1") as child:
+        window = Reporter(desktop, child).window
+
+        eventually(lambda: (window.pixels()[[0, 480, -1], [640, 0, -1]] == (0, 0, 0xAA)).all())
+
+
+def test_on_wayland_it_goes_full_screen_and_back_and_sleeps(desktop, tmp_path):
+    need("weston")
+    wayland = {"XDG_RUNTIME_DIR": str(tmp_path), "WAYLAND_DISPLAY": "w"}
+    options = "--backend=x11-backend.so", "--use-pixman", "--width=900", "--height=700"
+    env = {**desktop.env, "XDG_RUNTIME_DIR": str(tmp_path)}
+
+    def width():
+        """Of the window, which has a blue border."""
+        return (desktop.pixels() == (0, 0, 0xAA)).all(axis=2).any(axis=0).sum()
+
+    with running("weston", *options, "--socket=w", env=env, stderr=subprocess.DEVNULL):
+        eventually((tmp_path / "w").exists)
+        with reporter_on(desktop, DISPLAY=None, BORDER="1", **wayland) as child:
+            windowed = eventually(width)
+            desktop.xdotool("getmouselocation", "windowfocus")
+            desktop.xdotool("key", "alt+Return")
+            eventually(lambda: width() > 890)
+            desktop.xdotool("key", "F11")
+            eventually(lambda: 0 < width() < 890)
+
+            assert child.poll() is None and windowed < 890
+        script = "from hal.hosts.window import Window; exit(Window()._descriptor is None)"
+        env = {name: it for name, it in (desktop.env | wayland).items() if name != "DISPLAY"}
+        assert subprocess.run([sys.executable, "-c", script], env=env).returncode == 0
 
 
 def test_with_no_audio_device_it_plays_on_in_silence(desktop):
