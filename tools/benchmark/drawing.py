@@ -1,4 +1,4 @@
-"""The two halves of a frame: the table into the EGA's planes, and the planes out to a picture."""
+"""Drawing into the EGA's planes, and turning the planes into a picture."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -16,10 +16,31 @@ from games.montecarlo.scene import Scene
 from games.montecarlo.store import Options
 from hal import Machine
 from tools.benchmark.figures import FRAME_MS, BenchmarkError, Figure
+from tools.benchmark.release import beside_release, printed_number
 
 _ROUNDS = 300
 _DOTS = np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.uint64)
 _DOTS_BY_PLANE = [_DOTS << np.uint64(plane) for plane in range(4)]
+
+# Each pixel is drawn as a DOS program would: set the bit mask, read to load the latches, write.
+_PIXELS = """
+import time
+from hal import Machine
+
+pc = Machine()
+pc.interrupt(0x10, ax=0x0010)
+pc.outw(0x3CE, 0x0205)
+dots = [(x, y, bytes([(x + y) % 16])) for y in range(32) for x in range(640)]
+began = time.process_time()
+for x, y, colour in dots:
+    address = 0xA0000 + 80 * y + (x >> 3)
+    pc.outw(0x3CE, 0x8000 >> (x & 7) | 8)
+    pc.read(address, 1)
+    pc.write(address, colour)
+seconds = time.process_time() - began
+assert all(pc.interrupt(0x10, ah=0x0D, cx=x, dx=y).al == colour[0] for x, y, colour in dots[::97])
+print(1e6 * seconds / len(dots))
+"""
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -29,7 +50,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     table.lay(Game.start(1).table)
 
     def spoil() -> None:
-        """So that nothing drawn before can be kept, and every scan line is written again."""
+        """Show another scene, so that the next redraw must write every scan line again."""
         view.draw(title)
         table.number += 1
 
@@ -43,9 +64,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("Scan-out of 640x350 to indices", ours, "ms", ("numpy", min(bare)), most_ratio=2)
     yield Figure("Redrawing the whole table through the bus", redraw, "ms", most=FRAME_MS)
 
+    ours, release = beside_release(scratch, lambda tree: printed_number(scratch, tree, _PIXELS))
+    yield Figure("A pixel through ports and latches", ours, "µs", release, most_ratio=1 / 3)
+
 
 def _milliseconds(*actions: Callable[[], object]) -> list[float]:
-    """The median of each. They take turns, so that all meet the same load."""
+    """The median time of each action. They take turns, so that all meet the same load."""
     times: list[list[float]] = [[] for _ in actions]
     for _ in range(_ROUNDS):
         for action, taken in zip(actions, times, strict=True):
