@@ -1,14 +1,16 @@
 """The screen as the BIOS sees it: pages of character cells, in text and graphics modes alike."""
 
 from hal.bios import bda
-from hal.bios.modes import MODES
+from hal.bios.cga import XOR, CgaPixels, line_start
+from hal.bios.modes import CGA_MODES, PLANAR_MODES
 from hal.bus import Bus
 from hal.ega.adapter import PLANE_SIZE, Ega
 from hal.ega.sequencer import MAP_MASK
 from hal.registers import linear
 
-GRAPHICS_FONT_VECTOR = 0x43
-_XOR = 0x80
+GRAPHICS_FONT_VECTOR, UPPER_HALF_VECTOR = 0x43, 0x1F
+_GRAPHICS_MODES = frozenset([*CGA_MODES, *PLANAR_MODES])
+_CGA_DEPTHS = {4: 2, 5: 2, 6: 1}
 
 
 class Cells:
@@ -17,7 +19,16 @@ class Cells:
 
     @property
     def is_text(self) -> bool:
-        return MODES.get(self._bus.ram[bda.VIDEO_MODE], MODES[3]).is_text
+        return self._bus.ram[bda.VIDEO_MODE] not in _GRAPHICS_MODES
+
+    @property
+    def cga_depth(self) -> int:
+        """The bits in a pixel of a CGA mode, or 0 in any other mode."""
+        return _CGA_DEPTHS.get(self._bus.ram[bda.VIDEO_MODE], 0)
+
+    @property
+    def _cga(self) -> CgaPixels:
+        return CgaPixels(self._ega, self.cga_depth)
 
     @property
     def columns(self) -> int:
@@ -40,13 +51,20 @@ class Cells:
         start = page * self._bus.word(bda.PAGE_SIZE)
         if self.is_text:
             return (start + 2 * (row * self.columns + column)) % PLANE_SIZE
+        if self.cga_depth:  # these modes have one page
+            return line_start(row * self.height & ~1) + column * self.cga_depth
         return (start + row * self.height * self.columns + column) % PLANE_SIZE
 
     def _lines(self, offset: int) -> list[int]:
+        if self.cga_depth:
+            return [offset + line_start(line) for line in range(self.height)]
         return [(offset + line * self.columns) % PLANE_SIZE for line in range(self.height)]
 
     def _glyph(self, character: int) -> bytes:
-        font = linear(*self._bus.vector(GRAPHICS_FONT_VECTOR))
+        vector = GRAPHICS_FONT_VECTOR
+        if self.cga_depth and character >= 128:
+            vector, character = UPPER_HALF_VECTOR, character - 128
+        font = linear(*self._bus.vector(vector))
         return self._bus.read(font + character * self.height, self.height)
 
     def put(self, offset: int, character: int, attribute: int, keep_attribute: bool) -> None:
@@ -58,18 +76,26 @@ class Cells:
             if not keep_attribute:
                 planes[1][offset] = attribute
             return
+        lines = zip(self._lines(offset), self._glyph(character), strict=True)
+        if self.cga_depth:
+            for place, dots in lines:
+                self._cga.put_dots(place, dots, attribute)
+            return
         self._enable_all_planes()
-        for place, dots in zip(self._lines(offset), self._glyph(character), strict=True):
+        for place, dots in lines:
             for number, plane in enumerate(planes):
-                under = plane[place] if attribute & _XOR else 0
+                under = plane[place] if attribute & XOR else 0
                 plane[place] = under ^ (dots if attribute >> number & 1 else 0)
 
     def get(self, offset: int) -> int:
-        """Attribute and character as a word. In graphics, the glyph that matches, else 0."""
+        """A cell's attribute and character. In graphics, the character whose dots match, or 0."""
         zero, one, two, three = self._ega.planes
         if self.is_text:
             return one[offset] << 8 | zero[offset]
-        dots = bytes(zero[at] | one[at] | two[at] | three[at] for at in self._lines(offset))
+        if self.cga_depth:
+            dots = bytes(map(self._cga.get_dots, self._lines(offset)))
+        else:
+            dots = bytes(zero[at] | one[at] | two[at] | three[at] for at in self._lines(offset))
         return next((code for code in range(256) if self._glyph(code) == dots), 0)
 
     def scroll(self, page: int, window: tuple[int, int, int, int], up_by: int, fill: int) -> None:
@@ -88,6 +114,8 @@ class Cells:
             rows = range(top, bottom + 1)
             starts = [at for row in rows for at in self._lines(self.offset(page, row, left))]
             up_by *= self.height
+            if self.cga_depth:
+                return self._cga.scroll(starts, width, up_by, fill)
             self._enable_all_planes()
         spans = [slice(at, at + width * step, step) for at in starts]
         spans = [span for span in spans if span.stop <= PLANE_SIZE]
@@ -98,11 +126,11 @@ class Cells:
                 plane[span] = before[line + up_by] if moved else bytes([blank]) * width
 
     def _enable_all_planes(self) -> None:
-        """A real BIOS draws through the Map Mask, and leaves it so."""
+        """A real BIOS sets the Map Mask as it draws, and leaves all four planes enabled."""
         self._ega.sequencer.registers[MAP_MASK] = 0x0F
 
     def _pixel(self, page: int, x: int, y: int) -> tuple[int, int]:
-        """Its byte and bit. A real BIOS reads that byte, so the latches are left holding it."""
+        """A pixel's byte and bit. A real BIOS reads that byte, so this loads the latches too."""
         start = page * self._bus.word(bda.PAGE_SIZE)
         offset = (start + y * self.columns + x // 8) % PLANE_SIZE
         self._ega.read_byte(offset)
@@ -110,11 +138,15 @@ class Cells:
 
     def put_pixel(self, page: int, x: int, y: int, colour: int) -> None:
         self._ega.changes += 1
+        if self.cga_depth:
+            return self._cga.put_pixel(x, y, colour)
         offset, bit = self._pixel(page, x, y)
         for number, plane in enumerate(self._ega.planes):
-            under = plane[offset] if colour & _XOR else plane[offset] & ~bit
+            under = plane[offset] if colour & XOR else plane[offset] & ~bit
             plane[offset] = under ^ (bit if colour >> number & 1 else 0)
 
     def get_pixel(self, page: int, x: int, y: int) -> int:
+        if self.cga_depth:
+            return self._cga.get_pixel(x, y)
         offset, bit = self._pixel(page, x, y)
         return sum(1 << n for n, plane in enumerate(self._ega.planes) if plane[offset] & bit)

@@ -1,28 +1,21 @@
-"""INT 10h function 11h: fonts for text modes, in plane 2, and for graphics modes, by vector."""
+"""INT 10h function 11h: text fonts go into plane 2, and graphics fonts are found by a vector."""
 
 from collections.abc import Callable
 
-from hal.bios import bda, fonts
-from hal.bios.cells import GRAPHICS_FONT_VECTOR
+from hal.bios import bda, fonts, video_rom
+from hal.bios.cells import GRAPHICS_FONT_VECTOR, UPPER_HALF_VECTOR
 from hal.bus import Bus
 from hal.ega import crtc
 from hal.ega.adapter import Ega
 from hal.ega.sequencer import CHARACTER_MAP_SELECT, FONT_BLOCK_SIZE, GLYPH_STRIDE
 from hal.registers import Registers, linear, log_unknown
 
-ROM_SEGMENT = 0xC000
-ROM_FONTS = {14: 0x2230, 8: 0x3160}
-_UPPER_HALF_8X8 = ROM_FONTS[8] + 128 * 8
-_NINE_DOT_SUPPLEMENT = ROM_FONTS[14] + 256 * 14  # an empty list: its end mark alone
-_UPPER_HALF_VECTOR = 0x1F
-
 
 class CharacterGenerator:
     def __init__(self, ega: Ega, bus: Bus, set_cursor_shape: Callable[[int], None]) -> None:
         self._ega, self._bus, self._set_cursor_shape = ega, bus, set_cursor_shape
-        self.roms = {linear(ROM_SEGMENT, at): fonts.load(rows) for rows, at in ROM_FONTS.items()}
-        self.roms[linear(ROM_SEGMENT, _NINE_DOT_SUPPLEMENT)] = b"\0"
-        bus.set_vector(_UPPER_HALF_VECTOR, ROM_SEGMENT, _UPPER_HALF_8X8)
+        self.after_new_rows: Callable[[], None] = lambda: None
+        bus.set_vector(UPPER_HALF_VECTOR, video_rom.SEGMENT, video_rom.UPPER_HALF_8X8)
 
     def interrupt(self, regs: Registers) -> None:
         function = regs.al
@@ -36,12 +29,12 @@ class CharacterGenerator:
         elif function == 0x03:
             self._ega.sequencer.registers[CHARACTER_MAP_SELECT] = regs.bl
         elif function == 0x20:
-            self._bus.set_vector(_UPPER_HALF_VECTOR, regs.es, regs.bp)
+            self._bus.set_vector(UPPER_HALF_VECTOR, regs.es, regs.bp)
         elif function == 0x21:
             self._set_graphics_font(regs, regs.es, regs.bp, regs.cl)
         elif function in (0x22, 0x23):
             height = 14 if function == 0x22 else 8
-            self._set_graphics_font(regs, ROM_SEGMENT, ROM_FONTS[height], height)
+            self._set_graphics_font(regs, video_rom.SEGMENT, video_rom.FONTS[height], height)
         elif function == 0x30:
             self._information(regs)
         else:
@@ -58,35 +51,42 @@ class CharacterGenerator:
             return
         self.load(glyphs, height, regs.bl & 3, first)
         if regs.al & 0x10 and height <= GLYPH_STRIDE:
-            self._refit_rows(height)
+            self.refit_rows(height)
 
-    def _refit_rows(self, height: int) -> None:
+    def refit_rows(self, height: int) -> None:
+        """Divide the screen into as many rows of this height as fit."""
         rows = min((350 if self._ega.enhanced else 200) // height, 256)
         self._ega.crtc.registers[crtc.MAXIMUM_SCAN_LINE] = height - 1
         self._ega.crtc.registers[crtc.UNDERLINE_LOCATION] = min(height, 0x1F)  # out of sight
         self._ega.crtc.set_scan_line(crtc.VERTICAL_DISPLAY_END, rows * height - 1)
-        self._set_rows(rows, height)
+        self.set_rows(rows, height)
         self._bus.set_word(bda.PAGE_SIZE, rows * self._bus.word(bda.COLUMNS) * 2 + 256)
+        self.reset_cursor_shape()
+
+    def reset_cursor_shape(self) -> None:
+        """Put the cursor on two lines near the bottom of the cell."""
+        height = self._bus.ram[bda.CHARACTER_HEIGHT]
         self._set_cursor_shape(
-            0x0607 if height in (8, 14) else max(height - 2, 0) << 8 | height - 1
+            0x0607 if height in (8, 14) else max(height - 2, 0) << 8 | max(height - 1, 0)
         )
 
     def _set_graphics_font(self, regs: Registers, segment: int, offset: int, height: int) -> None:
         self._bus.set_vector(GRAPHICS_FONT_VECTOR, segment, offset)
-        self._set_rows({0: regs.dl, 1: 14, 3: 43}.get(regs.bl, 25), height)
+        self.set_rows({0: regs.dl, 1: 14, 3: 43}.get(regs.bl, 25), height)
 
-    def _set_rows(self, rows: int, height: int) -> None:
+    def set_rows(self, rows: int, height: int) -> None:
         self._bus.ram[bda.LAST_ROW] = rows - 1 & 0xFF
         self._bus.set_word(bda.CHARACTER_HEIGHT, height)
+        self.after_new_rows()
 
     def _information(self, regs: Registers) -> None:
         pointers = [
-            self._bus.vector(_UPPER_HALF_VECTOR),
+            self._bus.vector(UPPER_HALF_VECTOR),
             self._bus.vector(GRAPHICS_FONT_VECTOR),
-            (ROM_SEGMENT, ROM_FONTS[14]),
-            (ROM_SEGMENT, ROM_FONTS[8]),
-            (ROM_SEGMENT, _UPPER_HALF_8X8),
-            (ROM_SEGMENT, _NINE_DOT_SUPPLEMENT),
+            (video_rom.SEGMENT, video_rom.FONTS[14]),
+            (video_rom.SEGMENT, video_rom.FONTS[8]),
+            (video_rom.SEGMENT, video_rom.UPPER_HALF_8X8),
+            (video_rom.SEGMENT, video_rom.NINE_DOT_SUPPLEMENT),
         ]
         if regs.bh < len(pointers):
             regs.es, regs.bp = pointers[regs.bh]

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-# Found by its place. `import fonts` could find a fonts.py beside the user's script.
+# The folder is found by its path, because `import fonts` could find a user's own fonts.py.
 _FOLDER = os.path.join(os.path.dirname(__file__), os.pardir, os.pardir, "fonts")
 
 # Python's cp437 codec leaves 00h-1Fh and 7Fh as controls; on screen they are pictures.

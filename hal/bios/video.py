@@ -1,31 +1,32 @@
-"""INT 10h, the adapter's BIOS. Left out: the CGA and monochrome modes, the save area."""
+"""INT 10h, the adapter's BIOS. Left out: the monochrome text mode, and the light pen."""
 
 from collections.abc import Callable
 
-from hal.bios import bda, fonts
-from hal.bios.cells import GRAPHICS_FONT_VECTOR, Cells
-from hal.bios.character_generator import ROM_FONTS, ROM_SEGMENT, CharacterGenerator
-from hal.bios.modes import MODES
+from hal.bios import bda, video_rom
+from hal.bios.cells import Cells
+from hal.bios.character_generator import CharacterGenerator
+from hal.bios.mode_set import KEEP_MEMORY, ModeSetter
 from hal.bus import Bus
 from hal.device import Device
 from hal.ega import attributes, crtc
-from hal.ega.adapter import PLANE_SIZE, SWITCHES, Ega
+from hal.ega.adapter import SWITCHES, Ega
 from hal.registers import Registers, linear, log_unknown
 
 BELL, BACKSPACE, LINE_FEED, CARRIAGE_RETURN = 0x07, 0x08, 0x0A, 0x0D
-_KEEP_MEMORY = 0x80
-_MEMORY_256K = 0x60
-_CGA_MODE_SELECT = {0: 0x2C, 1: 0x28, 2: 0x2D, 3: 0x29}
+VGA_MODES = range(0x11, 0x14)
+_QUESTIONS = {0x03, 0x04, 0x08, 0x0D, 0x0F, 0x12, 0xF0, 0xF2, 0xF4, 0xFA}  # these draw nothing
 
 
 class VideoBios(Device):
     def __init__(self, ega: Ega, bus: Bus, beep: Callable[[], None]) -> None:
         self.ega, self._bus, self._beep = ega, bus, beep
         self.cells = Cells(ega, bus)
-        self._generator = CharacterGenerator(ega, bus, self.set_cursor_shape)
-        self.interrupts, self.roms = {0x10: self.interrupt}, self._generator.roms
+        self.generator = CharacterGenerator(ega, bus, self.set_cursor_shape)
+        self._setter = ModeSetter(ega, bus, self.generator)
+        self.interrupts, self.roms = {0x10: self.interrupt}, video_rom.roms()
+        self.refused_modes: list[int] = []  # the program asked for these, and an EGA lacks them
         self.after_mode_set: Callable[[], None] = lambda: None  # the mouse driver hooks INT 10h
-        self._functions: dict[int, Callable[[Registers], None]] = {
+        self.functions: dict[int, Callable[[Registers], None]] = {
             0x00: self._set_mode,
             0x01: lambda regs: self.set_cursor_shape(regs.cx),
             0x02: lambda regs: self.set_cursor(regs.bh & 7, regs.dh, regs.dl),
@@ -43,57 +44,44 @@ class VideoBios(Device):
             0x0E: lambda regs: self.teletype(self.cells.active_page, regs.al, regs.bl),
             0x0F: self._get_mode,
             0x10: self._set_palette,
-            0x11: self._generator.interrupt,
+            0x11: self.generator.interrupt,
             0x12: self._alternate_select,
             0x13: self._write_string,
         }
         bus.ram[bda.EGA_SWITCHES] = SWITCHES
-        bus.set_word(bda.CRTC_PORT, 0x3D4)
         self._set_mode(Registers(ax=3))
 
     def interrupt(self, regs: Registers) -> None:
-        self.ega.changes += 1
-        if regs.ah in self._functions:
-            self._functions[regs.ah](regs)
+        if regs.ah in self.functions:
+            self.ega.changes += regs.ah not in _QUESTIONS
+            self.functions[regs.ah](regs)
         else:
             log_unknown(0x10, regs)
 
     def _set_mode(self, regs: Registers) -> None:
-        number = regs.al & ~_KEEP_MEMORY
-        if number not in MODES:
-            log_unknown(0x10, regs)
-            return
-        mode, ega, bus = MODES[number], self.ega, self._bus
-        ega.sequencer.load(mode.sequencer)
-        ega.crtc.load(mode.crtc)
-        ega.graphics.load(mode.graphics)
-        ega.set_miscellaneous(mode.miscellaneous)
-        ega.attributes.load(mode.attributes)
-        ega.attributes.video_enabled, ega.attributes.expects_data = True, False
-        if not regs.al & _KEEP_MEMORY:
-            blanks = (0x20, 0x07, 0, 0) if mode.is_text else (0, 0, 0, 0)
-            for plane, blank in zip(ega.planes, blanks, strict=True):
-                plane[:] = bytes([blank]) * PLANE_SIZE
-        if mode.is_text:
-            self._generator.load(fonts.load(14), 14)
-        graphics_font = ROM_FONTS[8 if mode.is_text else mode.character_height]
-        bus.set_vector(GRAPHICS_FONT_VECTOR, ROM_SEGMENT, graphics_font)
-        bus.ram[bda.VIDEO_MODE] = number
-        bus.ram[bda.PAGE_START : bda.CRTC_PORT] = bytes(bda.CRTC_PORT - bda.PAGE_START)
-        bus.set_word(bda.COLUMNS, mode.columns)
-        bus.set_word(bda.PAGE_SIZE, mode.page_size)
-        bus.set_word(bda.CHARACTER_HEIGHT, mode.character_height)
-        bus.ram[bda.LAST_ROW] = 24
-        bus.ram[bda.EGA_INFO] = _MEMORY_256K | regs.al & _KEEP_MEMORY | bus.ram[bda.EGA_INFO] & 1
-        bus.ram[bda.COLOUR_SELECT] = 0x30
-        if mode.is_text:
-            bus.ram[bda.MODE_SELECT] = _CGA_MODE_SELECT[number]
-            self.set_cursor_shape(0x0607)
+        number = regs.al & ~KEEP_MEMORY
+        if not self._setter.set(number, keep_memory=bool(regs.al & KEEP_MEMORY)):
+            return self._refuse(number)
+        if self.cells.is_text:
+            self.generator.reset_cursor_shape()
         self.after_mode_set()
+
+    def _refuse(self, mode: int) -> None:
+        """An EGA stays in the mode that it is in. The log is told once for each mode."""
+        import logging  # only here, so that a door starts sooner
+
+        if mode not in self.refused_modes:
+            self.refused_modes.append(mode)
+            reason = "needs a VGA" if mode in VGA_MODES else "is not there"
+            logging.getLogger("hal").warning(
+                "video mode %02Xh %s, so the screen stays as it is; set the program up for an EGA",
+                mode,
+                reason,
+            )
 
     def _get_mode(self, regs: Registers) -> None:
         ram = self._bus.ram
-        regs.al = ram[bda.VIDEO_MODE] | ram[bda.EGA_INFO] & _KEEP_MEMORY
+        regs.al = ram[bda.VIDEO_MODE] | ram[bda.EGA_INFO] & KEEP_MEMORY
         regs.ah, regs.bh = self.cells.columns, self.cells.active_page
 
     def set_cursor_shape(self, shape: int) -> None:
@@ -132,6 +120,7 @@ class VideoBios(Device):
         self._bus.ram[bda.ACTIVE_PAGE] = page
         self._bus.set_word(bda.PAGE_START, start)
         self.ega.crtc.set_address(crtc.START_ADDRESS, start // 2 if self.cells.is_text else start)
+        self.ega.latch_start_address()
         self.set_cursor(page, *self.cursor(page))
 
     def _scroll(self, regs: Registers) -> None:
@@ -193,7 +182,7 @@ class VideoBios(Device):
 
     def _set_cga_colours(self, regs: Registers) -> None:
         ram, palette = self._bus.ram, self.ega.attributes.registers
-        intensity = 0x10  # a CGA monitor's, even in 350 lines
+        intensity = 0x10  # the bit that a CGA's monitor uses, even in 350 lines
         if regs.bh == 0:
             ram[bda.COLOUR_SELECT] = ram[bda.COLOUR_SELECT] & 0xE0 | regs.bl & 0x1F
             palette[attributes.OVERSCAN] = regs.bl & 7 | (intensity if regs.bl & 8 else 0)
@@ -201,9 +190,10 @@ class VideoBios(Device):
                 palette[0] = palette[attributes.OVERSCAN]
         else:
             ram[bda.COLOUR_SELECT] = ram[bda.COLOUR_SELECT] & 0xDF | (regs.bl & 1) << 5
-            if not self.cells.is_text:
-                bright = intensity if ram[bda.COLOUR_SELECT] & 0x10 else 0
-                palette[1:4] = [colour | regs.bl & 1 | bright for colour in (2, 4, 6)]
+        if self.cells.cga_depth == 2 or (regs.bh and not self.cells.is_text):
+            blue, bright = ram[bda.COLOUR_SELECT] >> 5 & 1, ram[bda.COLOUR_SELECT] & intensity
+            palette[1:4] = [colour | blue | bright for colour in (2, 4, 6)]
+        self._setter.save_palette()
 
     def _set_palette(self, regs: Registers) -> None:
         chip = self.ega.attributes
@@ -223,6 +213,7 @@ class VideoBios(Device):
             log_unknown(0x10, regs)
             return
         chip.video_enabled, chip.expects_data = True, False
+        self._setter.save_palette()
 
     def _alternate_select(self, regs: Registers) -> None:
         if regs.bl == 0x10:

@@ -1,6 +1,7 @@
 """An ANSI-BBS terminal on the machine's own text screen.
 
 As with ANSI.SYS, ESC [ 2 J also homes the cursor, column 80 wraps at once, and bold is bright.
+As on a BBS terminal, a form feed clears the screen.
 """
 
 import re
@@ -13,12 +14,12 @@ from hal.registers import Registers
 from hal.sound.music import MusicReader
 from hal.sound.tune import Tune
 
-# ANSI counts red, green, blue from bit 0; the PC counts blue, green, red. It is its own inverse.
+# ANSI has red in bit 0 and blue in bit 2, and the PC the reverse. This table converts either way.
 PC_COLOUR = (0, 4, 2, 6, 1, 5, 3, 7)
 AUTO_WRAP, CURSOR_VISIBLE, ICE_COLOURS = 7, 25, 33
 MOUSE_BUTTONS, SGR_MOUSE = 1000, 1006
 
-_RUNS = re.compile(rb"[^\x00\x07-\x0a\x0d]+|.", re.DOTALL)
+_RUNS = re.compile(rb"[^\x00\x07-\x0a\x0c\x0d]+|.", re.DOTALL)
 _BRIGHT, _BLINK, _REVERSE, _CONCEALED = 1, 5, 7, 8
 _COLOUR_ARGUMENTS = {5: 1, 2: 3}  # after 38 or 48: an index, or red, green and blue
 _STYLE_OFF = {2: _BRIGHT, 22: _BRIGHT, 25: _BLINK, 27: _REVERSE, 28: _CONCEALED}
@@ -83,6 +84,8 @@ class Console:
             self._column = 0
         elif run == b"\n":
             self._line_feed()
+        elif run == b"\f":
+            self._erase("J", 2)
         elif run == b"\b":
             self._go(self._row, self._column - 1)
         elif run == b"\t":

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from hal.device import Device
-from hal.ega.attributes import AttributeController, Rgb
-from hal.ega.crtc import Crtc
+from hal.ega.attributes import OVERSCAN, AttributeController
+from hal.ega.crtc import START_ADDRESS, VERTICAL_RETRACE_END, Crtc
 from hal.ega.graphics import MISCELLANEOUS, MODE, READ_MAP_SELECT, GraphicsController
+from hal.ega.monitor import Rgb, enhanced_colour, monochrome_colour, rgbi_colour
 from hal.ega.sequencer import MAP_MASK, MEMORY_MODE, Sequencer
 
 PLANE_SIZE = 0x10000
@@ -14,6 +15,8 @@ _BYTES = [bytes([byte]) for byte in range(256)]
 
 
 class Ega(Device):
+    irq = 2
+
     def __init__(self) -> None:
         self.planes = [bytearray(PLANE_SIZE) for _ in range(4)]
         self.sequencer = Sequencer()
@@ -23,6 +26,8 @@ class Ega(Device):
         self.miscellaneous = 0
         self.changes = 0  # rises whenever the picture may have changed
         self.memory = self
+        self.is_interrupting = False  # from a retrace until the program clears the interrupt
+        self.before_timed_write: Callable[[], None] = lambda: None  # the beam catches up here
         self.window = 0, 0  # the CPU addresses that reach the planes
 
         def shown(write: Callable[[int], None]) -> Callable[[int], None]:
@@ -41,9 +46,15 @@ class Ega(Device):
             0x3CE: self.graphics.select,
             0x3CF: self._store_graphics,
             0x3D4: self.crtc.select,
-            0x3D5: shown(self.crtc.store),
+            0x3D5: self._store_crtc,
+            0x3B4: lambda index: self.crtc.select(index) if self.has_mono_ports else None,
+            0x3B5: lambda value: self._store_crtc(value) if self.has_mono_ports else None,
         }
-        self.readers = {0x3C2: self._switch_sense, 0x3D5: self.crtc.read}
+        self.readers = {
+            0x3C2: self._input_status_0,
+            0x3D5: self.crtc.read,
+            0x3B5: lambda: self.crtc.read() if self.has_mono_ports else 0xFF,
+        }
 
     def set_miscellaneous(self, value: int) -> None:
         self.miscellaneous = value
@@ -60,9 +71,36 @@ class Ega(Device):
             self.changes += 1
         graphics.registers[index] = value
 
-    def _switch_sense(self) -> int:
+    def _store_crtc(self, value: int) -> None:
+        crtc = self.crtc
+        if crtc.index in (START_ADDRESS, START_ADDRESS + 1, VERTICAL_RETRACE_END):
+            self.before_timed_write()
+        crtc.store(value)
+        if crtc.clears_interrupt:
+            self.set_interrupting(False)
+        self.changes += 1
+
+    def set_interrupting(self, on: bool) -> None:
+        self.is_interrupting = on
+        self.irq_line.set(on)
+
+    def end_program(self) -> None:
+        self.crtc.registers[VERTICAL_RETRACE_END] |= 0x20  # no more retrace interrupts
+        self.set_interrupting(False)
+
+    def latch_start_address(self) -> None:
+        if self.crtc.has_new_start_address:
+            self.crtc.latched_start = self.crtc.address(START_ADDRESS)
+            self.changes += 1
+
+    def _input_status_0(self) -> int:
         switch = 3 - (self.miscellaneous >> 2 & 3)
-        return (SWITCHES >> switch & 1) << 4
+        return (SWITCHES >> switch & 1) << 4 | self.is_interrupting << 7
+
+    @property
+    def has_mono_ports(self) -> bool:
+        """Whether the CRTC and the status also answer at 3Bxh, as a monochrome card's do."""
+        return not self.miscellaneous & 0x01
 
     @property
     def enhanced(self) -> bool:
@@ -74,7 +112,19 @@ class Ega(Device):
         return self.crtc.columns * 8, self.crtc.lines
 
     def colours(self) -> list[Rgb]:
-        return self.attributes.colours(self.enhanced)
+        """What each of the 16 colours looks like."""
+        return list(map(self._monitor, self.attributes.palette))
+
+    @property
+    def border(self) -> Rgb:
+        """The colour around the picture."""
+        return self._monitor(self.attributes.registers[OVERSCAN])
+
+    @property
+    def _monitor(self) -> Callable[[int], Rgb]:
+        if self.has_mono_ports and self.attributes.monochrome:
+            return monochrome_colour
+        return enhanced_colour if self.enhanced else rgbi_colour
 
     # A CPU calls the next two for every byte, so they read the registers without the properties.
 
@@ -135,7 +185,7 @@ class Ega(Device):
         return bytes(data)
 
     def copy_span(self, target: int, source: int, count: int) -> bool:
-        """Copy within video memory at one go, or return False if it must go byte by byte."""
+        """Copy within video memory all at once, or return False if it must go byte by byte."""
         graphics = self.graphics
         if count == 0 or max(target, source) + count > PLANE_SIZE:
             return False
@@ -153,15 +203,15 @@ class Ega(Device):
         return False
 
     def _lanes(self, offset: int, count: int, odd_even: bool) -> Iterator[tuple[slice, slice, int]]:
-        """Split an access into runs: where in the data, where in the planes, address parity."""
+        """Split an access into runs: a slice of the data, a slice of the planes, odd or even."""
         chained, done = self.graphics.chained, 0
-        while done < count:  # twice if the 128 KB map wraps round the planes
+        while done < count:  # twice if the 128 KB map wraps around the planes
             start = (offset + done) % PLANE_SIZE
             length = min(count - done, PLANE_SIZE - start)
             if not (odd_even or chained):
                 yield slice(done, done + length), slice(start, start + length), 0
             else:
-                for parity in (0, 1):  # even first: where both reach one byte, odd comes later
+                for parity in (0, 1):  # odd goes last, and wins where both reach one byte
                     skip = (parity - start) % 2
                     first = start + skip - (parity if chained else 0)
                     places = (length - skip + 1) // 2

@@ -1,8 +1,8 @@
-"""Where the beam is, by the clock: Input Status 1 at port 3DAh, and the blink counter."""
+"""Where the beam is, by the clock: the status port, the blink, and what happens at a retrace."""
 
 import math
 
-from hal.device import Device
+from hal.device import TimedDevice
 from hal.ega import crtc
 from hal.ega.adapter import Ega
 from hal.scheduler import Scheduler
@@ -15,10 +15,18 @@ _LINE_EDGE_READS = 4
 _MOST_READS_WITHOUT_A_WAIT = 2000
 
 
-class Beam(Device):
+class Beam(TimedDevice):
+    runs_during_handlers = True
+
     def __init__(self, ega: Ega, scheduler: Scheduler) -> None:
         self._ega, self._clock, self._scheduler = ega, scheduler.clock, scheduler
-        self.readers = {0x3DA: self.read_status}
+        self.readers = {
+            0x3DA: self.read_status,
+            0x3BA: lambda: self.read_status() if ega.has_mono_ports else 0xFF,
+        }
+        ega.before_timed_write = self.advance
+        self._next_retrace = 0.0  # in seconds
+        self._is_polled = False  # true while a read of the status sleeps
         self._position = 0.0  # in scan lines since power-on, at the last read
         self._changes_at_last_read = -1
         self._reads_in_a_row = self._reads_since_wait = self._waits = 0
@@ -36,11 +44,37 @@ class Beam(Device):
         frames = int(self._clock.now() * self._line_rate / self._total)
         return not frames & 8, not frames & 16
 
-    def read_status(self) -> int:
-        """A read that repeats the last one is a poll, and goes on to the next edge.
+    def advance(self) -> None:
+        # A program that polls for the retrace must see it before any host does. Otherwise the
+        # host would show the new start address with the panning that is about to be replaced.
+        if not self._is_polled:
+            self._reach(self._clock.now())
 
-        The first few go to an edge of the scan line, which is all that a wait for horizontal
-        blanking needs. More than that is a wait for the vertical retrace, and sleeps.
+    def longest_sleep(self) -> float:
+        chip = self._ega.crtc
+        will_latch = chip.is_watched and chip.has_new_start_address
+        will_interrupt = chip.interrupts_at_retrace and not self._ega.is_interrupting
+        if (will_latch or will_interrupt) and not self._is_polled:
+            return max(self._next_retrace - self._clock.now(), 0)
+        return math.inf
+
+    def _reach(self, moment: float) -> None:
+        """If a retrace has begun by `moment`, latch the start address and interrupt."""
+        if moment < self._next_retrace:
+            return
+        ega, start = self._ega, self._retrace()[0]
+        frame = (moment * self._line_rate - start + _JUST_PAST) // self._total + 1
+        self._next_retrace = (frame * self._total + start + _JUST_PAST / 2) / self._line_rate
+        ega.latch_start_address()
+        if ega.crtc.interrupts_at_retrace:
+            ega.crtc.is_watched = True
+            ega.set_interrupting(True)
+
+    def read_status(self) -> int:
+        """Input Status 1. A read straight after another is a poll, and skips to the next change.
+
+        The first few skip to an edge of the scan line, which is all that a wait for horizontal
+        blanking needs. After more than that, the program wants the vertical retrace, and sleeps.
         """
         self._ega.attributes.expects_data = False
         self._start_again_after_a_wait()
@@ -50,6 +84,8 @@ class Beam(Device):
         if self._reads_since_wait > _MOST_READS_WITHOUT_A_WAIT:  # a loop that draws as it polls
             self._reads_in_a_row = _LINE_EDGE_READS + 1
         now = self._clock.now() * self._line_rate
+        if self._reads_in_a_row:
+            self._ega.crtc.is_watched = True
         if self._reads_in_a_row == 0:
             self._position = now
         elif self._reads_in_a_row <= _LINE_EDGE_READS:
@@ -57,19 +93,29 @@ class Beam(Device):
             edge = _DISPLAYED_PART_OF_LINE if part < _DISPLAYED_PART_OF_LINE else 1
             self._position = line + edge + _JUST_PAST
         else:
-            # The status is the edge's own, even if the host oversleeps the short retrace.
+            # The status is that of the edge, so a sleep that runs long cannot miss the retrace.
             self._position = self._next_vertical_edge(max(now, self._position))
-            self._scheduler.wait((self._position - now) / self._line_rate)
-            self._start_again_after_a_wait()
+            self._sleep((self._position - now) / self._line_rate)
         self._reads_in_a_row += 1
-        return self._status(self._position)
+        status = self._status(self._position)
+        if status & VERTICAL_RETRACE:
+            self._reach(max(self._position / self._line_rate, self._clock.now()))
+        return status
+
+    def _sleep(self, seconds: float) -> None:
+        was_polled, self._is_polled = self._is_polled, True
+        try:
+            self._scheduler.wait(seconds)
+        finally:
+            self._is_polled = was_polled
+        self._start_again_after_a_wait()
 
     def _start_again_after_a_wait(self) -> None:
         if self._waits != self._scheduler.waits:
             self._waits, self._reads_in_a_row, self._reads_since_wait = self._scheduler.waits, 0, 0
 
     def _retrace(self) -> tuple[int, int]:
-        """Its first line and the line after it. The end register matches four bits only."""
+        """The retrace's first line, and the line after its last. The end register has four bits."""
         chip = self._ega.crtc
         start = min(chip.scan_line(crtc.VERTICAL_RETRACE_START), self._total - 1)
         length = (chip.registers[crtc.VERTICAL_RETRACE_END] - start) % 16 or 16

@@ -1,6 +1,6 @@
 """EGA CRT Controller, ports 3D4h/3D5h.
 
-Left out: horizontal timing, skews, CGA address interleave, the light pen, the retrace interrupt.
+Left out: horizontal timing, skews, the light pen.
 """
 
 from hal.ega.chip import Chip
@@ -11,7 +11,7 @@ CURSOR_LOCATION, VERTICAL_RETRACE_START, VERTICAL_RETRACE_END = 0x0E, 0x10, 0x11
 VERTICAL_DISPLAY_END, OFFSET, UNDERLINE_LOCATION = 0x12, 0x13, 0x14
 MODE_CONTROL, LINE_COMPARE = 0x17, 0x18
 
-# The bit of the Overflow register that holds bit 8 of each.
+# Each of these registers has a ninth bit, at this place in the Overflow register.
 _OVERFLOW_BIT = {
     VERTICAL_TOTAL: 0,
     VERTICAL_DISPLAY_END: 1,
@@ -23,6 +23,29 @@ _OVERFLOW_BIT = {
 class Crtc(Chip):
     def __init__(self) -> None:
         super().__init__(index_mask=0x1F)
+        self.latched_start = 0  # the Start Address as it was at the last vertical retrace
+        self.is_watched = False  # whether the program has waited for a retrace in this mode
+
+    @property
+    def start_address(self) -> int:
+        """Where the picture starts.
+
+        A program that never waits for the retrace cannot tell when the address is latched,
+        and may look at the frame without letting time pass. It gets the new address at once.
+        """
+        return self.latched_start if self.is_watched else self.address(START_ADDRESS)
+
+    @property
+    def has_new_start_address(self) -> bool:
+        return self.latched_start != self.address(START_ADDRESS)
+
+    @property
+    def clears_interrupt(self) -> bool:
+        return not self.registers[VERTICAL_RETRACE_END] & 0x10
+
+    @property
+    def interrupts_at_retrace(self) -> bool:
+        return self.registers[VERTICAL_RETRACE_END] & 0x30 == 0x10
 
     def read(self) -> int:
         """Only the start address and the cursor location can be read back."""
@@ -65,8 +88,16 @@ class Crtc(Chip):
         return not self.registers[MODE_CONTROL] & 0x40
 
     @property
+    def interleave(self) -> int:
+        """The address bits, of 13 and 14, that the row scan counter replaces.
+
+        This is how a CGA's odd lines come to lie 8 KB after its even ones.
+        """
+        return (~self.registers[MODE_CONTROL] & 3) << 13
+
+    @property
     def cursor_lines(self) -> list[int]:
-        """The EGA turns the cursor off as it reaches the end line, where a VGA does so after."""
+        """The lines of a cell that the cursor lights. Unlike a VGA, an EGA omits the end line."""
         start, end = self.registers[CURSOR_START] & 0x1F, self.registers[CURSOR_END] & 0x1F
         height = self.row_height
         if start >= height:

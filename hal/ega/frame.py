@@ -10,11 +10,20 @@ if TYPE_CHECKING:
 
 
 class Frame:
-    """`indices` is (height, width) of colours 0-15; `palette` is (16, 3) of red, green, blue."""
+    """`indices` is (height, width) of colours 0-15; `palette` is (16, 3) of red, green, blue.
 
-    __slots__ = ("indices", "palette")
+    `border` is the red, green and blue of the screen around the picture.
+    """
 
-    def __init__(self, indices: NDArray[np.uint8], palette: NDArray[np.uint8]) -> None:
+    __slots__ = ("border", "indices", "palette")
+
+    def __init__(
+        self,
+        indices: NDArray[np.uint8],
+        palette: NDArray[np.uint8],
+        border: tuple[int, int, int] = (0, 0, 0),
+    ) -> None:
+        self.border = border
         self.indices = indices
         self.palette = palette
 

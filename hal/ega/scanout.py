@@ -13,15 +13,16 @@ from hal.ega.sequencer import FONT_BLOCK_SIZE, GLYPH_STRIDE
 Bytes = NDArray[np.uint8]
 Places = NDArray[np.intp]
 
-# A byte's eight dots as eight bytes in one word: 1 where lit.
+# For each byte, its eight dots as eight bytes in one word, with 1 where a dot is lit.
 _DOTS = np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.uint64)
 _EIGHT_TIMES = np.uint64(0x0101010101010101)
+_PAIRS = (np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3).astype(np.uint8)
 
 
 def scan_out(ega: Ega, cursor_lit: bool, text_lit: bool) -> Frame:
     chip, panning = ega.crtc, ega.attributes.pel_panning
     counter, row_scan, contiguous = _addressing(
-        chip.address(crtc.START_ADDRESS),
+        chip.start_address,
         chip.row_pitch,
         chip.columns + bool(panning),  # panning pulls in dots of the next byte
         chip.lines,
@@ -31,9 +32,13 @@ def scan_out(ega: Ega, cursor_lit: bool, text_lit: bool) -> Frame:
     )
     planes = [np.frombuffer(plane, np.uint8) for plane in ega.planes]
     places = counter * 2 % PLANE_SIZE if chip.word_mode else counter
+    if chip.interleave:
+        places = places & ~chip.interleave | row_scan << 13 & chip.interleave
     if not ega.attributes.graphics:
         dots = _text(ega, planes, counter, places, row_scan, cursor_lit, text_lit)
-    elif contiguous and not chip.word_mode:
+    elif ega.graphics.shifts_pairs:
+        dots = _pairs([plane.take(places) for plane in planes])
+    elif contiguous and not (chip.word_mode or chip.interleave):
         first = int(counter[0, 0])
         dots = _graphics([plane[first : first + counter.size] for plane in planes])
     else:
@@ -43,14 +48,14 @@ def scan_out(ega: Ega, cursor_lit: bool, text_lit: bool) -> Frame:
         indices = np.ascontiguousarray(indices[:, panning : panning + chip.columns * 8])
     if ega.attributes.plane_enable != 0x0F:
         indices &= ega.attributes.plane_enable
-    return Frame(indices, np.array(ega.colours(), np.uint8))
+    return Frame(indices, np.array(ega.colours(), np.uint8), ega.border)
 
 
 @lru_cache(maxsize=8)
 def _addressing(
     start: int, pitch: int, columns: int, lines: int, row_height: int, preset: int, split: int
 ) -> tuple[Places, Places, bool]:
-    """The address counter at each character clock, and each line's place within its row."""
+    """The address of each byte shown, each line's place in its row, and whether no gap occurs."""
     line = np.arange(lines)
     below = line > split  # after the Line Compare line, the counters start again from zero
     row, row_scan = np.divmod(np.where(below, line - split - 1, line + preset), row_height)
@@ -64,6 +69,16 @@ def _graphics(planes: list[Bytes]) -> Bytes:
     for plane in planes[2::-1]:
         dots += dots  # a shift by one, which numpy does faster this way
         dots |= np.unpackbits(plane)
+    return dots
+
+
+def _pairs(planes: list[Bytes]) -> Bytes:
+    """The CGA's layout: plane 0 gives four pixels of two bits each, then plane 1 gives four.
+
+    Planes 2 and 3 give the upper two bits of the same pixels.
+    """
+    low, high = (_PAIRS[np.stack(pair, axis=-1)] for pair in (planes[:2], planes[2:]))
+    dots: Bytes = low | high << 2
     return dots
 
 

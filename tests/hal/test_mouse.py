@@ -1,3 +1,7 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from hal import Machine, Mouse
 
 TEXT = 0xB8000
@@ -67,3 +71,134 @@ def test_a_pixel_of_a_320_dot_mode_is_two_units():
     regs = pc.interrupt(0x33, ax=0x03)
 
     assert (regs.cx, regs.dx) == (638, 199)
+
+
+def after(pc, *event):
+    pc.post(Mouse(*event))
+    pc.wait(0)
+    regs = pc.interrupt(0x33, ax=0x03)
+    return regs.cx, regs.dx
+
+
+@pytest.mark.parametrize("calls", [[(0x10, 0x1112), (0x33, 0)], [(0x33, 0), (0x10, 0x1112)]])
+def test_the_mouse_reaches_the_last_of_43_rows(calls):
+    pc = Machine()
+    for number, ax in calls:
+        pc.interrupt(number, ax=ax)
+
+    assert after(pc, 0, 343) == (0, 336)
+
+
+def test_a_new_font_leaves_a_range_that_the_program_set():
+    pc = showing(0x03)
+    pc.interrupt(0x33, ax=0x08, cx=0, dx=80)
+    pc.interrupt(0x10, ax=0x1112)
+
+    assert after(pc, 0, 343) == (0, 80)
+
+
+@pytest.mark.parametrize(
+    ("mode", "right", "bottom", "last"), [(0x10, 639, 349, 1279), (0x0D, 319, 199, 1278)]
+)
+def test_a_wide_range_is_spread_over_the_window(mode, right, bottom, last):
+    pc = showing(mode)
+    pc.interrupt(0x33, ax=0x07, cx=0, dx=1279)
+    pc.interrupt(0x33, ax=0x08, cx=-500 & 0xFFFF, dx=999)
+
+    assert after(pc, right, bottom) == (last, 999)
+    assert after(pc, 0, 0) == (0, -500 & 0xFFFF)
+    assert after(pc, right // 2, 50)[0] == pytest.approx(last / 2, abs=3)
+    assert pc.mouse.pointer[1:] == (right // 2, 50)
+
+
+def test_in_a_range_a_little_too_tall_the_pointer_is_at_the_position_reported():
+    pc = showing(0x10)
+    pc.interrupt(0x33, ax=0x08, cx=0, dx=479)
+
+    assert after(pc, 10, 100) == pc.mouse.pointer[1:]
+
+
+def steering():
+    pc = showing(0x10)
+    pc.interrupt(0x33, ax=0x02)
+    assert not pc.mouse.wants_motion
+    pc.interrupt(0x33, ax=0x0B)
+    assert pc.mouse.wants_motion
+    return pc
+
+
+def test_motion_goes_on_beyond_the_edges_and_around_16_bits():
+    pc = steering()
+    for step in range(1, 100):
+        after(pc, step * 1000 & 0xFFFF, -step * 10 & 0xFFFF)
+        regs = pc.interrupt(0x33, ax=0x0B)
+
+        assert (regs.cx, regs.dx) == (1000, -20 & 0xFFFF)
+
+
+def test_from_beyond_the_edge_the_pointer_turns_back_at_once():
+    pc = steering()
+
+    assert after(pc, 5000, 0) == (639, 0)
+    assert after(pc, 4990, 0) == (629, 0)
+
+
+def test_showing_the_pointer_puts_it_back_under_the_hand():
+    pc = steering()
+    after(pc, 5000, 0)
+    pc.interrupt(0x33, ax=0x01)
+
+    assert not pc.mouse.wants_motion
+    assert after(pc, 20, 30) == (20, 30)
+
+
+def test_a_program_that_keeps_recentring_the_pointer_gets_motion():
+    pc, seen = Machine(), []
+    pc.interrupt(0x10, ax=0x0010)
+    for step in range(1, 200):
+        pc.interrupt(0x33, ax=0x04, cx=320, dx=100)
+        seen.append(after(pc, 7 * step, 0))
+
+    assert pc.mouse.wants_motion
+    assert set(seen[3:]) == {(327, 100)}
+
+
+def test_a_saved_state_brings_back_the_pointer_and_the_handler():
+    pc, seen = showing(0x10), []
+    segment, offset = pc.far_pointer(lambda regs: seen.append(regs.cx))
+    pc.interrupt(0x33, ax=0x0C, cx=0x01, es=segment, dx=offset)
+    pc.write(0x51000, bytes(range(64)))
+    pc.interrupt(0x33, ax=0x09, bx=-2 & 0xFFFF, cx=3, es=0x5100)
+    before, size = pc.mouse.pointer, pc.interrupt(0x33, ax=0x15).bx
+    pc.write(0x50000 + size, b"end")
+    pc.interrupt(0x33, ax=0x16, bx=size, es=0x5000)
+    pc.interrupt(0x33, ax=0x00)
+
+    pc.interrupt(0x33, ax=0x17, bx=size, es=0x5000)
+
+    assert (pc.mouse.pointer, pc.read(0x50000 + size, 3)) == (before, b"end")
+    after(pc, 9, 9)
+    assert seen == [9]
+
+
+@given(st.sampled_from([0x03, 0x04, 0x10]), st.integers(0, 140), st.binary(min_size=1, max_size=40))
+def test_a_damaged_state_does_no_harm(mode, place, damage):
+    pc = showing(mode)
+    pc.interrupt(0x33, ax=0x16, es=0x5000)
+    pc.write(0x50000 + place, damage)
+    pc.interrupt(0x33, ax=0x17, es=0x5000)
+    after(pc, 5, 5, 1)
+    pc.frame()
+    pc.interrupt(0x33, ax=0x16, es=0x5000)
+
+    pc.interrupt(0x33, ax=0x00)
+    assert after(pc, 0, 0) == (0, 0)
+
+
+def test_a_disabled_driver_ignores_the_mouse():
+    pc = showing(0x10)
+
+    assert pc.interrupt(0x33, ax=0x1F).ax == 0x1F
+    assert after(pc, 50, 50) == (0, 0)
+    pc.interrupt(0x33, ax=0x20)
+    assert after(pc, 60, 60) == (60, 60)

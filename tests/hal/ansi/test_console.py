@@ -76,8 +76,12 @@ def test_save_and_restore_keep_the_position_and_not_the_colour():
     assert (shown.rows[0], shown.attributes[2]) == (b"  x", 0x04)
 
 
-def test_suits_form_feed_and_high_bytes_each_fill_one_cell():
-    glyphs = b"\x03\x04\x05\x06\x0c\x9b\xdb\xffx"
+def test_a_form_feed_clears_the_screen_and_homes_the_cursor():
+    assert Shown(b"one\r\ntwo\x0cx").rows[:2] == [b"x", b""]
+
+
+def test_suits_and_high_bytes_each_fill_one_cell():
+    glyphs = b"\x03\x04\x05\x06\x9b\xdb\xffx"
 
     assert Shown(glyphs).rows[0] == glyphs
 

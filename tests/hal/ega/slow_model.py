@@ -10,7 +10,8 @@ def bit(value, place):
 class SlowEga:
     """As mode 10h leaves it."""
 
-    def __init__(self):
+    def __init__(self, rom):
+        self.rom = rom
         self.ram = {}
         self.planes = [bytearray(0x10000) for _ in range(4)]
         self.latches = [0, 0, 0, 0]
@@ -28,7 +29,7 @@ class SlowEga:
         if address < 0xA0000:
             return self.ram.get(address, 0)
         if (place := self._place(address)) is None:
-            return 0xFF
+            return self.rom[address - 0xC0000] if address >= 0xC0000 else 0xFF
         self.latches = [plane[place] for plane in self.planes]
         if bit(self.graphics[5], 3):
             return sum(self._has_compare_colour(dot) << dot for dot in range(8))

@@ -31,7 +31,8 @@ def steps(seed):
 @settings(max_examples=500)
 @given(st.integers(0, 2**32))
 def test_spans_do_what_single_bytes_do(seed):
-    pc, model = Machine(), SlowEga()
+    pc = Machine()
+    model = SlowEga(rom=pc.read(0xC0000, 4 * REACH))
     pc.interrupt(0x10, ax=0x0010)
 
     for step in steps(seed):
