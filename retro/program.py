@@ -52,6 +52,8 @@ class Program:
     settings: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the options' values
     log_file: str = field(default="ROB.LOG", repr=False)
     store: str = field(default="", repr=False)  # the module that keeps its players
+    # It draws text when `Call.graphics` is false, and resumes its game when it is started again.
+    has_text_view: bool = field(default=False, repr=False)
     # It goes up when keys or clicks change their meaning, so that old journals keep the old one.
     edition: int = field(default=1, repr=False)
 

@@ -64,7 +64,7 @@ class Console:
         self._region = 0, 255
 
     @property
-    def _attribute(self) -> int:
+    def attribute(self) -> int:
         front, back, styles = self._foreground, self._background, self._styles
         if _REVERSE in styles:
             front, back = back, front
@@ -96,7 +96,7 @@ class Console:
             self._write(run)
 
     def _write(self, text: bytes) -> None:
-        cells, attribute, columns = self._cells, self._attribute, self._cells.columns
+        cells, attribute, columns = self._cells, self.attribute, self._cells.columns
         for character in text:
             offset = cells.offset(cells.active_page, self._row, self._column)
             cells.put(offset, character, attribute if cells.is_text else attribute & 15, False)
@@ -116,7 +116,7 @@ class Console:
         self._move((top, 0, self._bottom, 255), up_by)
 
     def _move(self, window: tuple[int, int, int, int], up_by: int = 0) -> None:
-        fill = self._attribute if self._cells.is_text else 0
+        fill = self.attribute if self._cells.is_text else 0
         self._cells.scroll(self._cells.active_page, window, up_by, fill)
 
     def _escape(self, final: str) -> None:
@@ -207,7 +207,7 @@ class Console:
         offsets = [cells.offset(cells.active_page, self._row, column) for column in columns]
         before = [cells.get(offset) for offset in offsets]
         for place, offset in enumerate(offsets, left_by):
-            cell = before[place] if 0 <= place < len(before) else self._attribute << 8 | 0x20
+            cell = before[place] if 0 <= place < len(before) else self.attribute << 8 | 0x20
             cells.put(offset, cell & 0xFF, cell >> 8, False)
 
     def _set_modes(self, modes: tuple[int, ...], on: bool) -> None:
