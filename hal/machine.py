@@ -6,13 +6,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from hal.bios.equipment import Equipment
-from hal.bios.keyboard import Keyboard
+from hal.bios.key_buffer import KeyBuffer
+from hal.bios.key_interrupt import KeyInterrupt
+from hal.bios.keyboard import KeyboardBios
+from hal.bios.system import SystemBios
 from hal.bios.time_of_day import TimeOfDay
 from hal.bios.vectors import FarPointer, Previous, Routine, Routines, Vectors
 from hal.bios.video import VideoBios
 from hal.bus import Bus
+from hal.chips.keyboard_controller import KeyboardController
 from hal.chips.pic import Pic
 from hal.chips.timer import Timer
+from hal.chips.uart import Uart
 from hal.clock import Clock, RealClock, VirtualClock
 from hal.device import Device
 from hal.drivers.fossil import Fossil
@@ -58,7 +63,7 @@ class Machine:
         self.vectors = vectors = Vectors(bus, routines, pic)
         self.scheduler = scheduler = Scheduler(self.clock, vectors)
         self.resident: dict[type, object] = {}  # what was left here for the program, by its type
-        self._has_routines = False  # until it has, nothing needs to interrupt the program
+        self._is_interruptible = False  # until the program has a routine or an alarm
         add = self.plug
 
         add(pic)
@@ -70,11 +75,17 @@ class Machine:
         self.speaker = add(Speaker(self.timer, scheduler))
         self.tune = add(Tune(self.timer, self.speaker, scheduler))
         self.video = add(VideoBios(self.ega, bus, self.tune.beep))
-        self.keyboard = add(Keyboard(bus, scheduler))
+        controller = add(KeyboardController(scheduler, lambda: vectors.is_hooked(0x09)))
+        keys = KeyBuffer(bus)
+        key_interrupt = add(KeyInterrupt(bus, pic, controller, keys, vectors))
+        self.keyboard = add(KeyboardBios(bus, controller.keyboard, keys, scheduler))
         self.mouse = add(MouseDriver(bus, self.video, routines, scheduler, installed=mouse))
         time_of_day = add(TimeOfDay(bus, pic, self.timer, vectors, routines, scheduler))
         bios = self.video, self.keyboard, time_of_day
-        add(Fossil(self.buffers, bus, *bios, routines, scheduler, lambda it: self.console.feed(it)))
+        fossil = Fossil(self.buffers, bus, *bios, routines, scheduler, self._write_ansi)
+        key_interrupt.on_ctrl_c = add(fossil).count_ctrl_c
+        add(Uart(self.buffers, scheduler))
+        add(SystemBios(bus, scheduler, self._expect_interruptions))
         add(Equipment(bus))
         scheduler.drawn = lambda: self.ega.changes
 
@@ -88,6 +99,14 @@ class Machine:
             device.irq_line = self.pic.line(device.irq)
         return device
 
+    def _expect_interruptions(self) -> None:
+        if not self._is_interruptible:
+            self._is_interruptible = True
+            self.timer.advance()  # the ticks that have already passed are not for a new routine
+
+    def _write_ansi(self, data: bytes) -> None:
+        self.console.feed(data)
+
     # These are called for every pixel, so each calls `fit` only for a value that looks wrong.
 
     def outb(self, port: int, value: int) -> None:
@@ -95,7 +114,7 @@ class Machine:
             port, value = fit(port, 16, "a port number"), fit(value, 8, "a port")
         if writer := self.bus.writers.get(port):
             writer(value)
-        if self._has_routines:
+        if self._is_interruptible:
             self.scheduler.work()
 
     def outw(self, port: int, value: int) -> None:
@@ -107,13 +126,13 @@ class Machine:
             writer(value & 0xFF)
         if writer := writers.get(port + 1 & 0xFFFF):
             writer(value >> 8)
-        if self._has_routines:
+        if self._is_interruptible:
             self.scheduler.work()
 
     def inb(self, port: int) -> int:
         if type(port) is not int or port >> 16:
             port = fit(port, 16, "a port number")
-        if self._has_routines:
+        if self._is_interruptible:
             self.scheduler.work()
         reader = self.bus.readers.get(port)
         return reader() if reader else 0xFF
@@ -127,13 +146,13 @@ class Machine:
         if type(address) is not int or address >> _ADDRESS_BITS:
             address = fit(address, _ADDRESS_BITS, "an address")
         self.bus.write(address, data)
-        if self._has_routines and address >= _END_OF_VECTORS:  # a vector may be half written
+        if self._is_interruptible and address >= _END_OF_VECTORS:  # a vector may be half written
             self.scheduler.work()
 
     def read(self, address: int, n: int) -> bytes:
         if type(address) is not int or type(n) is not int or (address | n) >> _ADDRESS_BITS:
             address, n = fit(address, _ADDRESS_BITS, "an address"), fit(n, _ADDRESS_BITS, "a count")
-        if self._has_routines:
+        if self._is_interruptible:
             self.scheduler.work()
         if address < _END_OF_BIOS_DATA:
             self.bus.note_poll(address, n)
@@ -142,13 +161,13 @@ class Machine:
     def copy(self, dst: int, src: int, n: int) -> None:
         """REP MOVSB. In write mode 1 this is a latch copy of all four planes."""
         self.bus.copy(*(fit(value, _ADDRESS_BITS, "an address") for value in (dst, src, n)))
-        if self._has_routines:
+        if self._is_interruptible:
             self.scheduler.work()
 
     def interrupt(self, number: int, **registers: int) -> Registers:
         """INT `number`, through the vector table. Registers that are not given are 0."""
         regs = Registers(**registers)
-        if self._has_routines:
+        if self._is_interruptible:
             self.scheduler.work()
         self.vectors.interrupt(fit(number, 8, "an interrupt"), regs)
         return regs
@@ -157,9 +176,7 @@ class Machine:
         """The segment and offset by which a vector or a driver can call `routine(regs)`."""
         if not callable(routine):
             raise TypeError(f"a far pointer needs a function that takes registers, not {routine!r}")
-        if not self._has_routines:
-            self._has_routines = True
-            self.timer.advance()  # the ticks that have already passed are not the routine's
+        self._expect_interruptions()
         return self.routines.pointer_to(routine)
 
     def hook(self, number: int, routine: Routine) -> Routine:

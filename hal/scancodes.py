@@ -1,7 +1,11 @@
-"""What the BIOS puts in the keyboard buffer for each key of the 101-key keyboard."""
+"""The keys of the 101-key keyboard: their make codes, and their words in the BIOS buffer."""
+
+from functools import cache
 
 SHIFT, CTRL, ALT = 0x02, 0x04, 0x08
-GREY = 0xE0  # stands for the character of the separate cursor keys
+NUM_LOCK, CAPS_LOCK, INSERT = 0x20, 0x40, 0x80
+GREY = 0xE0  # the prefix of the keys that the 84-key keyboard lacks, and a cursor key's character
+ENHANCED_ONLY = 0xF0  # as a character, it hides a keystroke from INT 16h's old functions
 
 _ROWS = (
     (0x02, "1234567890-=", "!@#$%^&*()_+"),
@@ -73,6 +77,58 @@ MAKE_CODES = {
     "print screen": 0xE037,
     "pause": PAUSE,
 }
+
+
+KEYPAD_DIGITS = {MAKE_CODES[f"keypad {digit}"]: digit for digit in range(10)}
+_FOREIGN_KEY = 0x56  # the 102nd key, which is said to type whatever the US layout lacks
+_OTHER_WORDS = {
+    0x37: (0x372A, 0x372A, 0x9600, 0x37F0),
+    0x4A: (0x4A2D, 0x4A2D, 0x8E00, 0x4AF0),
+    0x4C: (0x4CF0, 0x4C35, 0x8F00, 0),
+    0x4E: (0x4E2B, 0x4E2B, 0x9000, 0x4EF0),
+    _FOREIGN_KEY: (0x565C, 0x567C, 0, 0),
+    0xE01C: (0xE00D, 0xE00D, 0xE00A, 0xA600),
+    0xE035: (0xE02F, 0xE02F, 0x9500, 0xA400),
+    0xE037: (0, 0, 0x7200, 0),
+}
+_COLUMNS = (0, SHIFT, CTRL, ALT)
+
+
+@cache
+def _words() -> dict[int, tuple[int, ...]]:
+    """For each make code, its word when plain, with Shift, with Ctrl and with Alt."""
+    words: dict[int, tuple[int, ...]] = {}
+    for name in (*_WITH_SHIFT, *NAMED):
+        *others, alt = (_code(name, shift) for shift in _COLUMNS)
+        is_new = alt < 0x3600 and not (len(name) == 1 and name.isalpha())
+        words[MAKE_CODES[name]] = (*others, alt | ENHANCED_ONLY * is_new)
+    words[0x39] = NAMED["space"]
+    for place, legend in enumerate("789-456+1230."):
+        scan = 0x47 + place
+        if grey := words.get(GREY << 8 | scan):
+            words[scan] = scan << 8, scan << 8 | ord(legend), grey[2] & 0xFF00, 0
+    return words | _OTHER_WORDS
+
+
+def translate(scan: int, flags: int) -> int:
+    """The word for a key in the US layout, under these shift flags; 0 if it gives none."""
+    words = _words().get(scan, (0, 0, 0, 0))
+    if flags & (ALT | CTRL):
+        return words[3 if flags & ALT else 2]
+    is_letter = "a" <= chr(words[0] & 0xFF) <= "z"
+    lock = CAPS_LOCK if is_letter else NUM_LOCK if 0x47 <= scan <= 0x53 else 0
+    return words[bool(flags & (SHIFT | 0x01)) != bool(flags & lock)]
+
+
+@cache
+def _keys_by_word() -> dict[int, int]:
+    return {word: scan for scan, words in _words().items() for word in words}
+
+
+def key_that_gives(code: int) -> int:
+    """The make code of the key behind a word of the buffer."""
+    fallback = code >> 8 if 0 < code >> 8 <= 0x58 else _FOREIGN_KEY
+    return _keys_by_word().get(code, fallback)
 
 
 def make_code(name: str) -> int:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from hal.clock import Clock
 from hal.device import Device, TimedDevice
-from hal.events import Event, Mouse
+from hal.events import Event, Key, Mouse
 from hal.host import LONGEST_SLICE, Host, Watcher
 
 POLL_SLICE = 0.01
@@ -52,6 +52,11 @@ class Scheduler:
         self._alarms: list[tuple[float, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._waiting = False
+
+    @property
+    def is_in_handler(self) -> bool:
+        """Whether the code that runs now was called from a wait, or for an IRQ."""
+        return self._waiting
 
     def attach(self, part: Device | Host) -> None:
         """Devices have their turns before hosts, and each in the order of attaching."""
@@ -249,11 +254,11 @@ class Scheduler:
         return True
 
     def _hand_over(self, now: float) -> bool:
-        """Deliver one change of the buttons, or else one run of keys; say if either came.
+        """Deliver one change of the buttons, or one run of keys. Returns whether to pause then.
 
         A program that polls therefore sees every click, and sees clicks and keys in order.
         """
-        events, typed, place = self.events, False, 0
+        events, typed, pauses, place = self.events, False, False, 0
         while place < len(events):
             event = events[place]
             if isinstance(event, Mouse):
@@ -268,8 +273,9 @@ class Scheduler:
             elif place == 0 and self._deliver(event):
                 events.popleft()
                 typed, self._last_key_at = True, now
+                pauses = pauses or isinstance(event, Key)
             elif now - self._last_key_at < _UNREAD_SECONDS:
                 break
             else:  # the program reads no keys, and its mouse must not wait behind them
                 place += 1
-        return typed
+        return pauses

@@ -1,4 +1,4 @@
-"""The 8253 Programmable Interval Timer, ports 40h-43h. Left out: modes 1, 4 and 5 count as 0."""
+"""The 8254 Programmable Interval Timer, ports 40h-43h. Left out: the clock that a load takes."""
 
 import math
 import operator
@@ -11,7 +11,8 @@ from hal.scheduler import Scheduler
 
 CLOCK_HZ = 1_193_182
 LATCH, LOW_BYTE, HIGH_BYTE, LOW_THEN_HIGH = range(4)
-RATE_GENERATOR, SQUARE_WAVE = 2, 3
+TERMINAL_COUNT, ONE_SHOT, RATE_GENERATOR, SQUARE_WAVE, SOFTWARE_STROBE, HARDWARE_STROBE = range(6)
+_READ_BACK = 3
 
 
 class Wave(NamedTuple):
@@ -31,17 +32,26 @@ class Counter:
         self._now = now
         self.changed: Callable[[], None] = lambda: None
         self._mode, self._access, self._bcd, self._gate = mode, LOW_THEN_HIGH, False, gate
-        self._count: int | None = count  # None between a control word and its count
+        self._control = LOW_THEN_HIGH << 4 | mode << 1
+        self._count: int | None = count  # None until a count is running
+        self._armed: int | None = None  # in modes 1 and 5, the count that the gate will start
+        self._is_null = False  # a count has been written, or is awaited, and is not yet loaded
         self._origin = 0.0
         self._held = 0.0  # clocks counted when the gate fell
         self._next: tuple[float, int, float] | None = None  # when, count, origin
         self._low_byte: int | None = None
         self._latched: list[int] = []
+        self._status: int | None = None
         self._reads_high = False
 
     @property
     def _periodic(self) -> bool:
         return self._mode in (RATE_GENERATOR, SQUARE_WAVE)
+
+    @property
+    def _is_triggered(self) -> bool:
+        """In modes 1 and 5 a rise of the gate starts the count, and a fall does not stop it."""
+        return self._mode in (ONE_SHOT, HARDWARE_STROBE)
 
     @property
     def period(self) -> int | None:
@@ -52,21 +62,28 @@ class Counter:
     def control(self, word: int) -> None:
         access = word >> 4 & 3
         if access == LATCH:
-            if not self._latched:
-                low, high = self._value().to_bytes(2, "little")
-                self._latched = {LOW_BYTE: [low], HIGH_BYTE: [high]}.get(self._access, [low, high])
-            return
+            return self.latch_count()
         mode = word >> 1 & 7
-        self._mode = mode - 4 if mode > 5 else mode
+        self._mode, self._control = mode - 4 if mode > 5 else mode, word & 0x3F
         self._access, self._bcd = access, bool(word & 1)
-        self._count = self._next = self._low_byte = None
-        self._latched, self._reads_high = [], False
+        self._count = self._armed = self._next = self._low_byte = self._status = None
+        self._latched, self._reads_high, self._is_null = [], False, True
         self.changed()
+
+    def latch_count(self) -> None:
+        if not self._latched:
+            low, high = self._value().to_bytes(2, "little")
+            self._latched = {LOW_BYTE: [low], HIGH_BYTE: [high]}.get(self._access, [low, high])
+
+    def latch_status(self) -> None:
+        if self._status is None:
+            is_high = self.output()[0].level(self._now())
+            self._status = is_high << 7 | (self._is_null or bool(self._next)) << 6 | self._control
 
     def write(self, byte: int) -> None:
         if self._access == LOW_THEN_HIGH and self._low_byte is None:
             self._low_byte = byte
-            if not self._periodic:  # half a count stops a one-shot, and takes its output low
+            if self._mode == TERMINAL_COUNT:  # half a count stops it, and takes its output low
                 self._count = None
                 self.changed()
             return
@@ -74,10 +91,19 @@ class Counter:
         self._low_byte = None
         if self._bcd:
             value = sum((value >> 4 * digit & 15) * 10**digit for digit in range(4))
-        self._load(value or self._modulus)
+        if value == 1 and self._mode == SQUARE_WAVE:  # it steps by two, past zero and round again
+            value += self._modulus
+        self._is_null = self._is_triggered
+        if self._is_triggered:
+            self._armed = value or self._modulus
+        else:
+            self._load(value or self._modulus)
         self.changed()
 
     def read(self) -> int:
+        if self._status is not None:
+            status, self._status = self._status, None
+            return status
         if self._latched:
             return self._latched.pop(0)
         high = self._reads_high or self._access == HIGH_BYTE
@@ -87,7 +113,10 @@ class Counter:
     def set_gate(self, gate: bool) -> None:
         if gate == self._gate:
             return
-        if gate:  # a periodic count starts afresh; a one-shot goes on where it stopped
+        if self._is_triggered:
+            if gate and self._armed:
+                self._count, self._origin, self._is_null = self._armed, self._now(), False
+        elif gate:  # a periodic count starts afresh; modes 0 and 4 go on where they stopped
             if self._next:
                 self._count, self._next = self._next[1], None
             self._origin = self._now() - (0 if self._periodic else self._held)
@@ -98,12 +127,15 @@ class Counter:
     def output(self) -> list[Wave]:
         """The output now, and any change to it that is already bound to come."""
         now, elapsed = self._now(), self._elapsed()
-        if self._count is None or not self._gate:
+        if self._count is None or not (self._gate or self._is_triggered):
             expired = self._count is not None and elapsed >= self._count
-            return [Wave(now, 0, self._periodic or expired)]
+            return [Wave(now, 0, self._mode != TERMINAL_COUNT or expired)]
         if not self._periodic:
             end = self._origin + self._count
-            return [Wave(now, 0, 1)] if now >= end else [Wave(now, 0, 0), Wave(end, 0, 1)]
+            is_strobe = self._mode in (SOFTWARE_STROBE, HARDWARE_STROBE)
+            steps = [(now, 1), (end, 0), (end + 1, 1)] if is_strobe else [(now, 0), (end, 1)]
+            level = [high for start, high in steps if start <= now][-1]
+            return [Wave(now, 0, level), *(Wave(at, 0, high) for at, high in steps if at > now)]
         runs = [(now, self._count, self._origin), *filter(None, [self._next])]
         return [Wave(start, count, self._high(count), origin) for start, count, origin in runs]
 
@@ -134,7 +166,7 @@ class Counter:
 
     def _elapsed(self) -> float:
         self._take_next_count()
-        return self._now() - self._origin if self._gate else self._held
+        return self._now() - self._origin if self._gate or self._is_triggered else self._held
 
     def _value(self) -> int:
         elapsed = math.floor(self._elapsed() + 1e-6)
@@ -174,8 +206,14 @@ class Timer(TimedDevice):
         self.counters[0].changed = self._follow_counter
 
     def control(self, word: int) -> None:
-        if word >> 6 < 3:  # the fourth is the 8254's read-back command
-            self.counters[word >> 6].control(word)
+        if word >> 6 != _READ_BACK:
+            return self.counters[word >> 6].control(word)
+        for number, counter in enumerate(self.counters):
+            if word >> number & 2:
+                if not word & 0x20:
+                    counter.latch_count()
+                if not word & 0x10:
+                    counter.latch_status()
 
     def advance(self) -> None:
         now = self.now()
@@ -210,10 +248,10 @@ def _rises(waves: list[Wave], until: float) -> int:
     count = 0
     for wave, following in zip(waves, [*waves[1:], None], strict=True):
         end = max(wave.start, min(until, following.start if following else until))
-        if wave.period:
+        if wave.period and wave.high:  # in mode 2, a count of 1 never lets the output rise
             periods = ((at - wave.origin + 1e-3) // wave.period for at in (wave.start, end))
             count -= int(operator.sub(*periods))
-        elif following and until >= following.start:
+        elif not wave.period and following and until >= following.start:
             count += following.high > wave.high
     return count
 
@@ -222,6 +260,6 @@ def _next_rise(waves: list[Wave], after: float) -> float:
     """The first moment after this one at which the output may rise."""
     moments = [wave.start for wave in waves if wave.start > after]
     wave = waves[max(0, len(waves) - len(moments) - 1)]
-    if wave.period:
+    if wave.period and wave.high:
         moments.append(after + wave.period - (after - wave.origin + 1e-3) % wave.period)
     return min(moments, default=math.inf)

@@ -1,9 +1,9 @@
-"""INT 14h, a FOSSIL driver of revision 5 (FSC-0015) with one port, number 0."""
+"""INT 14h, a FOSSIL driver of revision 5 (FSC-0015) with one line."""
 
 import struct
 from collections.abc import Callable
 
-from hal.bios.keyboard import Keyboard
+from hal.bios.keyboard import KeyboardBios
 from hal.bios.time_of_day import TimeOfDay
 from hal.bios.vectors import FarPointer, Routines, entry
 from hal.bios.video import VideoBios
@@ -33,7 +33,7 @@ class Fossil(TimedDevice):
         buffers: LineBuffers,
         bus: Bus,
         video: VideoBios,
-        keyboard: Keyboard,
+        keyboard: KeyboardBios,
         time_of_day: TimeOfDay,
         routines: Routines,
         scheduler: Scheduler,
@@ -44,10 +44,10 @@ class Fossil(TimedDevice):
         self._watchdog, self._tick_chain = False, time_of_day.tick_chain
         self.interrupts = {0x14: self.interrupt}
         self._applications: dict[int, FarPointer] = {}
-        self._active = False
+        self._open_port: int | None = None
+        self._was_opened = False
         self._baud_code: int | None = None
-        self._abort_counter: int | None = None
-        self._aborts_counted = 0
+        self._ctrl_c_counter: int | None = None
         self._port_functions: dict[int, Callable[[Registers], object]] = {
             0x00: self._set_baud,
             0x01: self._send,
@@ -55,10 +55,10 @@ class Fossil(TimedDevice):
             0x03: self._poll_status,
             0x04: self._init,
             0x05: self._deinit,
-            0x06: lambda regs: buffers.line.set_dtr(bool(regs.al & 1)),
+            0x06: lambda regs: buffers.set_dtr(bool(regs.al & 1)),
             0x08: lambda regs: self._block_until(lambda: buffers.drained),
             0x09: lambda regs: buffers.purge_output(),
-            0x0A: lambda regs: buffers.purge_input(),
+            0x0A: lambda regs: buffers.purge_line(),
             0x0B: self._try_send,
             0x0C: self._peek,
             0x0F: lambda regs: buffers.set_flow_control(
@@ -90,12 +90,11 @@ class Fossil(TimedDevice):
 
     def interrupt(self, regs: Registers) -> None:
         function = regs.ah
-        if function in self._port_functions and regs.dx == 0:
+        if function in self._port_functions and self._is_our_port(regs.dx):
             self._buffers.advance()
             self._port_functions[function](regs)
             self._buffers.advance()
-            self._count_abort_keys()
-        elif function == 0x04 and regs.dx == _NO_PORT:  # the keyboard and screen calls alone
+        elif function == 0x04 and regs.dx == _NO_PORT:  # this opens only the keyboard and screen
             self._identify(regs)
         elif function in self._other_functions:
             self._other_functions[function](regs)
@@ -105,7 +104,6 @@ class Fossil(TimedDevice):
             log_unknown(0x14, regs)
 
     def advance(self) -> None:
-        self._count_abort_keys()
         if self._watchdog and self._buffers.carrier_lost:
             raise Hangup("the carrier has gone")
 
@@ -113,14 +111,18 @@ class Fossil(TimedDevice):
         return self._buffers.take_news()
 
     def end_program(self) -> None:
-        self._watchdog = False
+        self._watchdog, self._ctrl_c_counter = False, None
+        self._applications.clear()
 
-    def _count_abort_keys(self) -> None:
-        if self._abort_counter is not None and self._buffers.abort_keys > self._aborts_counted:
-            (count,) = self._bus.read(self._abort_counter, 1)
-            count += self._buffers.abort_keys - self._aborts_counted
-            self._bus.write(self._abort_counter, bytes([count & 0xFF]))
-        self._aborts_counted = self._buffers.abort_keys
+    def count_ctrl_c(self) -> None:
+        """Function 04h can name a byte that counts each Ctrl-C on the local keyboard."""
+        if self._ctrl_c_counter is not None:
+            (count,) = self._bus.read(self._ctrl_c_counter, 1)
+            self._bus.write(self._ctrl_c_counter, bytes([count + 1 & 0xFF]))
+
+    def _is_our_port(self, port: int) -> bool:
+        """A door's drop file may name any port, so the line is on the one that is opened."""
+        return port in (0, self._open_port) or (self._open_port is None and port < _NO_PORT)
 
     def _status(self) -> int:
         buffers = self._buffers
@@ -130,7 +132,7 @@ class Fossil(TimedDevice):
             | OUTPUT_ROOM * (len(buffers.unsent) < BUFFER_SIZE)
             | OVERRUN * buffers.overran
             | INPUT_WAITING * bool(buffers.received)
-            | CARRIER * (not buffers.carrier_lost and (buffers.line.carrier or buffers.line.ended))
+            | CARRIER * buffers.has_carrier
         )
         buffers.overran = False  # as in the UART, reading the status clears it
         return status
@@ -190,31 +192,29 @@ class Fossil(TimedDevice):
         return count
 
     def _identify(self, regs: Registers) -> None:
+        self._ctrl_c_counter = linear(regs.es, regs.cx) if regs.bx == 0x4F50 else None
         regs.ax, regs.bh, regs.bl = SIGNATURE, REVISION, HIGHEST_FUNCTION
 
     def _init(self, regs: Registers) -> None:
-        if self._active:  # the first time, what the caller typed ahead is kept
+        if self._was_opened:  # the first time, what the caller typed ahead is kept
             self._buffers.reset()
         self._buffers.set_break(False)
-        self._buffers.line.set_dtr(True)
+        self._buffers.set_dtr(True)
         self._buffers.watch_carrier()
-        self._active = True
-        self._abort_counter = linear(regs.es, regs.cx) if regs.bx == 0x4F50 else None
-        self._aborts_counted = self._buffers.abort_keys
+        self._was_opened, self._open_port = True, regs.dx
         self._identify(regs)
 
     def _deinit(self, regs: Registers) -> None:
         self._buffers.set_break(False)
-        self._abort_counter = None
+        self._open_port = self._ctrl_c_counter = None
 
     def _check_abort_keys(self, regs: Registers) -> None:
         buffers = self._buffers
         if not buffers.abort_keys and buffers.checks_abort_keys:
             self._scheduler.idle("abort keys", patience=8)
-        self._count_abort_keys()
         buffers.checks_abort_keys, buffers.transmitter_on = bool(regs.al & 1), not regs.al & 2
         regs.ax = int(buffers.abort_keys > 0)
-        buffers.abort_keys = self._aborts_counted = 0
+        buffers.abort_keys = 0
 
     def _set_watchdog(self, regs: Registers) -> None:
         self._watchdog = bool(regs.al & 1)

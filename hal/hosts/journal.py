@@ -1,7 +1,7 @@
 """A journal: everything that a program was given, and when, so that its run can be repeated.
 
-One JSON object a line. Times count only what the program spent waiting, which does not depend
-on how fast the host is.
+One JSON object a line. Times count what the program spent waiting, and a fixed charge for each
+poll or access of a busy loop, so they do not depend on how fast the host is.
 """
 
 import io
@@ -93,7 +93,7 @@ class Recorder(Host):
 
 
 def read_journal(file: IO[bytes]) -> Journal:
-    lines = io.BytesIO(_within_limits(file))
+    lines = _within_limits(file)
     first = lines.readline()
     if sum(map(first.count, b",[{")) > MOST_START_VALUES:
         raise JournalError("line 1 is damaged")
@@ -109,17 +109,24 @@ def read_journal(file: IO[bytes]) -> Journal:
     return Journal(header["start"], entries)
 
 
-def _within_limits(file: IO[bytes]) -> bytes:
-    """The content, or nothing if it does not start as a journal does. A pipe will do."""
-    content = file.read(LONGEST_ENTRY)
-    if FORMAT.encode() not in content:
-        return b""
-    content += file.read(LARGEST_FILE + 1 - len(content))
-    if len(content) > LARGEST_FILE:
-        raise JournalError(f"it is larger than {LARGEST_FILE >> 20} MB")
-    if content.count(b"\n") > MOST_LINES:
+def _within_limits(file: IO[bytes]) -> IO[bytes]:
+    """The journal from its start, once its size is known to be allowed. A pipe will do."""
+    chunk = file.read(LONGEST_ENTRY)
+    if FORMAT.encode() not in chunk:
+        return io.BytesIO()
+    copy = None if file.seekable() else io.BytesIO()  # only a pipe has to be held in memory
+    size = lines = 0
+    while chunk:
+        size, lines = size + len(chunk), lines + chunk.count(b"\n")
+        if size > LARGEST_FILE:
+            raise JournalError(f"it is larger than {LARGEST_FILE >> 20} MB")
+        if copy:
+            copy.write(chunk)
+        chunk = file.read(1 << 20)
+    if lines > MOST_LINES:
         raise JournalError(f"it has more than {MOST_LINES:,} lines")
-    return content
+    (copy or file).seek(-size, io.SEEK_CUR)
+    return copy or file
 
 
 def _parse(line: bytes) -> object:
@@ -132,6 +139,11 @@ def _parse(line: bytes) -> object:
 def _entries(file: IO[bytes]) -> Iterator[Entry]:
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_ENTRY), b""), 2):
         if entry := _entry(_parse(line)):
+            if entry.at > LONGEST_RUN:
+                raise JournalError(
+                    f"line {number} is past the limit of {LONGEST_RUN // 3600} hours; "
+                    "delete the lines from there on"
+                )
             yield entry
         elif line.strip() and (line.endswith(b"\n") or len(line) == LONGEST_ENTRY):
             raise JournalError(f"line {number} is damaged")  # a crash may cut the last one short
@@ -139,7 +151,7 @@ def _entries(file: IO[bytes]) -> Iterator[Entry]:
 
 def _entry(record: object) -> Entry | None:
     match record:
-        case {"at": int(at) | float(at), **given} if 0 <= at <= LONGEST_RUN:
+        case {"at": int(at) | float(at), **given} if at >= 0:
             match given:
                 case {"key": [int(code), int(shift)]} if not (code >> 16 or shift >> 8):
                     return Entry(at, Key(code, shift))

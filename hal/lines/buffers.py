@@ -1,6 +1,7 @@
 """A line's two buffers, with flow control, and output paced at the line's speed."""
 
 import math
+import re
 from collections.abc import Callable
 
 from hal.clock import Clock
@@ -11,8 +12,15 @@ BUFFER_SIZE = 4096
 XON, XOFF = b"\x11", b"\x13"
 _CTRL_C, _CTRL_K = b"\x03", b"\x0b"
 _HIGH_WATER, _LOW_WATER = BUFFER_SIZE * 3 // 4, BUFFER_SIZE // 4
-_BURST = 256  # sent between two looks at flow control; the room above high water takes four
+_BURST = 256  # bytes sent between two looks at flow control; four fit above the high water mark
 _BUSY_SLICE = 0.01
+_LONGEST_WHOLE = 64
+_MOST_PURGED_READS = 64  # a far end that never stops must not hold the program here
+# Some terminals garble an escape sequence or a UTF-8 character that comes in two reads.
+_WHOLE = re.compile(
+    rb"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-Z\\-~]"
+    rb"|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
+)
 
 
 class LineBuffers(TimedDevice):
@@ -24,6 +32,7 @@ class LineBuffers(TimedDevice):
         self._fresh = False  # input has come that the program has not been woken for
         self._is_replaying = False
         self.overran = False
+        self.dtr = line.is_real  # opening a port raises it
         self.transmitter_on = True
         self.checks_abort_keys = False
         self.abort_keys = 0
@@ -51,6 +60,10 @@ class LineBuffers(TimedDevice):
         self._stopped = self._stopped and obey_xoff
         self.advance()
 
+    def set_dtr(self, on: bool) -> None:
+        self.dtr = on
+        self.line.set_dtr(on)
+
     def set_break(self, on: bool) -> None:
         if on != self._breaking:
             self._breaking = on
@@ -62,8 +75,16 @@ class LineBuffers(TimedDevice):
         self._sending_since = None
 
     def purge_input(self) -> None:
-        self.receive(BUFFER_SIZE)
+        self.receive()
         self.overran = False
+
+    def purge_line(self) -> None:
+        """Also drop the input that waits in the system."""
+        for _ in range(_MOST_PURGED_READS):
+            self.advance()
+            if not self.received:
+                break
+            self.purge_input()
 
     def watch_carrier(self) -> None:
         """Count a low DCD as a loss only from now on, and only once it has been high."""
@@ -77,6 +98,11 @@ class LineBuffers(TimedDevice):
             self._carrier_seen = True
             return False
         return self._carrier_seen
+
+    @property
+    def has_carrier(self) -> bool:
+        """DCD as a program sees it: high until it has read what came down a pipe."""
+        return not self.carrier_lost and (self.line.carrier or self.line.ended)
 
     @property
     def drained(self) -> bool:
@@ -139,7 +165,7 @@ class LineBuffers(TimedDevice):
             self._advancing = False
 
     def _take_input(self) -> bool:
-        """Say whether more may be waiting that the line would not hold."""
+        """Read the line once. Returns whether it must be read again, lest input be lost."""
         # Where the system holds input for us, it is left there instead of being dropped.
         room = BUFFER_SIZE - len(self.received)
         data = self.line.read(room if self.line.holds_input else 1 << 20)
@@ -169,6 +195,14 @@ class LineBuffers(TimedDevice):
             if self._sends_xoff:
                 self._urgent = XOFF if on else XON
 
+    def _last_boundary(self, count: int) -> int:
+        """Shorten a burst so that it does not end inside a character or an escape sequence."""
+        near = max(0, count - _LONGEST_WHOLE), count + _LONGEST_WHOLE
+        for whole in _WHOLE.finditer(self.unsent, *near) if 0 < count < len(self.unsent) else ():
+            if whole.start() < count < whole.end():
+                return whole.start()
+        return count
+
     def _give_output(self) -> bool:
         """Send one burst, and say whether anything went."""
         line = self.line
@@ -185,6 +219,7 @@ class LineBuffers(TimedDevice):
             if self._sending_since is None:
                 self._sending_since = line.now()
             burst = min(burst, int((line.now() - self._sending_since) / byte_time + 1e-6))
+            burst = self._last_boundary(burst)
             if burst <= 0:
                 return False
         sent = line.write(bytes(self.unsent[:burst]))
