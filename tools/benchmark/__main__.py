@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.benchmark import clicks, door, drawing, idle, memory, solver, start, wire
+from tools.benchmark import clicks, door, drawing, idle, kit, memory, solver, start, wire
 from tools.benchmark.figures import HEADING, BenchmarkError
 from tools.dosbox.launch import EmulatorError
 
@@ -16,6 +16,7 @@ PARTS = {
     "idle": idle.measure,
     "start": start.measure,
     "drawing": drawing.measure,
+    "kit": kit.measure,
     "clicks": clicks.measure,
     "memory": memory.measure,
     "solver": solver.measure,

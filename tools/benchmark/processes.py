@@ -20,7 +20,7 @@ def new_folder(scratch: Path) -> Path:
 
 @contextmanager
 def python(
-    scratch: Path, *arguments: object, display: str = "", tree: Path = ROOT
+    scratch: Path, *arguments: object, display: str = "", tree: Path = ROOT, **more: str
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """On pipes. Bytecode is kept in `scratch`, so from the second run on it is as pip leaves it."""
     environment = {
@@ -32,6 +32,7 @@ def python(
         "SDL_AUDIODRIVER": "dummy",
         "SDL_VIDEO_WINDOW_POS": "0,0",
         "DISPLAY": display,
+        **more,
     }
     command, pipe = [sys.executable, *map(str, arguments)], subprocess.PIPE
     with subprocess.Popen(

@@ -1,5 +1,6 @@
 """Every target, by name."""
 
-from tools.fuzz import files, journals, streams, terminals, tiles
+from tools.fuzz import files, journals, kit, streams, terminals, tiles
 
 TARGETS = terminals.TARGETS | streams.TARGETS | tiles.TARGETS | files.TARGETS | journals.TARGETS
+TARGETS |= kit.TARGETS
