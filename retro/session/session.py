@@ -95,7 +95,8 @@ class Session:
                     call.connect(pc)
                     # Each run gets a new seed, or a restarted game would repeat a shoe.
                     self._seed = Generator(~self._seed).next()
-                    return program.start(pc)
+                    with self._stop.insisting():
+                        return program.start(pc)
             except TerminalArrived:
                 assert self._far_end
                 self._far_end.expect_terminal()
