@@ -1,6 +1,5 @@
 """What a window shows: a machine's own screen, or the far one's in `retro term`."""
 
-from hal.ega.attributes import OVERSCAN, enhanced_colour, rgbi_colour
 from hal.ega.frame import Frame
 from hal.machine import Machine
 
@@ -21,8 +20,7 @@ class View:
     @property
     def border(self) -> tuple[int, int, int]:
         """The colour round the picture, as red, green and blue."""
-        colour = enhanced_colour if self.pc.ega.enhanced else rgbi_colour
-        return colour(self.pc.ega.attributes.registers[OVERSCAN])
+        return self.pc.ega.border
 
     @property
     def draws_pointer(self) -> bool:
