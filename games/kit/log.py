@@ -4,15 +4,18 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from games.kit.sharing import follow_folder
+
 LOG_FILE = "ROB.LOG"  # the 1991 manual's name; an installed program has a file of its own
 
 
 def one_line(text: str) -> str:
-    """With nothing in it that a terminal would obey."""
+    """The text without anything that a terminal would obey."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def append_log(folder: Path, message: str, when: datetime, name: str = LOG_FILE) -> None:
-    """If even this fails, there is nobody left to tell."""
+    """Add a dated line. A failure is ignored, because there is nowhere left to report it."""
     with suppress(OSError), open(folder / name, "a", encoding="utf-8") as log:
         log.write(f"{when:%Y-%m-%d %H:%M:%S} {one_line(message)}\n")
+        follow_folder(folder / name)

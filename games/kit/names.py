@@ -1,7 +1,9 @@
-"""Callers choose their own names, and other callers see them: a name must stay text."""
+"""Players' names. Callers choose them and other callers see them, so they must hold no codes."""
 
 import re
 import unicodedata
+
+from games.kit import ansi
 
 MAX_NAME_LENGTH = 30
 NAMELESS = "Nameless"
@@ -19,7 +21,7 @@ _CODES = re.compile(
     """,
     re.VERBOSE,
 )
-# What is left must start no code either. In CP437 the suits are control bytes, and ¢ is 9Bh, CSI.
+# These could start a code too. In CP437 the suits are control bytes, and ¢ is 9Bh, which is CSI.
 _LOOKALIKES = str.maketrans("|@`¢♥♦♣♠", "/a'c****")
 _MACRO_STARTS = re.compile(r"[%^~]+(?=[0-9A-Z]|[a-z][0-9])")
 
@@ -28,8 +30,25 @@ def clean_name(text: str) -> str:
     """The name as it may be shown: never empty, and with nothing a terminal or a BBS obeys."""
     text = _CODES.sub("", unicodedata.normalize("NFC", text[:_MAX_SCANNED]))
     text = "".join(char for char in text if char.isprintable() or char.isspace())
-    text = " ".join(_MACRO_STARTS.sub("", text.translate(_LOOKALIKES)).split())
+    text = _without_macros(text.translate(_LOOKALIKES))
+    text = " ".join(text.split())
     return text[:MAX_NAME_LENGTH].rstrip() or NAMELESS
+
+
+def _without_macros(text: str) -> str:
+    """Look for macros in the text as it is sent, where `%Ánn` has lost its accent."""
+    starts = _MACRO_STARTS.finditer(_as_sent(text))
+    dropped = {at for start in starts for at in range(*start.span())}
+    return "".join(char for at, char in enumerate(text) if at not in dropped)
+
+
+def _as_sent(text: str) -> str:
+    return ansi.encode(text).decode("cp437")
+
+
+def appearance(name: str) -> str:
+    """Two names with the same appearance cannot be told apart on a scoreboard, except by case."""
+    return _as_sent(clean_name(name)).casefold()
 
 
 def player_key(name: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from games.kit import ansi
 from games.kit.ansi import Colour
+from games.kit.sharing import follow_folder
 from games.redorblack.tournament import Scores, Standing
 
 BULLETIN_PLACES = 10
@@ -70,7 +71,9 @@ def _replace(path: Path, content: bytes) -> None:
         return
     draft = path.with_name("ROB.TMP")
     try:
+        draft.unlink(missing_ok=True)  # A killed node of another system user may have left it.
         draft.write_bytes(content)
+        follow_folder(draft)
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)

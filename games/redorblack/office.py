@@ -6,9 +6,9 @@ from datetime import date
 from games.kit import rtc
 from games.kit.door import Door
 from games.kit.log import append_log
-from games.kit.storage import Store
+from games.kit.storage import Store, StoreError
 from games.redorblack import bulletins
-from games.redorblack.store import held_scores
+from games.redorblack.store import held_scores, latest_coup_day
 from games.redorblack.support import read_support_file
 from games.redorblack.tournament import Scores
 from hal import Machine, Quit
@@ -25,7 +25,7 @@ class Office:
         return rtc.today(self._pc)
 
     def log(self, message: str) -> None:
-        """Once a call is enough: a caller must not be able to fill the disk with repeats."""
+        """Log each message once a call, so that a caller cannot fill the disk with repeats."""
         if message not in self._logged:
             self._logged.add(message)
             append_log(self._folder, message, rtc.now(self._pc))
@@ -44,6 +44,15 @@ class Office:
             except OSError as error:
                 self.log(f"cannot write the score files in {self._folder}: {error.strerror}")
         return scores
+
+    def open_books(self, store: Store) -> None:
+        """Make the day's backup, and tell the sysop if the clock has gone back."""
+        try:
+            store.back_up_daily(self.today())
+        except StoreError as error:
+            self.log(f"today's backup was not made: {error}")
+        if (latest := latest_coup_day(store)) and latest > self.today():
+            self.log(f"the last coup is dated {latest}, which is after today; check the clock")
 
     def close_table(self, for_sysop: str, for_caller: str) -> None:
         self.log(for_sysop)

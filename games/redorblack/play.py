@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import count
 
 from games.kit.door import Colour, Door
-from games.kit.storage import Store, StoreError
+from games.kit.storage import LockedStore, Store, StoreError
 from games.redorblack import pages
 from games.redorblack.office import Office
 from games.redorblack.rules import TARGET, Bet, Coup, Shoe, spots
@@ -36,9 +36,8 @@ def main(pc: Machine, house: House = _STANDARD_HOUSE) -> None:
 
 def _sign_in(door: Door, office: Office, store: Store, house: House) -> Entrant:
     scores = office.publish(store)
-    if scores.day > office.today():
-        office.log(f"the clock is behind the tournament, which stays at {scores.day}")
     pages.show_title(door, office.art("ROBOPEN"), scores)
+    office.open_books(store)
     user = door.call.user or pages.ask_name(door)
     account = Entrant(store, house, office.today, user, door.call.alias)
     account.visit()
@@ -76,8 +75,8 @@ class Seat:
                 self._table.say("", str(refusal), Colour.YELLOW)
                 self._player = self._account.visit()
             except StoreError as error:
-                if type(error) is not StoreError:
-                    raise  # a full disk may pass, but a damaged file will not mend
+                if type(error) not in (StoreError, LockedStore):
+                    raise  # A full disk or a lock may pass, but a damaged file will not mend.
                 self._office.log(str(error))
                 self._table.say(
                     f"That could not be saved: {error.cause}.",

@@ -3,46 +3,53 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from sqlite3 import Connection
+from typing import NamedTuple
 
+from games.kit.cards import Card
+from games.kit.limits import LimitReached
 from games.kit.names import clean_name, player_key
 from games.kit.storage import Store
+from games.kit.storage.errors import damaged
+from games.redorblack import schema
 from games.redorblack.rules import Bet, Coup
-from games.redorblack.tournament import STAKE, WINNERS, House, Player, Scores, Standing
+from games.redorblack.tournament import WINNERS, House, Player, Scores, Standing
 
 DATA_FILE = "ROB.DAT"
 APPLICATION_ID = int.from_bytes(b"ROB!")
-MIGRATIONS = [
-    [
-        # `day` is the latest date seen, so a clock that is set back changes nothing.
-        "CREATE TABLE tournament (day TEXT, moves INTEGER NOT NULL, winners_month TEXT)",
-        "INSERT INTO tournament VALUES (NULL, 0, NULL)",
-        # `reached` is the move that brought the bankroll to its amount: it breaks ties.
-        """CREATE TABLE players (
-            key TEXT PRIMARY KEY, name TEXT NOT NULL, day TEXT NOT NULL, delay INTEGER NOT NULL,
-            bankroll INTEGER NOT NULL CHECK (bankroll >= 0), stakes INTEGER NOT NULL,
-            coups INTEGER NOT NULL, days_played INTEGER NOT NULL, days_made_up INTEGER NOT NULL,
-            turns_taken INTEGER NOT NULL, make_ups_today INTEGER NOT NULL,
-            reached INTEGER NOT NULL DEFAULT 0)""",
-        "CREATE INDEX standings ON players (bankroll DESC, reached) WHERE coups > 0",
-        """CREATE TABLE coups (
-            id INTEGER PRIMARY KEY, player TEXT NOT NULL, day TEXT NOT NULL, bet TEXT NOT NULL,
-            wager INTEGER NOT NULL, black TEXT NOT NULL, red TEXT NOT NULL,
-            gain INTEGER NOT NULL)""",
-        """CREATE TABLE winners (
-            month TEXT NOT NULL, place INTEGER NOT NULL, name TEXT NOT NULL,
-            score INTEGER NOT NULL, coups INTEGER NOT NULL, PRIMARY KEY (month, place))""",
-    ]
-]
-_COLUMNS = ", ".join(Player._fields)
-_PLACES = ", ".join("?" * len(Player._fields))
 _EVERYONE = -1  # as a LIMIT
 
 
+class PastCoup(NamedTuple):
+    day: date
+    bet: Bet
+    wager: int
+    coup: Coup
+    gain: int
+
+
+class News(NamedTuple):
+    """What the player has not been told yet."""
+
+    new_stake: bool  # The house has staked them again after a bust.
+    champion: Standing | None  # the winner of `Scores.winners_month`
+
+
+def open_file(path: Path, *, writable: bool = True) -> Store:
+    return Store(
+        path,
+        APPLICATION_ID,
+        schema.MIGRATIONS,
+        writable=writable,
+        audit=schema.audit,
+        companions=("ROB.DTE", "ROB.HSC", "ROBSCORE.ANS", "ROBSCORE.ASC"),
+    )
+
+
 def open_store(folder: Path, *, writable: bool = True) -> Store:
-    return Store(folder / DATA_FILE, APPLICATION_ID, MIGRATIONS, durable=True, writable=writable)
+    return open_file(folder / DATA_FILE, writable=writable)
 
 
 def check_folder(folder: Path) -> None:
@@ -51,77 +58,20 @@ def check_folder(folder: Path) -> None:
 
 
 def has_player(folder: Path, name: str) -> bool:
-    if not _has_data(folder):
+    if _is_missing(folder):
         return False
     with open_store(folder, writable=False) as store, store.reading() as db:
-        return _load(db, player_key(name)) is not None
+        return bool(
+            db.execute("SELECT 1 FROM players WHERE key = ?", [player_key(name)]).fetchone()
+        )
 
 
 def read_scores(folder: Path, today: date) -> Scores:
     """The scores as a caller would find them today. Nothing is written."""
-    if not _has_data(folder):
+    if _is_missing(folder):
         return Scores(today, [], None, [])
     with open_store(folder, writable=False) as store, store.reading() as db:
         return _scores(db, today, _EVERYONE)
-
-
-class Entrant:
-    """One player's moves. Each is one transaction, which first catches up with the calendar."""
-
-    def __init__(
-        self, store: Store, house: House, today: Callable[[], date], user: str, alias: str | None
-    ) -> None:
-        self._store = store
-        self._house = house
-        self._today = today
-        self._key = player_key(user)
-        self._name = clean_name(alias or user)
-
-    def visit(self) -> Player:
-        """The player as of now: midnight or another node may have changed things."""
-        return self._move(lambda player: player)
-
-    def set_delay(self, delay: int) -> Player:
-        return self._move(lambda player: player._replace(delay=delay))
-
-    def take_make_up(self) -> Player:
-        return self._move(lambda player: player.after_make_up(self._house))
-
-    def play(self, bet: Bet, wager: int, coup: Coup) -> Player:
-        """Settle a coup, or raise `Refused`."""
-        gain = coup.settle(bet, wager, casino_odds=self._house.casino_odds)
-        black, red = (" ".join(map(str, row)) for row in coup)
-        with self._store.transaction() as db:
-            player = self._arrive(db).after_coup(self._house, wager, gain)
-            _save(db, player)
-            db.execute(
-                "INSERT INTO coups VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (player.key, player.day.isoformat(), bet.value, wager, black, red, gain),
-            )
-        return player
-
-    def place(self) -> int | None:
-        """Where the player stands this month; None before their first coup."""
-        with self._store.reading() as db:
-            row = db.execute(
-                """SELECT 1 + (
-                    SELECT count(*) FROM players WHERE coups > 0 AND (bankroll > me.bankroll
-                    OR bankroll = me.bankroll AND reached < me.reached)
-                ) FROM players AS me WHERE key = ? AND coups > 0""",
-                (self._key,),
-            ).fetchone()
-        return row[0] if row else None
-
-    def _move(self, change: Callable[[Player], Player]) -> Player:
-        with self._store.transaction() as db:
-            player = change(self._arrive(db))
-            _save(db, player)
-        return player
-
-    def _arrive(self, db: Connection) -> Player:
-        day = _advance_calendar(db, self._today())
-        player = _load(db, self._key) or Player(self._key, self._name, day)
-        return player.on(day)._replace(name=self._name)
 
 
 @contextmanager
@@ -131,88 +81,205 @@ def held_scores(store: Store, today: date, count: int) -> Iterator[Scores]:
         yield _scores(db, today, count)
 
 
-def _has_data(folder: Path) -> bool:
+def latest_coup_day(store: Store) -> date | None:
+    """The date of the coup that was played last."""
+    with store.reading() as db:
+        row = db.execute("SELECT day FROM coups ORDER BY id DESC LIMIT 1").fetchone()
+    return date.fromisoformat(row[0]) if row else None
+
+
+def month_of(day: date) -> str:
+    return day.isoformat()[:7]
+
+
+class Entrant:
+    """One player's moves. Each is one transaction, and starts from the file as it is then."""
+
+    def __init__(
+        self, store: Store, house: House, today: Callable[[], date], user: str, alias: str | None
+    ) -> None:
+        self._store = store
+        self._house = house
+        self._today = today
+        self._key = player_key(user)
+        self._name = clean_name(alias or user)
+        self._is_on_file = False
+
+    def visit(self) -> Player:
+        """The player as of now, because midnight or another node may have changed things."""
+        return self._move(lambda db, player: player)
+
+    def set_delay(self, delay: int) -> Player:
+        return self._move(lambda db, player: player._replace(delay=delay))
+
+    def take_make_up(self) -> Player:
+        return self._move(lambda db, player: player.after_make_up(self._house))
+
+    def play(self, bet: Bet, wager: int, coup: Coup) -> Player:
+        """Settle a coup, or raise `Refused`."""
+        gain = coup.settle(bet, wager, casino_odds=self._house.casino_odds)
+        black, red = (" ".join(map(str, row)) for row in coup)
+
+        def record(db: Connection, player: Player) -> Player:
+            player = player.after_coup(self._house, wager, gain)
+            _forget_old_coups(db, player.day)
+            db.execute(
+                "INSERT INTO coups VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                (player.key, player.day.isoformat(), bet.value, wager, black, red, gain),
+            )
+            return player
+
+        return self._move(record)
+
+    def place(self) -> int | None:
+        """Where the player stands this month, or None before their first coup in it."""
+        with self._store.reading() as db:
+            row = db.execute(
+                """SELECT 1 + (
+                    SELECT count(*) FROM months WHERE month = me.month AND (bankroll > me.bankroll
+                    OR bankroll = me.bankroll AND reached < me.reached)
+                ) FROM months AS me WHERE player = ? AND month = ?""",
+                (self._key, month_of(self._today())),
+            ).fetchone()
+        return row[0] if row else None
+
+    def last_coups(self, count: int) -> list[PastCoup]:
+        """The player's latest coups, newest first. The first has their last wager and bet."""
+        with self._store.reading() as db:
+            rows = db.execute(
+                """SELECT day, bet, wager, black, red, gain FROM coups WHERE player = ?
+                ORDER BY id DESC LIMIT ?""",
+                (self._key, count),
+            ).fetchall()
+        try:
+            return [
+                PastCoup(date.fromisoformat(day), Bet(bet), wager, _coup(black, red), gain)
+                for day, bet, wager, black, red, gain in rows
+            ]
+        except (ValueError, TypeError) as error:
+            raise damaged(self._store.path, f"a coup cannot be read: {error}") from None
+
+    def take_news(self) -> News:
+        """Each piece of news is given once, to whichever of the player's nodes asks first."""
+        with self._store.transaction() as db:
+            day = self.visit().day
+            new_stake = db.execute(
+                """UPDATE months SET stakes_told = stakes
+                WHERE player = ? AND month = ? AND stakes_told < stakes""",
+                (self._key, month_of(day)),
+            ).rowcount
+            month = _winners_month(db, day) or ""
+            is_untold = db.execute(
+                "UPDATE players SET champion_told = ? WHERE key = ? AND champion_told != ?",
+                (month, self._key, month),
+            ).rowcount
+            champions = _standings(db, month, 1) if is_untold else []
+        return News(bool(new_stake), champions[0] if champions else None)
+
+    def _move(self, change: Callable[[Connection, Player], Player]) -> Player:
+        with self._store.transaction() as db:
+            day = self._today()
+            saved = _load(db, self._key, day)
+            if saved is None and self._is_on_file:  # Playing on would bring the old name back.
+                raise LimitReached("The sysop has just changed your record. Please call again.")
+            player = (saved or Player(self._key, self._name, day)).on(day)
+            player = change(db, player._replace(name=self._name))
+            if player != saved:
+                _save(db, player, saved)
+        self._is_on_file = True
+        return player
+
+
+def _is_missing(folder: Path) -> bool:
     try:
-        return os.stat(folder / DATA_FILE).st_size > 0
-    except FileNotFoundError:
-        return False
-    except OSError:
-        return True  # opening it will say what is wrong
+        os.stat(folder / DATA_FILE)
+    except OSError as error:  # For any other error, opening the file will say what is wrong.
+        return isinstance(error, FileNotFoundError)
+    return False
 
 
-def _latest_day(db: Connection) -> date | None:
-    (text,) = db.execute("SELECT day FROM tournament").fetchone()
-    return date.fromisoformat(text) if text else None
+def _coup(black: str, red: str) -> Coup:
+    return Coup(*(tuple(map(Card.parse, row.split())) for row in (black, red)))
 
 
-def _advance_calendar(db: Connection, today: date) -> date:
-    latest = _latest_day(db)
-    if latest and today <= latest:
-        return latest
-    if latest and today.replace(day=1) > latest:
-        _end_month(db, latest.replace(day=1))
-    db.execute("UPDATE tournament SET day = ?", (today.isoformat(),))
-    return today
-
-
-def _end_month(db: Connection, first_day: date) -> None:
-    month = first_day.isoformat()[:7]
-    db.executemany(
-        "INSERT OR REPLACE INTO winners VALUES (?, ?, ?, ?, ?)",
-        [(month, place, *winner) for place, winner in enumerate(_standings(db, WINNERS), start=1)],
+def _load(db: Connection, key: str, day: date) -> Player | None:
+    """The player on `day`, before any new stake. A bust player's `day` is that of the bust."""
+    row = db.execute("SELECT name, delay FROM players WHERE key = ?", (key,)).fetchone()
+    if row is None:
+        return None
+    player, month = Player(key, row[0], day, row[1]), month_of(day)
+    query = "SELECT bankroll, stakes, coups, last_day FROM months WHERE player = ? AND month = ?"
+    if row := db.execute(query, (key, month)).fetchone():
+        player = player._replace(bankroll=row[0], stakes=row[1], coups=row[2])
+        if player.is_bust:
+            player = player._replace(day=date.fromisoformat(row[3]))
+    days_played, days_made_up, turns_taken, make_ups_today = db.execute(
+        """SELECT count(*), total(make_ups), total(turns_taken * (day = :day)),
+        total(make_ups * (day = :day)) FROM days
+        WHERE player = :key AND day BETWEEN :month AND :day""",
+        {"key": key, "month": month, "day": day.isoformat()},
+    ).fetchone()
+    return player._replace(
+        days_played=days_played,
+        days_made_up=int(days_made_up),
+        turns_taken=int(turns_taken),
+        make_ups_today=int(make_ups_today),
     )
-    db.execute("UPDATE tournament SET winners_month = ?", (month,))
+
+
+def _save(db: Connection, player: Player, saved: Player | None) -> None:
+    key, month, day = player.key, month_of(player.day), player.day.isoformat()
     db.execute(
-        """UPDATE players SET bankroll = ?, stakes = 1, coups = 0, days_played = 0,
-        days_made_up = 0, turns_taken = 0, make_ups_today = 0 WHERE coups > 0""",
-        (STAKE,),
+        """INSERT INTO players (key, name, delay) VALUES (?, ?, ?)
+        ON CONFLICT (key) DO UPDATE SET name = excluded.name, delay = excluded.delay""",
+        (key, player.name, player.delay),
     )
-    # The month just ended is kept for disputes. Older coups go, so the file stops growing.
-    db.execute("DELETE FROM coups WHERE day < ?", (first_day.isoformat(),))
-
-
-def _load(db: Connection, key: str) -> Player | None:
-    row = db.execute(f"SELECT {_COLUMNS} FROM players WHERE key = ?", (key,)).fetchone()
-    return Player(row[0], row[1], date.fromisoformat(row[2]), *row[3:]) if row else None
-
-
-def _save(db: Connection, player: Player) -> None:
-    saved = _load(db, player.key)
-    if player == saved:
-        return  # a transaction that writes nothing does not wait for the disk
-    db.execute(
-        f"""INSERT INTO players ({_COLUMNS}) VALUES ({_PLACES})
-        ON CONFLICT (key) DO UPDATE SET ({_COLUMNS}) = ({_PLACES})""",
-        (player.key, player.name, player.day.isoformat(), *player[3:]) * 2,
-    )
-    if player.coups and not (saved and saved.coups and saved.bankroll == player.bankroll):
-        db.execute("UPDATE tournament SET moves = moves + 1")
+    if player.played_today:
         db.execute(
-            "UPDATE players SET reached = (SELECT moves FROM tournament) WHERE key = ?",
-            (player.key,),
+            "REPLACE INTO days VALUES (?, ?, ?, ?)",
+            (key, day, player.turns_taken, player.make_ups_today),
+        )
+    if player.coups:
+        has_moved = not (saved and saved.coups and saved.bankroll == player.bankroll)
+        (move,) = db.execute("SELECT max(reached) FROM months WHERE month = ?", [month]).fetchone()
+        db.execute(
+            f"""INSERT INTO months VALUES (?, ?, ?, ?, ?, ?, ?, 1) ON CONFLICT (player, month)
+            DO UPDATE SET bankroll = excluded.bankroll, stakes = excluded.stakes,
+                coups = excluded.coups, last_day = excluded.last_day,
+                reached = {"excluded." * has_moved}reached""",
+            (key, month, player.bankroll, player.stakes, player.coups, day, (move or 0) + 1),
         )
 
 
-def _standings(db: Connection, count: int) -> list[Standing]:
+def _forget_old_coups(db: Connection, day: date) -> None:
+    """At a month's first coup, drop the cards from before last month, so the file stays small.
+
+    Scores are never dropped. Nothing is, after a gap of a month, because the clock may be wrong.
+    """
+    last_month = month_of(day.replace(day=1) - timedelta(days=1))
+    if not _standings(db, month_of(day), 1) and _standings(db, last_month, 1):
+        for table in ("coups", "days"):
+            db.execute(f"DELETE FROM {table} WHERE day < ?", (last_month,))
+
+
+def _standings(db: Connection, month: str, count: int) -> list[Standing]:
     rows = db.execute(
-        """SELECT name, bankroll, coups FROM players WHERE coups > 0
+        """SELECT name, bankroll, coups FROM months JOIN players ON key = player WHERE month = ?
         ORDER BY bankroll DESC, reached LIMIT ?""",
-        (count,),
+        (month, count),
     )
     return [Standing(*row) for row in rows]
 
 
+def _winners_month(db: Connection, today: date) -> str | None:
+    query = "SELECT max(month) FROM months WHERE month < ?"
+    month: str | None = db.execute(query, (month_of(today),)).fetchone()[0]
+    return month
+
+
 def _scores(db: Connection, today: date, count: int) -> Scores:
-    latest = _latest_day(db) or today
-    if today.replace(day=1) > latest:  # a month end is due
-        return Scores(today, [], latest.replace(day=1), _standings(db, WINNERS))
-    (month,) = db.execute("SELECT winners_month FROM tournament").fetchone()
-    rows = db.execute(
-        "SELECT name, score, coups FROM winners WHERE month = ? ORDER BY place", (month,)
-    )
-    return Scores(
-        max(today, latest),
-        _standings(db, count),
-        date.fromisoformat(f"{month}-01") if month else None,
-        [Standing(*row) for row in rows],
-    )
+    standings = _standings(db, month_of(today), count)
+    if month := _winners_month(db, today):
+        first_day = date.fromisoformat(f"{month}-01")
+        return Scores(today, standings, first_day, _standings(db, month, WINNERS))
+    return Scores(today, standings, None, [])

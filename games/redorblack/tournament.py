@@ -8,7 +8,7 @@ STAKE = 1000
 DELAYS = range(50, 1501)  # milliseconds between cards
 DEFAULT_DELAY = 1000
 WINNERS = 3
-# However high /B is, a month of such wins fits the screen and SQLite's integers.
+# No wager is higher, whatever /B says, so that a month's wins fit the screen and SQLite's integers.
 WAGER_CEILING = 999_999_999
 
 
@@ -29,7 +29,7 @@ class Refused(Exception):
 
 
 class Player(NamedTuple):
-    """A player as of `day`. The fields are the columns of ROB.DAT's `players` table."""
+    """A player as of `day`."""
 
     key: str
     name: str
@@ -54,13 +54,10 @@ class Player(NamedTuple):
         return bool(self.turns_taken or self.make_ups_today)
 
     def on(self, day: date) -> "Player":
-        """Unused turns lapse at midnight, and a bust player gets a new stake."""
-        if day <= self.day:
-            return self
-        if day.replace(day=1) > self.day:
-            return Player(self.key, self.name, day, self.delay)
-        player = self._replace(day=day, turns_taken=0, make_ups_today=0)
-        return player._replace(bankroll=STAKE, stakes=self.stakes + 1) if self.is_bust else player
+        """A bust player gets a new stake on any other day, so a bust on a wrong date ends too."""
+        if self.is_bust and day != self.day:
+            return self._replace(day=day, bankroll=STAKE, stakes=self.stakes + 1)
+        return self
 
     def turns_left(self, house: House) -> int:
         return 0 if self.is_bust else max(0, house.turns - self.turns_taken)
@@ -81,7 +78,7 @@ class Player(NamedTuple):
             raise Refused("You have no turns left today.")
 
     def after_make_up(self, house: House) -> "Player":
-        """Unchanged unless one is due: another node may have just taken it."""
+        """Begin a make-up day if one is due. Another node may have just taken it."""
         if self.turns_left(house) or not self.make_ups_left(house):
             return self
         return self._replace(

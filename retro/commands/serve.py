@@ -17,7 +17,7 @@ from retro.parser import Parser
 from retro.serve.caller.accounts import Accounts
 from retro.serve.serial.answering import Answerer
 from retro.serve.serial.modem import STANDARD_INIT
-from retro.serve.server.listener import MOST_CALLERS, Address, listen
+from retro.serve.server.listener import MOST_CALLERS, STANDARD_PER_ADDRESS, Address, Places, listen
 from retro.serve.server.log import Log
 from retro.serve.server.server import Server
 from retro.serve.set_password import set_password
@@ -65,6 +65,13 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
         type=whole_number(1, MOST_CALLERS, "a number of callers"),
         help=f"how many telnet callers at once (default: {STANDARD_CALLERS})",
     )
+    group.add_argument(
+        "--max-per-address",
+        metavar="N",
+        type=whole_number(1, MOST_CALLERS, "a number of callers"),
+        help=f"how many of them from one address (default: {STANDARD_PER_ADDRESS}, "
+        "and any number from this machine)",
+    )
     for option, unit, least, most, field, summary in (
         ("--login-limit", "seconds", 1, 3600, "login_seconds", "the time to log in"),
         ("--time-limit", "minutes", 0, 1440, "minutes", "the longest call; 0 is no limit"),
@@ -90,6 +97,7 @@ def run(args: argparse.Namespace) -> int:
         (args.modem, args.line, "--modem needs --line"),
         (args.modem_init, args.modem, "--modem-init needs --modem"),
         (args.max_callers, args.telnet, "--max-callers needs --telnet"),
+        (args.max_per_address, args.telnet, "--max-per-address needs --telnet"),
     ):
         if is_given and not is_possible:
             raise UsageError(f"{complaint}; see retro serve --help")
@@ -123,7 +131,8 @@ def _serve(args: argparse.Namespace, server: Server) -> None:
     stop = StopRequest()
     with stop.listening(), closing(server), suppress(Quit):
         if args.telnet:
-            listen(args.telnet, args.baud, args.max_callers or STANDARD_CALLERS, server, stop)
+            places = Places(args.max_callers or STANDARD_CALLERS, args.max_per_address)
+            listen(args.telnet, args.baud, places, server, stop)
         else:
             init = (args.modem_init or STANDARD_INIT) if args.modem else None
             Answerer(args.line, args.baud, init, server, stop).run()

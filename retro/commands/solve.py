@@ -5,9 +5,11 @@ A move is two places, each a row and a column, or "deal".
 """
 
 import argparse
+import io
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from games.kit.cards import PACK, Card, numbered_deck
 from games.montecarlo.rules import SIDE, Move, Table
@@ -17,6 +19,7 @@ from retro.options import deal_number
 
 MOST_STEPS = 20_000_000
 LONGEST_LINE = 4096
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,20 +35,35 @@ def run(args: argparse.Namespace) -> int:
         try:
             if codes := line.replace(",", " ").split():
                 print(_verdict(_read_deck(codes)), flush=True)
-        except ValueError as error:  # the decks after it are still worth solving
+        except ValueError as error:  # The decks after this one are still worth solving.
             complain("retro", f"line {number}: {error}")
             status = 1
     return status
 
 
 def _lines() -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: sys.stdin.buffer.readline(LONGEST_LINE), b""), 1):
+    """Standard input's lines, whether they end in LF, CR LF or CR."""
+    text = io.TextIOWrapper(io.BufferedReader(_WithoutNuls()), "latin-1")
+    for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
         if len(line) == LONGEST_LINE:
             raise Failure(f"line {number}: it is far too long for a deck; give one deck a line")
-        # A file from PowerShell is UTF-16: its marks and NULs are dropped with the rest.
-        yield (
-            line.lstrip(b"\xef\xbb\xbf\xff\xfe").translate(None, b"\0\x1a").decode(errors="replace")
-        )
+        yield line.encode("latin-1").lstrip(_BYTE_ORDER_MARKS).decode(errors="replace")
+
+
+class _WithoutNuls(io.RawIOBase):
+    """Standard input without NULs or Ctrl-Z. That makes ASCII of PowerShell's UTF-16."""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        stdin: Any = sys.stdin.buffer
+        for _ in range(LONGEST_LINE):
+            data = stdin.read1(len(buffer))
+            if (kept := data.translate(None, b"\0\x1a")) or not data:
+                buffer[: len(kept)] = kept
+                return len(kept)
+        raise Failure("the input holds nothing but NULs; give one deck a line")
 
 
 def _read_deck(codes: list[str]) -> list[Card]:

@@ -16,7 +16,7 @@ _TAIL = 8192
 
 @contextmanager
 def before_play(log: Path) -> Iterator[None]:
-    """An error is logged, and also goes on to standard error: the sysop may be trying the door."""
+    """Log any error, and let it reach standard error too, as the sysop may be trying the door."""
     try:
         yield
     except Exception as error:
@@ -26,14 +26,14 @@ def before_play(log: Path) -> Iterator[None]:
 
 @contextmanager
 def during_play(log: Path, line_descriptor: int | None) -> Iterator[None]:
-    """An error is only logged, and nothing that a library prints spoils the caller's screen."""
+    """Log any error instead of printing it, and keep what libraries print from the caller."""
     try:
         with _stderr_silenced(line_descriptor):
             yield
     except BrokenPipeError:
-        raise  # the caller has gone
+        raise  # The caller has gone.
     except Exception as error:
-        if not _ends_with(log, error):  # a game may have logged it already
+        if not _ends_with(log, error):  # The game may have logged it already.
             _append(log, _entry(error))
         if os.environ.get("RETRO_TRACEBACK"):
             raise
@@ -42,7 +42,7 @@ def during_play(log: Path, line_descriptor: int | None) -> Iterator[None]:
 
 @contextmanager
 def _stderr_silenced(line_descriptor: int | None) -> Iterator[None]:
-    if sys.stderr is None or line_descriptor == _STDERR:  # the BBS has closed it, or reused it
+    if sys.stderr is None or line_descriptor == _STDERR:  # The BBS closed it or reused it.
         yield
         return
     kept = os.dup(_STDERR)

@@ -1,3 +1,7 @@
-"""`retro serve`. The server answers (`listener`, `attendant`) and hands each call, as a socket,
-to the `switchboard`, which gives it a process of its own (`process`). That process runs `caller`.
+"""`retro serve`: a small host that answers callers, logs them in and offers the games.
+
+- `server` accepts telnet calls, and starts and watches one process for each call.
+- `serial` answers a cable or a modem, and passes the call to the server as a socket.
+- `caller` is what runs in a call's own process.
+- `messages` and `settings` are what the server and those processes send each other.
 """

@@ -1,4 +1,8 @@
-"""How a caller's process talks to the server: lines of JSON one way, single bytes back."""
+"""How a caller's process talks to the server, over a socket pair.
+
+The process sends each message as a line of JSON. The server's only answer is the byte `GO`, which
+lets the process hash one password.
+"""
 
 import json
 import queue
@@ -9,18 +13,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum, auto
 
-GO, REFUSED = b"y", b"n"
+GO = b"y"
 
 
 class Message(StrEnum):
-    WANTS_TURN = auto()  # with the name being tried, or nothing for a new account
-    ENDS_TURN = auto()
-    LOGGED_IN = auto()  # with the name
-    ENDED = auto()  # with the reason
-
-
-class TooManyGuesses(Exception):
-    """The server lets this caller try no more passwords for this name just now."""
+    WANTS_TURN = auto()  # It has a password to hash. The text is the name, or empty if it is new.
+    ENDS_TURN = auto()  # It has finished hashing.
+    LOGGED_IN = auto()  # The text is the caller's name.
+    ENDED = auto()  # The text says why the call ended.
 
 
 def decode(line: bytes) -> tuple[Message, str]:
@@ -29,7 +29,7 @@ def decode(line: bytes) -> tuple[Message, str]:
 
 
 class ServerChannel:
-    """The caller's end. When the server's end closes, the process is told to stop."""
+    """The process's end of the socket pair. If the server closes its end, the process stops."""
 
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
@@ -38,17 +38,16 @@ class ServerChannel:
         threading.Thread(target=self._listen, daemon=True).start()
 
     def tell(self, message: Message, text: str = "") -> None:
-        with suppress(OSError):  # the server has gone, and `_listen` knows
+        with suppress(OSError):  # The server has gone, and `_listen` will stop the process.
             self._channel.sendall(json.dumps([message, text]).encode() + b"\n")
 
     @contextmanager
     def turn(self, name: str, wait: Callable[[float], object]) -> Iterator[None]:
-        """Leave to hash a password, which only a few processes may do at once."""
+        """Wait until the server lets this process hash a password. Only a few may at once."""
         self.tell(Message.WANTS_TURN, name)
         while self._answers.empty():
             wait(0.02)
-        if self._answers.get() == REFUSED:
-            raise TooManyGuesses
+        self._answers.get()
         try:
             yield
         finally:
@@ -58,5 +57,5 @@ class ServerChannel:
         with suppress(OSError):
             while answer := self._channel.recv(1):
                 self._answers.put(answer)
-        # This works where a signal from outside cannot: on Windows, and if the server was killed.
+        # The process signals itself, because the server cannot on Windows, or if it was killed.
         signal.raise_signal(signal.SIGTERM)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from ipaddress import IPv6Address, ip_address, ip_network
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,3 +26,14 @@ class Origin(NamedTuple):
     baud: int | None = None
     framing: Framing = Framing()
     telnet: bool = False
+
+    @property
+    def source(self) -> str:
+        """The place, as limits count it. One IPv6 subscriber has a whole /64 to call from."""
+        try:
+            address = ip_address(self.place.partition("%")[0])
+        except ValueError:
+            return self.place
+        if isinstance(address, IPv6Address) and not address.is_loopback:
+            return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
+        return str(address)

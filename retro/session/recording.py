@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from games.kit.call import Call, ReplayedCall
+from games.kit.storage import files as data_files
 from hal import Line, Machine, Quit
 from hal.clock import VirtualClock
 from hal.hosts.journal import Entry, JournalError, Playback, Recorder, read_journal
@@ -82,14 +83,15 @@ def recorder(path: Path) -> Wrapper:
 
 def _packed(path: Path) -> str:
     data = path.read_bytes()
-    if data.startswith(_SQLITE_MAGIC):  # other nodes may be writing to it
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(path, timeout=60)) as live,
-            closing(sqlite3.connect(":memory:")) as copy,
-        ):
-            live.backup(copy)
-            data = copy.serialize()
+    if data.startswith(_SQLITE_MAGIC):  # Other nodes may be writing to it, so SQLite copies it.
+        with suppress(sqlite3.Error), tempfile.TemporaryDirectory() as folder:
+            snapshot = Path(folder, path.name)
+            with (
+                closing(data_files.connect(path)) as live,
+                closing(data_files.connect(snapshot)) as copy,
+            ):
+                data_files.copy(live, copy, path)
+            data = snapshot.read_bytes()
     return base64.b64encode(zlib.compress(data)).decode()
 
 
@@ -151,7 +153,7 @@ def program_of(recording: Recording, script: Program | None = None) -> Program:
 
 
 def _restored(option: Option, saved: object) -> object:
-    """The setting, if a command line could have given it. A value that JSON lacks is text."""
+    """Return the setting if a command line could have given it. It may be saved as text."""
     if callable(option.type) and str(saved) != str(option.default):
         allowed = [option.type(str(saved))]
     else:
@@ -168,7 +170,7 @@ def _restored(option: Option, saved: object) -> object:
 
 @contextmanager
 def _scratch_folder(recording: Recording, program: Program) -> Iterator[Path]:
-    """Players' own data is never opened."""
+    """A temporary data folder with the journal's files, so that a replay changes no real data."""
     with tempfile.TemporaryDirectory(prefix="retro-replay-") as name:
         for file in recording.files.keys() & set(program.files):
             Path(name, file).write_bytes(recording.files[file])
@@ -191,7 +193,7 @@ def _playback(recording: Recording) -> Wrapper:
 def replay_unseen(
     recording: Recording, program: Program, inspect: Callable[[Machine], None] = lambda pc: None
 ) -> Machine:
-    """At once, on the virtual clock. `inspect` gets the machine before the program does."""
+    """Replay on the virtual clock. `inspect` gets the machine before the program starts."""
     clock = VirtualClock(recording.started)
 
     def new_machine(line: Line | None) -> Machine:
@@ -211,7 +213,7 @@ def replay_unseen(
 
 
 def replay(path: Path, script: Program | None, args: argparse.Namespace) -> int:
-    """As `add_display_options` says, or unseen with `--headless`."""
+    """Replay a journal in a window or on a line, or at once and unseen with `--headless`."""
     try:
         program = program_of(recording := load(path), script)
     except JournalError as error:

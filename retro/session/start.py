@@ -3,10 +3,12 @@
 import argparse
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from games.kit.call import Call
+from games.kit.storage.locks import unless_locked
 from retro.options import is_door
 from retro.program import Program
 from retro.session.connection import Connection, call_from, connect, connect_door
@@ -20,8 +22,13 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
 
     def prepare() -> None:
         check_writable(args.screenshot, args.record)
+        if args.call_log:
+            from retro.door.call_log import require_writable
+
+            require_writable(args.call_log)
         for program in programs:
-            program.check_folder(args.data)
+            with unless_locked():  # The program does the waiting, as it can notice a hang-up.
+                program.check_folder(args.data)
 
     with (
         _connected(args, prepare, args.data / programs[0].log_file) as connection,
@@ -33,15 +40,26 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
             full_screen=args.fullscreen,
             local_screen=args.local_screen,
         ) as session,
+        _call_log(args, programs, connection.call),
     ):
         yield session
+
+
+def _call_log(
+    args: argparse.Namespace, programs: Sequence[Program], call: Call
+) -> AbstractContextManager[None]:
+    if not args.call_log:
+        return nullcontext()
+    from retro.door.call_log import logged
+
+    return logged(args.call_log, "menu" if programs[1:] else programs[0].name or "door", call)
 
 
 @contextmanager
 def _connected(
     args: argparse.Namespace, prepare: Callable[[], object], log_file: Path
 ) -> Iterator[Connection]:
-    """`prepare` comes first, while the line is untouched. A door's errors go to `log_file`."""
+    """Call `prepare`, and only then open the line. A door's errors go to `log_file`."""
     if not is_door(args):
         prepare()
         yield connect(args, call_from(args))
@@ -53,8 +71,8 @@ def _connected(
         connection = connect_door(args)
     assert connection.line
     if sys.platform != "win32":
-        # The session handles SIGHUP. After it, ENiGMA½ sends another when the socket closes.
-        with suppress(ValueError):  # not the main thread
+        # ENiGMA½ sends SIGHUP when the socket closes, which is after the session has ended.
+        with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGHUP, signal.SIG_IGN)
     with log.during_play(log_file, connection.line.fileno()):
         yield connection

@@ -100,3 +100,10 @@ def test_solve_names_a_bad_deck_by_its_line_and_goes_on(bad, says):
     assert result.stderr.startswith("retro: line 2: ")
     assert says in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\0\n\0"])
+def test_solve_reads_any_line_end_and_counts_the_lines_right(end):
+    result = retro("solve", input=end.join([deck(1)] * 30 + ["AS"]))
+
+    assert result.stdout.count("winnable") == 30 and "line 31: " in result.stderr

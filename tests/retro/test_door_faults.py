@@ -121,7 +121,11 @@ def test_the_door_exits_when_the_pty_closes_at_the_wager(board):
         reach_wager(caller)
         caller.hang_up()
         assert door.wait(30) == 0
-    assert (board.rows("SELECT bankroll, coups FROM players"), board.log) == ([(1000, 0)], "")
+    assert (board.rows("SELECT key FROM players"), board.rows("SELECT * FROM months")) == (
+        [("moth",)],
+        [],
+    )
+    assert board.log == ""
 
 
 @pytest.mark.parametrize("loss", ["pty", "SIGHUP", "SIGTERM"])
@@ -138,7 +142,7 @@ def test_a_coup_is_settled_when_the_caller_goes_during_the_deal(board, loss):
             assert caller.exit_status(door) == 0
             assert b"Red wins" not in caller.received and b"Black wins" not in caller.received
     [(gain,)] = board.rows("SELECT gain FROM coups")
-    assert gain and board.rows("SELECT bankroll FROM players") == [(1000 + gain,)]
+    assert gain and board.rows("SELECT bankroll FROM months") == [(1000 + gain,)]
 
 
 def test_cr_lf_and_cr_nul_are_one_enter_even_when_split(board):
@@ -187,7 +191,7 @@ def test_the_door_saves_and_exits_when_dcd_falls(board, port):
         port.expect("$100 on Red.")
         (board.folder / "DCD").unlink()
         assert port.exit_status(door) == 0
-    assert board.rows("SELECT coups FROM players") == [(1,)]
+    assert board.rows("SELECT coups FROM months") == [(1,)]
 
 
 def test_the_idle_limit_ends_a_call_with_dcd_stuck_high_and_no_telnet_byte_is_sent(board, port):

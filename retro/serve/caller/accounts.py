@@ -1,13 +1,15 @@
 """ACCOUNTS.DAT: the names that callers have taken, and the hashes of their passwords."""
 
-import os
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
+from sqlite3 import Connection
 from typing import NamedTuple
 
-from games.kit.names import player_key
-from games.kit.storage import DamagedStore, Store
-from retro import programs
+from games.kit.names import appearance, clean_name, player_key
+from games.kit.storage import DamagedStore, Store, StoreError
+from games.kit.storage.roster import Entry, Roster
+from retro import programs, rosters
 from retro.serve.caller.passwords import Cost, Hash
 
 DATA_FILE = "ACCOUNTS.DAT"
@@ -19,8 +21,7 @@ MIGRATIONS = [
             n INTEGER NOT NULL, r INTEGER NOT NULL, p INTEGER NOT NULL, digest BLOB NOT NULL)"""
     ]
 ]
-LONGEST_NAME = 60  # a new caller gets less, but the sysop may let in a BBS's longer names
-_OWNER_ONLY = 0o600
+LONGEST_NAME = 60  # New callers get 30 characters. The sysop may let in a BBS's longer names.
 _INSERT = "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO "
 
 
@@ -61,30 +62,60 @@ class Accounts:
 
     def has_played(self, name: str) -> bool:
         """Whether any game has data under this name, wherever it was played."""
-        return any(game.has_player(self._folder, name) for game in programs.installed())
+        return any(game.has_player(self._folder, name) for game in programs.installed()) or any(
+            entry.key == player_key(name) for entry in self._players()
+        )
+
+    def has_lookalike(self, name: str) -> bool:
+        """Whether a scoreboard would show this name just as it shows some other player."""
+        everyone = [*self._players(), *rosters.entries(self._folder, [ROSTER])]
+        return appearance(name) in {appearance(entry.name) for entry in everyone}
+
+    def _players(self) -> list[Entry]:
+        return rosters.entries(self._folder, rosters.of_games(self._folder, [DATA_FILE]))
 
     def claim(self, account: Account) -> bool:
         """Add a caller's own new account, unless the name is someone's by now."""
         with self._open() as store, store.transaction() as db:
-            if self.has_played(account.name):
+            if self.has_played(account.name) or self.has_lookalike(account.name):
                 return False
             return db.execute(_INSERT + "NOTHING", account.row).rowcount == 1
 
     def set_password(self, account: Account) -> None:
-        """For the sysop, who may give out any name."""
+        """Make the account or change its password. Only the sysop does this, for any name."""
         with self._open() as store, store.transaction() as db:
             db.execute(
                 _INSERT + "UPDATE SET (salt, n, r, p, digest) = (?, ?, ?, ?, ?)",
                 account.row + account.row[2:],
             )
 
+    def back_up_daily(self, today: date) -> None:
+        with suppress(StoreError), self._open() as store:  # A failure must not stop the log-in.
+            store.back_up_daily(today)
+
     def _open(self) -> Store:
-        # Made here so that it is never open to others; SQLite gives its journal the same mode.
-        with suppress(OSError):  # it exists, or the store will say what is wrong
-            self._folder.mkdir(parents=True, exist_ok=True)
-            self._path.touch(_OWNER_ONLY, exist_ok=False)
-        store = Store(self._path, APPLICATION_ID, MIGRATIONS, durable=True)
-        with suppress(OSError):  # a restored copy may have come back readable by all
-            if (mode := self._path.stat().st_mode) & 0o007:
-                os.chmod(self._path, mode & _OWNER_ONLY)
-        return store
+        return ROSTER.open(self._path)
+
+
+class AccountsRoster(Roster):
+    file_name = DATA_FILE
+
+    def open(self, path: Path, *, writable: bool = True) -> Store:
+        return Store(path, APPLICATION_ID, MIGRATIONS, writable=writable, private=True)
+
+    def entries(self, db: Connection, today: date) -> list[Entry]:
+        rows = db.execute("SELECT key, name FROM accounts")
+        return [Entry(key, clean_name(name), "has a password") for key, name in rows]
+
+    def move(self, db: Connection, key: str, name: str) -> None:
+        """If both have a password, the player who stays keeps theirs."""
+        new = player_key(name), name, key
+        db.execute("UPDATE OR IGNORE accounts SET key = ?, name = ? WHERE key = ?", new)
+        if key != player_key(name):
+            self.remove(db, key)
+
+    def remove(self, db: Connection, key: str) -> None:
+        db.execute("DELETE FROM accounts WHERE key = ?", (key,))
+
+
+ROSTER = AccountsRoster()

@@ -1,8 +1,10 @@
 """The log-in: a FOSSIL program that asks for a name and a password."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
+from games.kit import rtc
 from games.kit.door import Colour, Door
 from games.kit.door.terminal import BACKSPACE, ENTER
 from games.kit.limits import LimitReached
@@ -11,13 +13,13 @@ from hal import Machine
 from retro.serve.caller import passwords
 from retro.serve.caller.accounts import LONGEST_NAME, Account, Accounts
 from retro.serve.caller.passwords import Hash
-from retro.serve.messages import TooManyGuesses
 
 PASSWORD_TRIES = 3
 NAME_TRIES = 10
 _PENALTY_SECONDS = 1.0
+_QUIET_SECONDS = 2.0
 
-# Takes the name being tried and a way to wait; inside it, one password may be hashed.
+# It takes the name being tried and a way to wait. Inside its block, one password may be hashed.
 Turn = Callable[[str, Callable[[float], object]], AbstractContextManager[None]]
 
 
@@ -31,6 +33,19 @@ class _LogInDoor(Door):
         self._pc.wait(seconds)
         self._enforce_limits()
 
+    def patience(self) -> Callable[[float], None]:
+        """A way to wait for the server that tells the caller, once, if it is taking long."""
+        say_at = self._pc.now + _QUIET_SECONDS
+
+        def wait(seconds: float) -> None:
+            nonlocal say_at
+            self.sit(seconds)
+            if self._pc.now >= say_at:
+                say_at = math.inf
+                self.say("Please wait; your password will be checked shortly.")
+
+        return wait
+
     def say(self, text: str) -> None:
         self.colour(Colour.GREY)
         self.write(text + "\n")
@@ -41,7 +56,7 @@ class _LogInDoor(Door):
         self.colour(Colour.WHITE)
 
     def read_secret(self, prompt: str) -> str:
-        """Nothing is echoed, not even the length. One that is too long is not cut to fit."""
+        """Read without any echo. A password that is too long is kept so, and is then refused."""
         self.prompt(prompt)
         secret = ""
         while (key := self.read_key()) != ENTER:
@@ -64,8 +79,9 @@ class LogIn:
         self._heading = " and ".join(filter(None, [", ".join(titles[:-1]), titles[-1]]))
 
     def main(self, pc: Machine) -> str:
-        """The caller's name. Every other way out is a `Quit`."""
+        """Return the caller's name, or raise `Quit` if they do not log in."""
         with _LogInDoor(pc, self._seconds) as door:
+            self._accounts.back_up_daily(rtc.today(pc))
             door.colour(Colour.WHITE)
             door.write(f"\n{self._heading}\n")
             door.say("Give your name to log in. If you are new here, choose one.")
@@ -85,21 +101,20 @@ class LogIn:
             door.say("If it is yours, ask the sysop to set one.")
         elif len(name) > MAX_NAME_LENGTH:
             door.say(f"A name has at most {MAX_NAME_LENGTH} characters.")
-        elif clean_name(name) != name:  # or it could pass for another on the scoreboard
+        elif clean_name(name) != name:  # It could pass for another name on the scoreboard.
             door.say(f"That name cannot be shown as it is. Try {clean_name(name)}.")
+        elif self._accounts.has_lookalike(name):
+            door.say("That name looks just like another player's. Please choose another.")
         else:
             return self._sign_up(door, name)
         return None
 
     def _knows_password(self, door: _LogInDoor, account: Account) -> bool:
-        # Asking for the name again would catch a retyped password, and echo it.
+        # A wrong password is asked for again. At the name prompt, a retyped one would be echoed.
         while password := door.read_secret("Password: "):
-            try:
-                with self._turn(account.name, door.sit):
-                    if account.password.matches(password):
-                        return True
-            except TooManyGuesses:
-                raise LimitReached("Too many wrong passwords for that name; call later.") from None
+            with self._turn(account.name, door.patience()):
+                if account.password.matches(password):
+                    return True
             self._wrong_passwords += 1
             door.sit(_PENALTY_SECONDS)
             if self._wrong_passwords >= PASSWORD_TRIES:

@@ -1,4 +1,4 @@
-"""A caller's own process: the log-in, the games, and a word on how the call ended."""
+"""A caller's own process: the log-in, the games, and a report of how the call ended."""
 
 import socket
 import traceback
@@ -62,8 +62,8 @@ def _log_in_and_play(session: Session, settings: Settings, server: ServerChannel
 
 
 def _explain(error: BaseException) -> tuple[str, str]:
-    """For the log, and for the caller."""
-    if isinstance(error, LimitReached):  # saying why is the program's part
+    """Return the reason for the log, and the last words for the caller."""
+    if isinstance(error, LimitReached):  # The program has already told the caller why.
         return f"cut off: {error}", "Goodbye."
     if isinstance(error, Hangup):
         return str(error), ""
@@ -71,7 +71,7 @@ def _explain(error: BaseException) -> tuple[str, str]:
         return "told to stop", "The sysop has ended the call."
     if isinstance(error, StoreError):
         return str(error), f"Sorry: {error.cause}. Please tell the sysop."
-    # The place and not the message, which might quote a password.
+    # Log where it happened but not the message, which might quote a password.
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(*Path(frame.filename).parts[-2:])} line {frame.lineno}"
     reason = f"internal error: {type(error).__name__} in {place}; please report it"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 SHORTEST, LONGEST = 8, 64
 RULE = f"{SHORTEST} to {LONGEST} ASCII letters, digits, spaces or signs"
 _MOST_MEMORY = 64 << 20
-_MOST_WORK = 1 << 23  # n * r * p; a damaged row must not hold a core for hours
+_MOST_WORK = 1 << 23  # The most for n * r * p, so that a damaged row cannot take hours.
 
 
 class Cost(NamedTuple):

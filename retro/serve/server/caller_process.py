@@ -1,4 +1,4 @@
-"""The server's hold on one caller's process."""
+"""One caller's process, as the server sees it."""
 
 import math
 import multiprocessing
@@ -15,8 +15,8 @@ from retro.serve import messages
 from retro.serve.messages import Message
 from retro.serve.settings import Origin, Settings
 
-PARTING_SECONDS = 5.0  # to save and say goodbye
-OVERRUN_SECONDS = 30.0  # past a limit that the process should have kept by itself
+PARTING_SECONDS = 5.0  # A process that is told to end has this long to save and say goodbye.
+OVERRUN_SECONDS = 30.0  # The server steps in this long after a limit that the process missed.
 
 
 class CallerProcess:
@@ -84,7 +84,7 @@ class CallerProcess:
             self.dismiss("overran its time limit", now)
 
     def release(self) -> str:
-        """Once the process is over: free what it held, and say why the call ended."""
+        """Free what the finished process held, and return why the call ended."""
         status = self._process.exitcode or 0
         self._process.close()
         self._channel.close()
@@ -95,20 +95,20 @@ class CallerProcess:
 def _enter(
     connection: socket.socket, channel: socket.socket, settings: Settings, origin: Origin
 ) -> None:
-    from retro.serve.caller.main import take_call  # the server itself runs no machine
+    from retro.serve.caller.main import take_call  # The server itself needs no games.
 
     take_call(connection, channel, settings, origin)
 
 
 @contextmanager
 def _terminal_signals_blocked() -> Iterator[None]:
-    """A process started inside leaves Ctrl-C to the server, even while Python is loading."""
+    """A process started in this block never gets Ctrl-C, which is the server's to handle."""
     if sys.platform == "win32":
         yield
     else:
         from multiprocessing import resource_tracker
 
-        resource_tracker.ensure_running()  # starting it would unblock SIGINT
+        resource_tracker.ensure_running()  # If it started later, it would unblock SIGINT.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
         try:
             yield

@@ -1,25 +1,27 @@
-"""Passwords tried lately, so that calling again does not buy a guesser more tries."""
+"""Slows down the guessing of passwords, without ever locking a name's owner out."""
 
 from collections import deque
 
 from games.kit.names import player_key
 
-MOST_GUESSES = 10
+FREE_GUESSES = 10
 MEMORY_SECONDS = 600.0
+SLOWED_SECONDS = 10.0  # between tries, once the free ones are used
 
 
 class Guesses:
-    """Counted by place and name together, so a stranger cannot lock a player out from afar."""
+    """Tries are counted by place and name together, so a stranger elsewhere delays nobody."""
 
     def __init__(self) -> None:
         self._recent: deque[tuple[float, tuple[str, str]]] = deque()
 
     def allow(self, place: str, name: str, now: float) -> bool:
-        """Count a try before it is judged: a guesser need not stay for the verdict."""
+        """Whether a try may start now. If so it is counted, as a guesser may hang up on it."""
         while self._recent and self._recent[0][0] <= now - MEMORY_SECONDS:
             self._recent.popleft()
         who = place, player_key(name)
-        if sum(guesser == who for _, guesser in self._recent) >= MOST_GUESSES:
+        times = [time for time, guesser in self._recent if guesser == who]
+        if len(times) >= FREE_GUESSES and now < times[-1] + SLOWED_SECONDS:
             return False
         self._recent.append((now, who))
         return True

@@ -15,6 +15,7 @@ from retro.session.signals import StopRequest
 LOOPBACK = "127.0.0.1"
 # A caller takes three of the server's descriptors, and `select` knows only the first 1,024.
 MOST_CALLERS, _DESCRIPTORS = 250, 1024
+STANDARD_PER_ADDRESS = 4
 
 
 class Address(NamedTuple):
@@ -37,8 +38,25 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
+class Places(NamedTuple):
+    """How many callers may be connected at once."""
+
+    in_all: int
+    per_address: int | None  # None is the standard limit.
+
+    def refusal(self, origin: Origin, connected: list[Origin]) -> str | None:
+        if len(connected) >= self.in_all:
+            return "--max-callers was reached"
+        # All the callers who come through an SSH or TLS tunnel have this machine's own address.
+        is_local = origin.source == "::1" or origin.source.startswith("127.")
+        most = self.per_address or (self.in_all if is_local else STANDARD_PER_ADDRESS)
+        if sum(other.source == origin.source for other in connected) >= most:
+            return "--max-per-address was reached"
+        return None
+
+
 def listen(
-    address: Address, baud: int | None, most_callers: int, server: Server, stop: StopRequest
+    address: Address, baud: int | None, places: Places, server: Server, stop: StopRequest
 ) -> NoReturn:
     _allow_descriptors()
     with _bind(address) as listener:
@@ -51,14 +69,14 @@ def listen(
                 connection, (host, *_) = listener.accept()
             except BlockingIOError:
                 continue
-            except OSError:  # the caller has left already, or we are short of descriptors
+            except OSError:  # The caller has left already, or we are short of descriptors.
                 server.wait()
                 continue
             origin = Origin(host, baud, telnet=True)
-            if len(server.processes) < most_callers:
-                server.connect(connection, origin)
+            if reason := places.refusal(origin, [process.origin for process in server.processes]):
+                server.turn_away(connection, origin, reason)
             else:
-                server.turn_away(connection, origin, "--max-callers was reached")
+                server.connect(connection, origin)
 
 
 def _bind(address: Address) -> socket.socket:
@@ -73,12 +91,12 @@ def _bind(address: Address) -> socket.socket:
             errno.EADDRINUSE: "stop the program that is there, or pick another port",
             errno.EACCES: "pick a port above 1023",
         }.get(error.errno or 0, "give one of this machine's addresses")
-        cause = os.strerror(error.errno or errno.EINVAL)  # its own message repeats the address
+        cause = os.strerror(error.errno or errno.EINVAL)  # The error's text repeats the address.
         raise Failure(f"cannot listen on {address}: {cause}; {cure}") from None
 
 
 def _allow_descriptors() -> None:
-    """macOS starts a process with 256."""
+    """Raise the limit on open files, which on macOS starts at 256."""
     if sys.platform != "win32":
         import resource
 

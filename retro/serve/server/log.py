@@ -19,11 +19,11 @@ class Log:
         encoding = self._stream.encoding or "ascii"
         try:
             print(line.encode(encoding, "replace").decode(encoding), file=self._stream, flush=True)
-        except BrokenPipeError:  # callers do not depend on anyone reading this
+        except BrokenPipeError:  # Nobody reads the log any more, but the calls go on.
             with open(os.devnull, "w") as nowhere:
                 os.dup2(nowhere.fileno(), self._stream.fileno())
         except OSError:
-            pass  # nor on room for it on the disk
+            pass  # The calls go on when the disk is full, too.
 
     def note(self, text: str) -> None:
         self.say(f"{self._clock.calendar():%Y-%m-%d %H:%M:%S} {text}")

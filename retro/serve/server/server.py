@@ -1,17 +1,17 @@
-"""Every call in progress: it starts their processes, takes turns for them and logs their ends."""
+"""Starts a process for each call, decides which may hash a password, and logs how calls end."""
 
 import socket
 from collections.abc import Sequence
 
 from hal.clock import RealClock
 from hal.lines.sockets import SocketLine
-from retro.serve.messages import GO, REFUSED, Message
+from retro.serve.messages import GO, Message
 from retro.serve.server.caller_process import CallerProcess
 from retro.serve.server.guesses import Guesses
 from retro.serve.server.log import Log
 from retro.serve.settings import Origin, Settings
 
-HASHES_AT_ONCE = 2  # 16 MiB and a core each
+HASHES_AT_ONCE = 2  # Each takes 16 MiB and a core.
 SLICE = 0.1  # how late a signal, a dead process or a fallen DCD may be noticed
 
 
@@ -21,7 +21,7 @@ class Server:
         self.processes: list[CallerProcess] = []
         self._settings = settings
         self._guesses = Guesses()
-        self._queue: list[CallerProcess] = []  # waiting to hash a password, or hashing
+        self._queue: dict[CallerProcess, str] = {}  # those waiting to hash, and the names they try
         self._hashing: set[CallerProcess] = set()
 
     def connect(self, connection: socket.socket, origin: Origin) -> CallerProcess | None:
@@ -41,13 +41,16 @@ class Server:
         self.log.call(origin, None, 0, f"turned away: {reason}")
 
     def wait(self, seconds: float = SLICE, readable: Sequence[int] = ()) -> None:
-        """Sleep until there is something to read, and see to every process."""
+        """Sleep until there is something to read, and then attend to every process."""
         ours = [descriptor for process in self.processes for descriptor in process.descriptors()]
         self.clock.sleep_until(self.clock.now() + seconds, [*readable, *ours])
         for process in list(self.processes):
             self._see_to(process)
-        for process in self._queue[:HASHES_AT_ONCE]:
-            if process not in self._hashing:
+        for process, name in list(self._queue.items()):
+            if len(self._hashing) >= HASHES_AT_ONCE:
+                break
+            if not name or self._guesses.allow(process.origin.source, name, self.clock.now()):
+                del self._queue[process]
                 self._hashing.add(process)
                 process.answer(GO)
 
@@ -59,17 +62,15 @@ class Server:
             self.wait()
 
     def _see_to(self, process: CallerProcess) -> None:
-        now, place = self.clock.now(), process.origin.place
-        is_alive = process.is_alive  # asked first, so that no last words are missed
+        now = self.clock.now()
+        is_alive = process.is_alive  # Ask first, so that its last messages are read below.
         for message, name in process.messages():
-            if message is Message.WANTS_TURN and name and not self._guesses.allow(place, name, now):
-                process.answer(REFUSED)
-            elif message is Message.WANTS_TURN:
-                self._queue.append(process)
+            if message is Message.WANTS_TURN:
+                self._queue[process] = name
             elif message is Message.ENDS_TURN:
                 self._end_turn(process)
             elif message is Message.LOGGED_IN:
-                self._guesses.forgive(place, name)
+                self._guesses.forgive(process.origin.source, name)
         if is_alive:
             process.enforce_limits(now)
         else:
@@ -79,5 +80,4 @@ class Server:
 
     def _end_turn(self, process: CallerProcess) -> None:
         self._hashing.discard(process)
-        if process in self._queue:
-            self._queue.remove(process)
+        self._queue.pop(process, None)

@@ -23,3 +23,20 @@ def test_line_ends_become_cr_lf_and_unsafe_bytes_go():
 
 def test_without_ansi_only_the_text_and_its_spacing_remain():
     assert prepare(b"\x1b[1;31ma\x1b[3Cb\x1b[Cc\x1b[0m\x1b", ansi=False) == b"a   b c"
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+@pytest.mark.parametrize("text", ["╔═╗ café ░▒▓\r\n─┐ 5°\r\n", "plain\r\n"])
+def test_a_file_saved_as_unicode_is_shown_as_the_cp437_file(encoding, text):
+    assert prepare(text.encode(encoding), ansi=True) == text.encode("cp437")
+
+
+@pytest.mark.parametrize("art", ["─┐", "═╗ ╔╗\r\n╚╝"])
+def test_cp437_art_that_is_valid_utf_8_by_chance_is_left_alone(art):
+    assert prepare(art.encode("cp437"), ansi=True) == art.encode("cp437")
+
+
+def test_an_editors_curly_quotes_and_dashes_become_plain_ones():
+    assert prepare("“it’s” – so\r".encode(), ansi=True) == b'"it\'s" - so\r\n'

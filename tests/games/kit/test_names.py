@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.kit.ansi import encode
 from games.kit.names import MAX_NAME_LENGTH, NAMELESS, clean_name, player_key
 
 PIECES = [*"\x1b[\x01\x03\x07\x9b\x00\n|@%^~`♥04XF;m Bob\xa0\u202e\udc80", "CLS", "\x1b]0;"]
@@ -55,3 +56,8 @@ def test_names_that_only_look_alike_are_different_players():
     names = ["Bob", "|04Bob", "Bob\x07", "Bob\\x07", "B\udc80b", "B\udc81b", "x" * 40, "x" * 41]
 
     assert len({player_key(name).encode() for name in names}) == len(names)
+
+
+@pytest.mark.parametrize("name", ["%Ánn", "^Ńick", "~ś1", "%%Ánn", "%A\u0301nn"])
+def test_no_macro_appears_when_a_name_loses_its_accents_on_the_way_out(name):
+    assert not re.search(rb"[%^~]", encode(clean_name(name)))

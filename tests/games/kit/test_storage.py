@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from games.kit import storage
-from games.kit.storage import DamagedStore, ForeignStore, NewerStore, Store, StoreError
+from games.kit.storage import DamagedStore, ForeignStore, NewerStore, Store, StoreError, locks
 
 APP = 0x54455354
 FIRST = ["CREATE TABLE notes (text TEXT)"]
 SECOND = ["ALTER TABLE notes ADD COLUMN size INTEGER DEFAULT 7"]
-ROOT = Path(storage.__file__).parents[2]
+ROOT = Path(storage.__file__).parents[3]
 
 either_mode = pytest.mark.parametrize("durable", [True, False])
 
@@ -108,7 +108,7 @@ def test_a_full_disk_is_named_and_loses_nothing(path):
 
 
 def test_a_lock_that_is_never_released_is_named(path, monkeypatch):
-    monkeypatch.setattr(storage, "LOCK_PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(locks, "PATIENCE_SECONDS", 0.01)
     with (
         Store(path, APP, [FIRST], durable=True) as store,
         store.transaction(),

@@ -103,7 +103,7 @@ def test_a_full_disk_refuses_the_coup_and_says_why(call, store, tmp_path, monkey
         db = connections[-1]
         db.execute(
             "CREATE TEMP TRIGGER big AFTER INSERT ON coups BEGIN "
-            "INSERT INTO winners VALUES ('', 0, zeroblob(99999), 0, 0); END"
+            "INSERT INTO players VALUES ('', zeroblob(99999), 0, ''); END"
         )
         db.execute("PRAGMA max_page_count = 1")
 
@@ -157,7 +157,7 @@ def test_a_bug_goes_to_the_log_and_not_to_the_caller(tmp_path, monkeypatch):
 
 
 def test_a_clock_behind_the_tournament_is_logged(call, tmp_path):
-    call(day="1991-09-20")
+    call(" P1\rR", day="1991-09-20")
     call(day="1991-09-02")
 
-    assert "stays at 1991-09-20" in (tmp_path / "ROB.LOG").read_text()
+    assert "dated 1991-09-20, which is after today" in (tmp_path / "ROB.LOG").read_text()

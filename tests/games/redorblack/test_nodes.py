@@ -6,11 +6,13 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from games.redorblack.rules import Bet
+from games.redorblack.store import read_scores
 from tests.games.redorblack.coups import coup
 from tests.games.redorblack.nodes import CROWD_TURNS
 
@@ -42,7 +44,7 @@ def replay(folder, month):
 
 
 def assert_whole(folder, month):
-    players = query(folder, "SELECT key, bankroll, coups FROM players WHERE coups > 0")
+    players = query(folder, f"SELECT player, bankroll, coups FROM months WHERE month = '{month}'")
     assert {key: (bankroll, coups) for key, bankroll, coups in players} == replay(folder, month)
     assert query(folder, "PRAGMA integrity_check") == [("ok",)]
 
@@ -53,8 +55,8 @@ def test_32_nodes_across_a_month_end_lose_no_update_and_grant_no_extra_turn(tmp_
 
     assert_whole(tmp_path, "1991-10")
     september = sorted((score for score, _ in replay(tmp_path, "1991-09").values()), reverse=True)
-    winners = query(tmp_path, "SELECT month, score FROM winners ORDER BY place")
-    assert winners == [("1991-09", score) for score in september[:3]] != []
+    winners = read_scores(tmp_path / "data", date(1991, 10, 1)).winners
+    assert [winner.score for winner in winners] == september[:3] != []
     assert [count for _, count in replay(tmp_path, "1991-10").values()] == [CROWD_TURNS] * 25
     assert max(count for _, count in replay(tmp_path, "1991-09").values()) <= CROWD_TURNS
 

@@ -46,8 +46,9 @@ def test_a_player_is_on_file_from_their_first_call(store, tmp_path):
     assert not has_player(tmp_path, "Ann")
 
 
-def test_a_version_1_file_still_opens(tmp_path):
-    shutil.copy(SAMPLES / "version-1" / "ROB.DAT", tmp_path)
+@pytest.mark.parametrize("version", ["version-1", "version-2"])
+def test_a_file_of_each_version_opens(tmp_path, version):
+    shutil.copy(SAMPLES / version / "ROB.DAT", tmp_path)
 
     scores = read_scores(tmp_path, date(1991, 10, 2))
     assert scores.standings == [("Ann Lee", 1200, 1), ("Bobby", 0, 1)]
@@ -71,9 +72,11 @@ def steps_for_a_coup(folder, players):
     """SQLite's own count of its work, which no other load on the machine can disturb."""
     with open_store(folder) as store:
         with store.transaction() as db:
+            rows = [(f"player {number}", 2000 + number) for number in range(players)]
+            db.executemany("INSERT INTO players VALUES (?1, 'P', ?2, '')", rows)
+            db.executemany("INSERT INTO days VALUES (?1, '1991-09-01', ?2, 0)", rows)
             db.executemany(
-                "INSERT INTO players VALUES (?, 'P', '1991-09-01', 50, ?, 1, 1, 1, 0, 1, 0, 0)",
-                [(f"player {number}", 2000 + number) for number in range(players)],
+                "INSERT INTO months VALUES (?1, '1991-09', ?2, 1, 1, '1991-09-01', ?2, 1)", rows
             )
         ann, steps = account(store), []
         ann.visit()

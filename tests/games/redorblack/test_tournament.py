@@ -4,9 +4,10 @@ from datetime import date
 
 import pytest
 
+from games.redorblack.rules import Bet
 from games.redorblack.store import read_scores
 from games.redorblack.tournament import House, Refused
-from tests.games.redorblack.coups import account, lose, tie, win
+from tests.games.redorblack.coups import BLACK_BY_32, account, lose, tie, win
 
 
 def coups_until_refused(player):
@@ -155,20 +156,64 @@ def test_the_same_month_a_year_later_is_a_later_month(store):
     assert account(store, day="1992-09-01").visit().bankroll == 1000
 
 
-def test_a_month_in_which_nobody_played_has_no_winners(store):
+def test_the_winners_are_those_of_the_latest_earlier_month_with_a_coup(store):
     win(account(store), 500)
     account(store, day="1991-10-01").visit()
 
-    assert table(store, "1991-11-01") == [[], []]
+    assert table(store, "1991-11-01") == [[], [("Ann", 2000)]]
 
 
-def test_a_clock_set_back_repeats_no_month_end_and_grants_no_turns(store):
-    win(account(store, day="1991-09-30"), 500)
-    assert coups_until_refused(account(store, day="1991-10-01")) == 5
+@pytest.mark.parametrize("wrong", ["2031-01-01", "1980-01-01", "1992-01-10", "1991-12-28"])
+@pytest.mark.parametrize("plays", [False, True])
+def test_a_call_with_a_wrong_clock_harms_nothing_once_it_is_right(store, wrong, plays):
+    win(account(store, "Cy", "1991-11-30"), 5)
+    win(account(store, "Bob", "1991-12-02"), 100)
+    ann = account(store, day="1991-12-02")
+    before = win(ann, 500), table(store, "1991-12-02")
 
-    assert coups_until_refused(account(store, day="1991-09-29")) == 0
-    assert coups_until_refused(account(store, day="1991-10-01")) == 0
-    assert table(store, "1991-09-29") == [[("Ann", 1000)], [("Ann", 2000)]]
+    stray = account(store, day=wrong)
+    tie(stray, 5) if plays else stray.visit()
+
+    assert (ann.visit()._replace(coups=1), table(store, "1991-12-02")) == before
+    assert coups_until_refused(ann) == 4 + 5
+    assert table(store, "1992-01-01")[1] == [("Ann", 2000), ("Bob", 1200)]
+
+
+def test_a_bust_on_a_wrong_day_does_not_last_until_that_day(store):
+    lose(account(store, day="1991-09-28"), 1000)
+
+    assert account(store, day="1991-09-02").visit().bankroll == 1000
+
+
+def test_going_back_to_a_day_gives_none_of_its_turns_again(store):
+    for day in ("1991-09-01", "1991-10-01"):
+        assert coups_until_refused(account(store, day=day)) == 5
+
+    assert [coups_until_refused(account(store, day=f"1991-{m}-01")) for m in ("09", "10")] == [0, 0]
+
+
+def test_a_new_stake_and_a_new_champion_are_each_announced_once(store):
+    win(account(store, "Bob"), 500)
+    lose(account(store), 1000)
+    days = ["1991-09-01", "1991-09-02", "1991-09-02", "1991-10-01", "1991-10-02"]
+
+    assert [account(store, day=day).take_news() for day in days] == [
+        (False, None),
+        (True, None),
+        (False, None),
+        (False, ("Bob", 2000, 1)),
+        (False, None),
+    ]
+
+
+def test_the_last_coups_are_the_players_own_and_newest_first(store):
+    ann = account(store)
+    tie(ann), win(ann, 20), lose(ann, 30), win(account(store, "Bob"), 40)
+
+    assert [coup[1:] for coup in ann.last_coups(2)] == [
+        (Bet.RED, 30, BLACK_BY_32, -30),
+        (Bet.BLACK, 20, BLACK_BY_32, 40),
+    ]
 
 
 def test_a_player_is_known_by_the_case_folded_name_and_shown_by_the_alias(store):

@@ -3,6 +3,7 @@
 import io
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,7 +11,8 @@ from hal import null_modem
 from hal.clock import VirtualClock
 from retro.serve.caller.flood import BURST, BYTES_A_SECOND, FloodGuard
 from retro.serve.serial.modem_call import ModemCall
-from retro.serve.server.guesses import MEMORY_SECONDS, MOST_GUESSES, Guesses
+from retro.serve.server.guesses import FREE_GUESSES, MEMORY_SECONDS, SLOWED_SECONDS, Guesses
+from retro.serve.server.listener import STANDARD_PER_ADDRESS, Places
 from retro.serve.server.log import Log
 from retro.serve.settings import Origin
 
@@ -67,14 +69,33 @@ def test_silence_never_follows_a_plus_but_a_stream_with_pluses_is_untouched():
     assert bench.far.read() == b"a+++b+++\0"
 
 
-def test_guesses_run_out_for_one_name_from_one_place_and_come_back():
+def test_guesses_are_slowed_for_one_name_from_one_place_until_they_are_forgotten():
     guesses = Guesses()
-    assert all(guesses.allow("here", "Ann", 0) for _ in range(MOST_GUESSES))
+    assert all(guesses.allow("here", "Ann", 0) for _ in range(FREE_GUESSES))
 
-    assert not guesses.allow("here", "ANN", MEMORY_SECONDS - 1)
-    assert guesses.allow("there", "Ann", MEMORY_SECONDS - 1)
-    assert guesses.allow("here", "Bob", MEMORY_SECONDS - 1)
-    assert guesses.allow("here", "Ann", MEMORY_SECONDS)
+    assert guesses.allow("there", "Ann", 1) and guesses.allow("here", "Bob", 1)
+    allowed = [now for now in range(1, 35) if guesses.allow("here", "ANN", now)]
+    assert allowed == [SLOWED_SECONDS * step for step in (1, 2, 3)]
+    assert all(guesses.allow("here", "Ann", 30 + MEMORY_SECONDS) for _ in range(FREE_GUESSES))
+
+
+@pytest.mark.parametrize(
+    ("connected", "caller", "is_refused"),
+    [
+        ("192.0.2.1", "192.0.2.1", True),
+        ("192.0.2.1", "192.0.2.2", False),
+        ("192.0.2.1", "::ffff:192.0.2.1", True),
+        ("2001:db8::1", "2001:db8::2", True),
+        ("2001:db8::1", "2001:db8:0:1::1", False),
+        ("127.0.0.1", "127.0.0.1", False),
+        ("::1", "::1", False),
+    ],
+)
+def test_one_address_gets_only_a_few_places(connected, caller, is_refused):
+    others = [Origin(connected)] * STANDARD_PER_ADDRESS
+
+    assert bool(Places(32, None).refusal(Origin(caller), others)) == is_refused
+    assert not Places(32, None).refusal(Origin(caller), others[1:])
 
 
 def test_a_call_is_logged_as_one_line_of_plain_text_whatever_the_name():

@@ -5,9 +5,11 @@ from contextlib import nullcontext
 import pytest
 
 from games.kit.limits import LimitReached
+from games.redorblack.store import open_store
 from retro.serve.caller.accounts import Accounts
 from retro.serve.caller.login import NAME_TRIES, LogIn
 from tests.games.kit.caller import Caller
+from tests.games.redorblack.coups import account
 from tests.retro.serve.callers import PASSWORD, enrol
 
 
@@ -70,6 +72,17 @@ def test_a_name_that_the_scoreboard_would_show_otherwise_is_not_given_out(log_in
 
     assert "New password" not in caller.text
     assert caller.text.count("Name: ") == 2
+
+
+@pytest.mark.parametrize("name", ["Ann Roe", "lucky", "Zo?"])
+def test_a_name_that_shows_just_like_another_players_is_refused(log_in, tmp_path, name):
+    with open_store(tmp_path) as store:
+        for user, alias in ("Ánn Roe", None), ("Bob Ray", "Lucky"), ("Zoж", None):
+            account(store, user, alias=alias).visit()
+
+    caller = call(log_in, f"{name}\r")
+
+    assert "looks just like" in caller.text and "New password" not in caller.text
 
 
 def test_a_name_taken_meanwhile_stays_with_whoever_was_first(log_in, tmp_path):

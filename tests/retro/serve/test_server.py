@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from multiprocessing import active_children
 
 from hal.clock import RealClock
-from retro.serve.server.guesses import MOST_GUESSES
+from retro.serve.server.guesses import FREE_GUESSES, SLOWED_SECONDS
 from retro.serve.server.log import Log
 from retro.serve.server.server import HASHES_AT_ONCE, Server
 from retro.serve.settings import Origin, Settings
@@ -104,19 +104,21 @@ def test_passwords_are_hashed_a_few_at_a_time_and_a_dead_process_gives_up_its_tu
         last.expect(MENU)
 
 
-def test_calling_again_buys_no_more_guesses(tmp_path):
+def test_calling_again_buys_no_faster_guesses_and_the_owner_still_gets_in(tmp_path):
     with server(tmp_path) as board:
-        for _ in range(MOST_GUESSES // 2):
+        for _ in range(FREE_GUESSES // 2):
             caller = board.call()
             caller.expect("Name: ", "Ann\rguess 1\rguess 2\r")
         for caller in board.callers:
             caller.expect("not the password")
             caller.expect("not the password")
 
+        board.clock.skipped -= 1000  # However slow this machine is, the next try is not yet due.
         caller = board.call()
         caller.expect("Name: ", f"Ann\r{PASSWORD}\r")
-        caller.expect("Too many wrong passwords for that name")
-        board.clock.skipped += 600
-        board.call().log_in("Ann")
-
+        caller.expect("Please wait")
         assert MENU not in caller.text
+
+        board.processes[-1].started += 1000
+        board.clock.skipped += 1000 + SLOWED_SECONDS
+        caller.expect(MENU)

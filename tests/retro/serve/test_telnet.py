@@ -225,3 +225,11 @@ def test_a_port_in_use_is_named_with_the_cure(tmp_path):
 
     assert done.returncode == 1
     assert done.stderr.count("\n") == 1 and "pick another port" in done.stderr
+
+
+def test_callers_past_the_limit_for_one_address_are_told_that_the_lines_are_busy(tmp_path):
+    with serving(tmp_path, "--telnet", 0, "--max-per-address", 1) as server:
+        server.call().expect("Name: ")
+
+        server.call().expect("All lines are busy")
+        server.logs("turned away: --max-per-address was reached")

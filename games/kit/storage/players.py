@@ -1,0 +1,126 @@
+"""A dictionary for each of a door's players, kept in a `Store`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, Self
+
+from games.kit.names import clean_name, player_key
+from games.kit.storage.errors import StoreError, damaged
+from games.kit.storage.store import Store
+
+if TYPE_CHECKING:
+    from hal import Machine
+
+APPLICATION_ID = int.from_bytes(b"RPLY")
+MIGRATIONS = [
+    [
+        "CREATE TABLE players (key TEXT PRIMARY KEY, name TEXT NOT NULL, record TEXT NOT NULL)",
+        "CREATE TABLE world (key TEXT PRIMARY KEY, name TEXT NOT NULL, record TEXT NOT NULL)",
+    ]
+]
+
+Record = dict[str, Any]
+
+
+def open_store(path: Path, *, writable: bool = True) -> Store:
+    return Store(path, APPLICATION_ID, MIGRATIONS, writable=writable)
+
+
+class Players:
+    """The file `file_name` in the call's data folder. Use it in a `with`.
+
+    A record holds whatever JSON can, and `defaults` fill in the fields that it lacks. Wherever a
+    name is left out, the caller is meant.
+    """
+
+    def __init__(self, pc: Machine, file_name: str, /, **defaults: object) -> None:
+        # These are loaded here so that a game that needs only `Store` starts without them.
+        import json
+
+        from games.kit import rtc
+        from games.kit.call import Call
+
+        self._json, self._call = json, Call.of(pc)
+        self._defaults = json.dumps(defaults)
+        self._editing: dict[tuple[str, str], Record] = {}
+        self._store = open_store(self._call.data / file_name)
+        with suppress(StoreError):  # A backup that fails is no reason to turn the caller away.
+            self._store.back_up_daily(rtc.today(pc))
+
+    def get(self, name: str | None = None) -> Record:
+        """A copy of the player's record. Changing it saves nothing."""
+        with self._store.reading() as db:
+            return self._load(db, "players", self._key(name), self._defaults)
+
+    @contextmanager
+    def edit(self, name: str | None = None) -> Iterator[Record]:
+        """The player's record, which is saved when the block ends without an exception.
+
+        Other nodes wait meanwhile, so do not wait for the caller inside it. Blocks inside one
+        another are saved together, or not at all.
+        """
+        shown = self._call.name if name is None else None
+        with self._edited("players", self._key(name), name, shown, self._defaults) as record:
+            yield record
+
+    @contextmanager
+    def world(self, **defaults: object) -> Iterator[Record]:
+        """Like `edit`, for the one record that belongs to no player, such as a jackpot."""
+        with self._edited("world", "", "", None, self._json.dumps(defaults)) as record:
+            yield record
+
+    def top(self, field: str, count: int | None = 10) -> list[tuple[str, Record]]:
+        """Names fit to show, with their records, highest `field` first. `None` gives everyone."""
+        with self._store.reading() as db:
+            rows = db.execute("SELECT name, record FROM players ORDER BY rowid").fetchall()
+        everyone = [(name, self._decode(text, self._defaults)) for name, text in rows]
+        ranked = [player for player in everyone if player[1].get(field) is not None]
+        return sorted(ranked, key=lambda player: player[1][field], reverse=True)[:count]
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _key(self, name: str | None) -> str:
+        if (name := self._call.user if name is None else name) is None:
+            raise ValueError("this call has no user; ask the player for a name, and pass it")
+        return player_key(name)
+
+    @contextmanager
+    def _edited(
+        self, table: str, key: str, name: str | None, shown: str | None, defaults: str
+    ) -> Iterator[Record]:
+        """`name` is for a new row. `shown` replaces the name of an old one too."""
+        if (table, key) in self._editing:  # Two copies of one record would lose a change.
+            yield self._editing[table, key]
+            return
+        with self._store.transaction() as db:
+            record = self._editing[table, key] = self._load(db, table, key, defaults)
+            try:
+                yield record
+            finally:
+                del self._editing[table, key]
+            db.execute(
+                f"""INSERT INTO {table} VALUES (?, ?, ?) ON CONFLICT (key)
+                DO UPDATE SET record = excluded.record, name = {"excluded." * bool(shown)}name""",
+                (key, clean_name(shown or name or ""), self._json.dumps(record)),
+            )
+
+    def _load(self, db: Connection, table: str, key: str, defaults: str) -> Record:
+        row = db.execute(f"SELECT record FROM {table} WHERE key = ?", (key,)).fetchone()
+        return self._decode(row[0] if row else "{}", defaults)
+
+    def _decode(self, text: str, defaults: str) -> Record:
+        try:
+            return {**self._json.loads(defaults), **self._json.loads(text)}
+        except (ValueError, TypeError):
+            raise damaged(self._store.path, "a record is not a JSON object") from None

@@ -1,0 +1,88 @@
+"""A real door and its data: namesakes, a locked file, a damaged one, and the call log."""
+
+import re
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+
+from games.redorblack.store import check_folder, open_store
+from tests.games.redorblack.coups import account, win
+from tests.retro.doors import Board, reach_menu
+from tests.support.programs import retro
+
+NAME = "Tobias Wrenfield"  # the real name in ENiGMA½'s DOOR.SYS; its line 36 is the alias
+
+
+@pytest.fixture
+def board(tmp_path):
+    return Board(tmp_path)
+
+
+def bankroll_of(board, alias):
+    board.drop("enigma-doorsys", {36: alias})
+    return re.search(rb"You leave with \$([\d,]+)", board.run("--date", "1991-09-01").stdout)[1]
+
+
+@pytest.mark.parametrize("stored_alias", ["quillon", None])
+def test_two_users_of_one_real_name_are_two_players_and_the_stored_one_keeps_the_data(
+    board, stored_alias
+):
+    with open_store(board.data) as store:
+        win(account(store, NAME, alias=stored_alias), 500)
+    # With no alias on file, the first who calls is taken for the stored player.
+    order = ["moth", "quillon", "Moth"] if stored_alias else ["quillon", "moth"]
+
+    seen = {alias: bankroll_of(board, alias) for alias in order}
+
+    assert seen == {alias: b"2,000" if alias == "quillon" else b"1,000" for alias in order}
+    assert len(board.rows("SELECT * FROM players")) == 2
+
+
+def test_a_caller_who_changed_alias_gets_the_old_data_once_the_sysop_merges_them(board):
+    with open_store(board.data) as store:
+        win(account(store, NAME, alias="quillon"), 500)
+    bankroll_of(board, "moth")
+
+    assert retro("data", "merge", f"{NAME} (moth)", NAME, "--data", board.data).returncode == 0
+    assert bankroll_of(board, "moth") == b"2,000"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs an inherited socket")
+@pytest.mark.parametrize("locked_from_the_start", [True, False])
+def test_a_hang_up_ends_the_wait_for_a_locked_file(board, locked_from_the_start):
+    check_folder(board.data)
+    with closing(sqlite3.connect(board.data / "ROB.DAT", isolation_level=None)) as other:
+        if locked_from_the_start:
+            other.execute("BEGIN EXCLUSIVE")
+        with board.on_inherited_socket() as (caller, door, _):
+            if not locked_from_the_start:
+                reach_menu(caller)
+                other.execute("BEGIN EXCLUSIVE")
+                caller.send("p")
+            caller.hang_up()
+
+            assert door.wait(30) == 0  # The lock is waited for twice as long, and then it is 1.
+    assert board.log == ""
+
+
+def test_the_door_and_the_check_both_name_a_day_that_is_no_date(board):
+    with open_store(board.data) as store:
+        win(account(store), 5)
+        with store.transaction() as db:
+            db.execute("UPDATE days SET day = 'soon'")
+
+    results = board.run(), retro("check", f"/P{board.node}", "--data", board.data)
+
+    assert all(it.returncode == 1 and ", not a date" in str(it.stderr) for it in results)
+    assert "'soon', not a date" in board.log and "Traceback" not in board.log
+
+
+def test_the_call_log_has_one_line_for_each_call(board, tmp_path):
+    for keys in (" q", " "):
+        board.run("--call-log", tmp_path / "calls", keys=keys)
+
+    line = r'\d{4}-\d\d-\d\d \d\d:\d\d:\d\d rob "moth" \d+s '
+    assert re.fullmatch(f"{line}quit\n{line}hung up\n", (tmp_path / "calls").read_text())
+    assert b"--call-log" in board.run("--call-log", tmp_path / "no" / "calls").stderr
