@@ -19,6 +19,7 @@ COMMANDS = {
     "term": "a terminal in a window, which shows the games' own pixels",
     "serve": "answer callers on a serial line, a modem or telnet",
     "check": "say what a drop file holds, and whether a door's set-up works",
+    "data": "list, rename, merge and remove players; check, back up and restore their data",
     "scores": "show Red Or Black's standings",
     "solve": "say whether a Monte Carlo deal can be won",
     "replay": "play back a journal made with --record",

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from games.kit.call import Call
 from games.kit.cards import Generator
+from games.kit.storage.locks import while_waiting
 from hal import Line, Machine, Quit
 from hal.clock import RealClock
 from hal.host import Watcher
@@ -90,6 +91,12 @@ class Session:
                     self._last_machine, call = pc, replace(call, seed=self._seed, **known)
                     if self._window:
                         self._window.show(View(pc), program.title)
+                    # A hang-up or a signal must end a wait for a locked data file.
+                    wrapping.enter_context(while_waiting(lambda: pc.wait(0)))
+                    if self.connection.is_door and call.alias not in (None, call.user):
+                        from retro.door.namesakes import told_apart
+
+                        call = told_apart(call)
                     if wrapper:
                         call = wrapping.enter_context(wrapper(pc, call, program))
                     call.connect(pc)
