@@ -34,6 +34,9 @@ _SENT_FOR = {
     **{Key.of(name).code: b"\x1b[%d~" % number for number, name in _BY_NUMBER.items()},
     **{Key.of(name).code: b"\x1b[" + letter.encode() for letter, name in _BY_LETTER.items()},
 }
+# xterm adds a parameter to a key's sequence: 1, plus 1 for Shift, 2 for Alt and 4 for Ctrl.
+_XTERM_MODIFIERS = (1, "shift+"), (2, "alt+"), (4, "ctrl+")
+_MODIFIED_FUNCTION_KEYS = {"P": "f1", "Q": "f2", "S": "f4"}  # F3's looks like a cursor position
 _XTERM_BUTTONS = (1, 4, 2)  # left, middle, right
 _MOTION, _WHEEL = 32, 64
 
@@ -75,8 +78,14 @@ def escape_timeout(byte_time: float) -> float:
 
 
 class InputDecoder:
-    def __init__(self, charset: str) -> None:
-        self._text = input_decoder(charset)
+    """Turns a terminal's bytes into keys, mouse reports and answers.
+
+    With `modifiers`, ESC straight before a character means Alt, and Ctrl+Left is not Left.
+    Without, they are Esc and then the character, and Left, which is what a door expects.
+    """
+
+    def __init__(self, charset: str, modifiers: bool = False) -> None:
+        self._text, self._modifiers = input_decoder(charset), modifiers
         self._held = b""
         self._after_return = False
         self._buttons = 0
@@ -86,9 +95,11 @@ class InputDecoder:
         return bool(self._held)
 
     def flush(self) -> list[Input]:
-        """Nothing more came: a lone ESC was the key, and half a sequence was noise."""
+        """Call this after a silence. A lone ESC was the key, and half a sequence is dropped."""
         held, self._held = self._held, b""
         self._after_return &= not held
+        if self._modifiers and held == b"\x1bO":
+            return [Key.of("alt+O")]
         return [Key.of("escape")] if held == b"\x1b" else []
 
     def feed(self, data: bytes) -> list[Input]:
@@ -134,6 +145,9 @@ class InputDecoder:
         if head[:1] == b"O" and chr(head[1]) in _AFTER_SS3:
             found.append(Key.of(_AFTER_SS3[chr(head[1])]))
             return at + 3
+        if self._modifiers and head[:1] != b"[" and 0x21 <= head[0] <= 0x7E:
+            found.append(Key.of("alt+" + chr(head[0])))
+            return at + 2
         if head[:1] != b"[":
             found.append(Key.of("escape"))
             return at + 1
@@ -145,10 +159,13 @@ class InputDecoder:
     def _csi(self, csi: Csi, found: list[Input]) -> None:
         number = csi.number(default=0)
         name = _BY_NUMBER.get(number) if csi.final == "~" else _BY_LETTER.get(csi.final)
+        if number == 1 and len(csi.parameters) == 2:
+            name = name or _MODIFIED_FUNCTION_KEYS.get(csi.final)
         if csi.private == "<" and csi.final in ("M", "m"):
             self._mouse(number, csi.number(1), csi.number(2), csi.final == "M", found)
         elif name and not csi.private:
-            found.append(Key.of(name))
+            held = csi.number(1) - 1 if self._modifiers else 0
+            found.append(Key.of("".join(it for bit, it in _XTERM_MODIFIERS if held & bit) + name))
         else:
             found.append(csi)
 

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable
 
-from hal.ansi.keys import encode_key
+from hal.ansi.keys import encode_click, encode_key
+from hal.drivers.console import MOUSE_BUTTONS, SGR_MOUSE
+from hal.events import Event, Mouse
 from hal.host import Host
 from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.filter import Filter
 from hal.lines.line import Line
 from hal.machine import Machine
+from hal.screens.probe import Terminal
 
 
 class LocalTerminal(Line, Host):
@@ -17,11 +20,22 @@ class LocalTerminal(Line, Host):
     def __init__(self, baud: int | None) -> None:
         super().__init__(baud)
         self._typed = bytearray()
+        self._buttons = 0
         self._pc: Machine | None = None
 
     def show_on(self, pc: Machine) -> None:
         self._pc = pc
+        pc.resident[Terminal] = Terminal(True, "cp437", rows=25, mouse=True, music=True)
         pc.scheduler.attach(self)
+
+    def note_input(self, given: Event | bytes) -> None:
+        if self._pc and isinstance(given, Mouse):
+            before, self._buttons = self._buttons, given.buttons
+            if {MOUSE_BUTTONS, SGR_MOUSE} <= self._pc.console.modes:
+                self._take_keys(BUFFER_SIZE)  # they were typed before the click
+                row = given.y // self._pc.ega.crtc.row_height
+                self._typed += encode_click(given.x // 8, row, before, given.buttons)
+                del self._typed[BUFFER_SIZE:]
 
     def present(self) -> None:
         assert self._pc
@@ -43,14 +57,17 @@ class LocalTerminal(Line, Host):
         return len(data)
 
     def read(self, limit: int = 4096) -> bytes:
+        self._take_keys(limit)
+        data = bytes(self._typed[:limit])
+        del self._typed[:limit]
+        return data
+
+    def _take_keys(self, limit: int) -> None:
         while self._pc and len(self._typed) < limit:
             if (code := self._pc.keyboard.peek(enhanced=True)) is None:
                 break
             self._pc.keyboard.drop()
             self._typed += encode_key(code)
-        data = bytes(self._typed[:limit])
-        del self._typed[:limit]
-        return data
 
 
 class Tap(Filter):

@@ -17,6 +17,7 @@ from hal.machine import Machine
 from hal.scheduler import BACKLOG, POLL_SLICE
 from hal.screens.kinds import ScreenKind
 from hal.screens.probe import Terminal
+from hal.screens.screen import PICTURE_KEY
 from hal.screens.second_chance import TerminalArrived
 
 _INPUT_BITE = 256
@@ -28,6 +29,8 @@ class Mirror(Host):
         self._pc = pc
         self.buffers = LineBuffers(line, pc.clock)
         self.screen = kind.load()(pc, terminal, line.byte_time)
+        self.picture_keys = 0  # how many have been typed and not yet obeyed
+        self.has_had_input = False
         self._outbox = bytearray()
         self._closing = False
         self._taken, self._taken_at = (0, 0), 0.0
@@ -36,22 +39,34 @@ class Mirror(Host):
         pc.scheduler.attach(self.buffers)
         pc.scheduler.attach(self)
 
-    def close(self, show_last_frame: bool) -> None:
-        """Queue what restores the terminal. The caller drains the port."""
+    def offer_picture_key(self) -> None:
+        """Count Ctrl-T in `picture_keys` instead of giving it to the program, and say so."""
+        self.screen.caption = b"Ctrl-T changes between graphics and text."
+
+    def change_screen(self, kind: ScreenKind, terminal: Terminal) -> None:
+        """Drop what is still unsent, and show the same machine in another way."""
+        old = self.screen
+        self.screen = kind.load()(self._pc, terminal, self.buffers.line.byte_time)
+        self.screen.caption = old.caption
+        self.buffers.purge_output()
+        self._outbox[:] = old.finish() + old.wipe
+
+    def close(self, show_last_frame: bool, wipe: bool = False) -> None:
+        """Queue the bytes that restore the terminal. Whoever calls this must drain the line."""
         if show_last_frame:
             with suppress(Quit):
                 self._send_last_frame()
         self._closing = True
         self.buffers.purge_output()
         self._outbox.clear()
-        self.buffers.send(self.screen.finish())
+        self.buffers.send(self.screen.finish() + self.screen.wipe * wipe)
 
     def watch_for_another_terminal(self) -> None:
         if self.screen.has_wrong_terminal:
             raise TerminalArrived
 
     def unread_keys(self) -> bytes:
-        """What was typed and never taken, as a terminal would send it to the next program."""
+        """The keys that the program never read, as bytes for the next program's line."""
         keyboard, codes = self._pc.keyboard, []
         while (code := keyboard.peek(enhanced=True)) is not None:
             codes.append(code)
@@ -75,14 +90,19 @@ class Mirror(Host):
                 self.screen.receive(self.buffers.receive(1))
             return
         if len(self._pc.scheduler.events) < BACKLOG:
-            self._pc.post(*self.screen.receive(self.buffers.receive(_INPUT_BITE)))
+            for event in self.screen.receive(self.buffers.receive(_INPUT_BITE)):
+                self.has_had_input = True
+                if self.screen.caption and isinstance(event, Key) and event[0] == PICTURE_KEY.code:
+                    self.picture_keys += 1
+                else:
+                    self._pc.post(event)
         if self.buffers.carrier_lost and not (
             self.buffers.line.lingers and self._is_still_playing()
         ):
             raise Hangup("the carrier has gone")
 
     def _is_still_playing(self) -> bool:
-        """Keys from a pipe that has ended count for as long as the program goes on taking them."""
+        """After a pipe has ended, the program runs on for as long as it is taking its keys."""
         pc = self._pc
         taken = pc.scheduler.delivered, pc.bus.word(bda.KEY_HEAD)
         if taken != self._taken:

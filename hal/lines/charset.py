@@ -1,4 +1,4 @@
-"""CP437 for a terminal that speaks UTF-8, or only ASCII."""
+"""CP437 for a terminal that speaks UTF-8, only ASCII, or CP437 without its suits."""
 
 import codecs
 import re
@@ -10,7 +10,8 @@ from hal.lines.filter import Filter
 from hal.lines.line import Line
 
 CHARSETS = ("cp437", "utf8", "ascii")
-# Terminals obey these. The other bytes below 20h are pictures to a BBS caller.
+LETTER_SUITS = "cp437 with letters for suits"
+# Terminals obey these bytes. A BBS terminal draws the others below 20h as pictures.
 CONTROLS = b"\x00\x07\x08\x09\x0a\x0c\x0d\x0e\x1a\x1b"
 
 _AFTER_RESET = re.compile(rb"(?<=\x1b\[0)(?=[;m])(?![0-9;]*[^0-9;m])")
@@ -42,8 +43,9 @@ def glyphs(charset: str) -> list[bytes]:
     plain = [ascii_lookalike(character).encode() for character in CP437]
     if charset == "ascii":
         return plain
-    # Only the suits are safe below 20h, and telnet would eat FFh.
-    safe = {*range(0x03, 0x07), *range(0x20, 0x7F), *range(0x80, 0xFF)}
+    # Below 20h only the suits are safe to send, and telnet would take FFh for a command.
+    suits = () if charset == LETTER_SUITS else range(0x03, 0x07)
+    safe = {*suits, *range(0x20, 0x7F), *range(0x80, 0xFF)}
     return [bytes([code]) if code in safe else plain[code] for code in range(256)]
 
 
@@ -52,17 +54,23 @@ class Transcoder(Filter):
 
     def __init__(self, inner: Line, charset: str) -> None:
         super().__init__(inner)
-        self._table = list(glyphs(charset))
-        for code in CONTROLS:
-            self._table[code] = bytes([code])
         self._decoder = input_decoder(charset)
         self._tail = b""
         self.has_set_colours = False
+        self.use_glyphs(charset)
+
+    def use_glyphs(self, glyph_set: str) -> None:
+        """From now on, write in this character set. With "cp437", every byte passes as it is."""
+        self._table = [] if glyph_set == "cp437" else list(glyphs(glyph_set))
+        for code in CONTROLS if self._table else ():
+            self._table[code] = bytes([code])
 
     def encode(self, data: bytes) -> bytes:
+        if not self._table:
+            return data
         text = self._tail + b"".join([self._table[code] for code in data])
         held, self._tail = len(self._tail), text[-3:]
-        # A BBS screen's reset means grey on black, and such a terminal's own may be the reverse.
+        # To a BBS program ESC [ 0 m means grey on black, but this terminal may be black on white.
         coloured = _AFTER_RESET.sub(lambda at: b";37;40" * (at.start() >= held), text)
         self.has_set_colours |= coloured != text
         return coloured[held:]

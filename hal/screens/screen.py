@@ -8,12 +8,16 @@ from hal.machine import Machine
 from hal.screens.probe import Terminal
 
 REPAINT = Key.of("ctrl+l")
+PICTURE_KEY = Key.of("ctrl+t")  # changes between graphics, text and plain text
+CLEAR = b"\x1b[0m\x1b[2J\x1b[H"
 _TERMINAL_READY = Csi("", (0,), "n")  # from a `retro term` that has just been opened
 
 
 class Screen:
     has_wrong_terminal = False  # the far end has been swapped for one that cannot show this
     is_parted = True  # after `finish`: nothing more will come that the next program would misread
+    caption = b""  # a line of text to show under the picture, if there is a place for it
+    wipe = b""  # after `finish`, this takes the picture off the terminal
 
     def __init__(self, pc: Machine, terminal: Terminal, byte_time: float) -> None:
         self._pc, self._terminal, self._byte_time = pc, terminal, byte_time
@@ -28,7 +32,7 @@ class Screen:
 
     @property
     def settled(self) -> bool:
-        """The far end has all that there is to send, and nothing here is waiting on time."""
+        """True when the far end has the whole picture, and no time-out is running here."""
         raise NotImplementedError
 
     def progress(self, line: Line) -> int:
@@ -36,16 +40,20 @@ class Screen:
         return line.bytes_sent
 
     def finish(self) -> bytes:
-        """What leaves the terminal as it was found, even if a send was cut short."""
+        """The bytes that restore the terminal's modes, even if a send was cut short."""
         raise NotImplementedError
 
 
 class TerminalScreen(Screen):
     """A screen on a stock terminal, whose input is keys and xterm's mouse reports."""
 
+    wipe = CLEAR
+
     def __init__(self, pc: Machine, terminal: Terminal, byte_time: float) -> None:
         super().__init__(pc, terminal, byte_time)
-        self._decoder = InputDecoder(terminal.charset)
+        self._decoder = InputDecoder(terminal.charset, modifiers=True)
+        self._alt_on = b"\x1b[?1036h" * terminal.alt_is_eighth_bit
+        self._alt_off = self._alt_on.replace(b"h", b"l")
         self._last_input_at = 0.0
         self._sent_changes: object = None
 

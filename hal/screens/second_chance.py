@@ -12,8 +12,24 @@ class TerminalArrived(Quit):
     """A terminal answers where none did, or another has taken over; the program starts again."""
 
 
+class LateGlance(Filter):
+    """Watches for the answer to the suit test, after `glance` has given up waiting for it."""
+
+    def __init__(self, inner: Line) -> None:
+        super().__init__(inner)
+        self._decoder = InputDecoder("ascii")
+        self.suits: bool | None = None  # as in `Terminal`, once the answer has come
+
+    def decode(self, data: bytes) -> bytes:
+        for item in self._decoder.feed(data) if self.suits is None else ():
+            if isinstance(item, Csi) and item.final == "R":
+                self.suits = item.number(1) > 1
+                break
+        return data
+
+
 class SecondChance(Filter):
-    """Asks once more, at the first sign of life."""
+    """Asks for the cursor's position once more, when the first byte arrives."""
 
     def __init__(self, inner: Line) -> None:
         super().__init__(inner)
@@ -26,7 +42,8 @@ class SecondChance(Filter):
         if data and (self._asked_at is None or self.now() - self._asked_at < patience):
             found = self._decoder.feed(data)
             self._answered |= any(isinstance(item, Csi) and item.final == "R" for item in found)
-            # If this is the probe's own late answer, a second one would mislead the next probe.
+            # These bytes may be the late answer to the probe itself. Then we must not ask again,
+            # because the next probe would take the second answer for its own.
             could_be_answer = self._answered or (self._decoder.holding and not found)
             if self._asked_at is None and not could_be_answer:
                 self._asked_at = self.now()

@@ -11,13 +11,15 @@ from hal.screens.probe import Terminal
 from hal.screens.screen import TerminalScreen
 
 MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1006l\x1b[?1000l"
-HIDE_CURSOR, SHOW_CURSOR, CLEAR = b"\x1b[?25l", b"\x1b[?25h", b"\x1b[0m\x1b[2J\x1b[H"
-_ERASE = b"\x1b[2J\x1b[H"  # in the current colours: a terminal's own may be black on white
+HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
+# This erases in the current colours, because the terminal's own may be black on white.
+_ERASE = b"\x1b[2J\x1b[H"
 SETTLE_SECONDS = 0.25
 
 Cell = tuple[int, int]  # character, attribute
 _BLANK: Cell = 0x20, 0x07
 _NO_GRAPHICS = b"This program shows graphics. Call with retro term or a sixel terminal."
+_GRAPHICS_ARE_OFF = b"This program shows graphics. Press Ctrl-T until they are back."
 _WORTH_A_MOVE = 4  # fewer unchanged cells than this are cheaper to send again than to skip
 
 
@@ -33,11 +35,11 @@ def _as_seen(character: int, attribute: int) -> Cell:
     return character, attribute & 0x7F
 
 
-def read_page(pc: Machine) -> Page:
-    """The cells that the CRTC shows. The far end has a mouse pointer of its own."""
+def read_page(pc: Machine, in_graphics: bytes = _NO_GRAPHICS) -> Page:
+    """The cells that the CRTC shows, without the mouse pointer, since the far end has its own."""
     ega, chip = pc.ega, pc.ega.crtc
     if ega.attributes.graphics:
-        return Page([[(character, 0x07) for character in _NO_GRAPHICS]], None)
+        return Page([[(character, 0x07) for character in in_graphics]], None)
     if len(set(ega.colours())) == 1:  # blanked
         return Page([], None)
     start, rows, cursor = chip.address(crtc.START_ADDRESS), [], None
@@ -52,15 +54,17 @@ def read_page(pc: Machine) -> Page:
     return Page(rows, cursor)
 
 
-def _rendition(attribute: int) -> bytes:
+def rendition(attribute: int) -> bytes:
     bright = b"1;" if attribute & 8 else b""
     return b"\x1b[0;%s3%d;4%dm" % (bright, PC_COLOUR[attribute & 7], PC_COLOUR[attribute >> 4])
 
 
 class AnsiScreen(TerminalScreen):
+    """Sends the cells that have changed."""
+
     def __init__(self, pc: Machine, terminal: Terminal, byte_time: float) -> None:
         super().__init__(pc, terminal, byte_time)
-        self._glyphs = glyphs(terminal.charset)
+        self._glyphs = glyphs(terminal.glyph_set)
         self._top = 0  # the first row shown, where the terminal has too few
         self._forget_screen()
 
@@ -76,17 +80,14 @@ class AnsiScreen(TerminalScreen):
     def update(self) -> bytes:
         if self._sent_changes == self._pc.ega.changes:
             return b""
-        page = read_page(self._pc)
+        is_by_choice = self.caption and self._terminal.sixel
+        page = read_page(self._pc, _GRAPHICS_ARE_OFF if is_by_choice else _NO_GRAPHICS)
         height, width = min(self._terminal.rows, 50), min(self._terminal.columns, 80)
         self._sent_changes = self._pc.ega.changes
         out = bytearray()
         if not self._shown:
-            out += (
-                _rendition(_BLANK[1])
-                + _ERASE
-                + HIDE_CURSOR
-                + (MOUSE_ON if self._terminal.mouse else b"")
-            )
+            out += rendition(_BLANK[1]) + _ERASE + HIDE_CURSOR
+            out += MOUSE_ON * self._terminal.mouse + self._alt_on
             self._shown = [[_BLANK] * width for _ in range(height)]
         if page.cursor:
             self._top = max(page.cursor[0] - height + 1, min(self._top, page.cursor[0]))
@@ -118,7 +119,7 @@ class AnsiScreen(TerminalScreen):
             for character, attribute in cells[first : column + 1]:
                 same_paper = self._attribute is not None and self._attribute >> 4 == attribute >> 4
                 if attribute != self._attribute and not (character == 0x20 and same_paper):
-                    out += _rendition(attribute)
+                    out += rendition(attribute)
                     self._attribute = attribute
                 out += self._glyphs[character]
             # At the right edge, terminals wrap in different ways.
@@ -140,11 +141,15 @@ class AnsiScreen(TerminalScreen):
 
     def finish(self) -> bytes:
         used = [row for row, cells in enumerate(self._shown, 1) if set(cells) != {_BLANK}]
-        mouse = MOUSE_OFF if self._terminal.mouse else b""
-        return b"\x1b[0m" + mouse + SHOW_CURSOR + b"\x1b[%d;1H\r\n" % max(used, default=1)
+        modes = MOUSE_OFF * self._terminal.mouse + self._alt_off + SHOW_CURSOR
+        return b"\x1b[0m" + modes + b"\x1b[%d;1H\r\n" % max(used, default=1)
 
 
 class AsciiScreen(TerminalScreen):
+    """Prints the whole text again each time that it has changed and then stood still."""
+
+    wipe = b""
+
     def __init__(self, pc: Machine, terminal: Terminal, byte_time: float) -> None:
         super().__init__(pc, terminal, byte_time)
         self._glyphs = glyphs("ascii")

@@ -11,9 +11,12 @@ from retro.session.connection import Connection
 
 
 def choose_screen(
-    connection: Connection, fossil: bool, ask_terminal: Callable[[], Terminal]
+    connection: Connection,
+    fossil: bool,
+    known: Terminal | None,
+    ask_terminal: Callable[[], Terminal],
 ) -> tuple[Terminal, ScreenKind]:
-    """The terminal is asked only if something is left open."""
+    """The terminal is asked only if it is not `known` yet, and the options leave something open."""
     assert connection.line
     named, charset = SCREENS.get(connection.screen), connection.charset
     if not named and (not connection.call.ansi or (fossil and charset == "ascii")):
@@ -22,7 +25,9 @@ def choose_screen(
         return Terminal(charset="ascii" if charset == "auto" else charset), named
     needs_size = not fossil and (not named or named.asks_size)
     needs_charset = charset == "auto" and (not named or named.has_charset)
-    terminal = ask_terminal() if needs_size or needs_charset else Terminal()
+    # A BBS says that its caller has CP437 even when it converts that, and loses the suits.
+    needs_asking = needs_size or needs_charset or connection.is_door
+    terminal = known or (ask_terminal() if needs_asking else Terminal())
     if not terminal.answers and (named or connection.is_door or (fossil and charset != "auto")):
         terminal = Terminal(answers=True, charset=_likely_charset(connection), mouse=True)
     if connection.is_own_terminal and (terminal.columns < 79 or terminal.rows < 23):

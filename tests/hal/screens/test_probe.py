@@ -73,4 +73,4 @@ def test_nothing_is_left_on_the_screen():
 
 
 def test_keys_typed_among_the_answers_are_kept():
-    assert probed(TMUX, typed=b"k")[2] == b"kkkk"
+    assert probed(TMUX, typed=b"k")[2] == b"kkkkk"

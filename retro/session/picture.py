@@ -1,0 +1,102 @@
+"""Ctrl-T: the key that changes between graphics, text and plain text."""
+
+from pathlib import Path
+
+from games.kit.call import Call, ReplayedCall
+from hal import Machine, Quit
+from hal.hosts.mirror import Mirror
+from hal.screens.door import DoorScreen
+from hal.screens.kinds import ANSI, SCREENS, TILES, ScreenKind
+from hal.screens.probe import Terminal
+from retro.program import Program
+from retro.session.connection import Connection
+from retro.session.picture_store import Choice, recall, remember
+
+
+class ViewChanged(Quit):
+    """The player wants the program's other view, so it must be started again."""
+
+
+class Chooser:
+    """The player's choice during one call. It is read and saved once we know who they are."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.choice = Choice()
+        self._folder: Path = connection.call.data
+        self._user: str | None = None
+        self._has_chosen = False
+        named = SCREENS.get(connection.screen)
+        self._insists_on_graphics = bool(named and named.pixels and not connection.is_door)
+
+    def introduce(self, user: str | None) -> None:
+        if user is None or user == self._user:
+            return
+        self._user = user
+        if self._has_chosen:  # at the log-in or the menu
+            remember(self._folder, user, self.choice)
+        else:
+            self.choice = recall(self._folder, user)
+            if self._insists_on_graphics:
+                self.choice = self.choice._replace(text=False)
+
+    def step(self, presses: int, has_graphics: bool) -> None:
+        for _ in range(presses):
+            self.choice, self._has_chosen = self.choice.next(has_graphics), True
+        if self._user is not None:
+            remember(self._folder, self._user, self.choice)
+
+
+def has_picture_key(program: Program, connection: Connection, best: ScreenKind) -> bool:
+    """False where the key has nothing to change, or the program may need it."""
+    if not best.colour:
+        return False
+    if best is TILES and not (program.fossil or program.has_text_view):
+        return False  # the picture is exact already
+    if connection.is_door or connection.charset == "auto":
+        return True
+    # A script that is given a character set may be talking to a device, which needs every byte.
+    return connection.screen == "auto" and bool(program.name or not program.fossil)
+
+
+class Picture:
+    """How one run of a program is shown: the best that the terminal can do, less the choice."""
+
+    def __init__(
+        self, program: Program, terminal: Terminal, best: ScreenKind, chooser: Chooser | None
+    ) -> None:
+        """Without a `chooser` the key is not in use."""
+        self._program, self._terminal, self._best, self._chooser = program, terminal, best, chooser
+        self._has_graphics = best.pixels and not program.fossil
+        self._shown = self.kind, self.terminal
+
+    @property
+    def kind(self) -> ScreenKind:
+        wants_text = self._chooser and self._chooser.choice.text
+        return ANSI if self._has_graphics and wants_text else self._best
+
+    @property
+    def terminal(self) -> Terminal:
+        return self._terminal._replace(plain=bool(self._chooser and self._chooser.choice.plain))
+
+    def learn_suits(self, suits: bool | None) -> None:
+        if suits is not None:
+            self._terminal = self._terminal._replace(suits=suits)
+
+    def keep_up(self, pc: Machine, output: Mirror | DoorScreen) -> None:
+        """Obey the key, and show any change. Call it in every slice."""
+        presses, output.picture_keys = output.picture_keys, 0
+        # A replay must not start again, and it belongs to no player.
+        if presses and self._chooser and not isinstance(Call.of(pc), ReplayedCall):
+            self._chooser.step(presses, self._has_graphics)
+        kind, terminal = wanted = self.kind, self.terminal
+        if wanted == self._shown:
+            return
+        if isinstance(output, DoorScreen):
+            if pc.buffers.unsent:  # the redrawing must not land inside an escape sequence
+                return
+            output.redraw(terminal)
+        elif self._program.has_text_view and kind is not self._shown[0]:
+            raise ViewChanged
+        else:
+            output.change_screen(kind, terminal)
+        self._shown, pc.resident[Terminal] = wanted, terminal
