@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from hal.ansi.keys import encode_key
 from hal.bios import bda
-from hal.events import Hangup, Key, Quit
+from hal.events import Hangup, Key, KeyDown, Quit
 from hal.host import Host
 from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
@@ -92,7 +92,8 @@ class Mirror(Host):
         if len(self._pc.scheduler.events) < BACKLOG:
             for event in self.screen.receive(self.buffers.receive(_INPUT_BITE)):
                 self.has_had_input = True
-                if self.screen.caption and isinstance(event, Key) and event[0] == PICTURE_KEY.code:
+                code = event.code if isinstance(event, Key | KeyDown) else None
+                if self.screen.caption and code == PICTURE_KEY.code:
                     self.picture_keys += 1
                 else:
                     self._pc.post(event)
