@@ -1,6 +1,5 @@
 """The monthly tournament: the sysop's terms, and one player's turns, make-up days and bankroll."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
@@ -12,8 +11,7 @@ WINNERS = 3
 WAGER_CEILING = 999_999_999
 
 
-@dataclass(frozen=True)
-class House:
+class House(NamedTuple):
     turns: int = 5  # /T
     max_bet: int = 10_000  # /B
     make_up_days: int = 3  # /M

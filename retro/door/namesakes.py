@@ -1,10 +1,10 @@
 """Gives a caller a player of their own, even if another user of the board has the same name."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from games.kit.aliases import ROSTER
 from games.kit.call import Call
+from games.kit.frozen import replace
 from games.kit.names import player_key
 from games.kit.storage import StoreError
 from hal import clock
