@@ -50,6 +50,7 @@ MONTE_CARLO = Program(
     files=["MC.DAT"],
     name="mc",
     store="games.montecarlo.store",
+    has_text_view=True,
 )
 RED_OR_BLACK = Program(
     _play_red_or_black,

@@ -63,6 +63,7 @@ D  Deal        H  Hint          W       Winning move
 N  New game    O  Options       #       Numbered deals
 Q  Quit        S  Statistics    E, F1   Help
 B  Blank the screen             X, F10  Abort
+Ctrl-T  In a terminal: graphics, text or plain text
 
 #In a dialog
 Tab and the arrows move, Enter presses, and Esc closes.

@@ -83,8 +83,9 @@ class Seat:
                     "Your bankroll and turns are as they were. Please tell the sysop.",
                     Colour.LIGHT_RED,
                 )
-        self._table.say("", f"Au revoir! You leave with ${self._player.bankroll:,}.")
-        self._door.write("\n")
+        self._door.clear()
+        self._door.colour(Colour.WHITE)
+        self._door.write(f"Au revoir! You leave with ${self._player.bankroll:,}.\n")
 
     def _draw_table(self) -> None:
         self._table.draw(self._player.name)

@@ -26,6 +26,7 @@ from retro.session.connection import Connection, own_terminal
 from retro.session.far_end import FarEnd
 from retro.session.local import fitted_locally
 from retro.session.outputs import save_screenshot
+from retro.session.picture import ViewChanged
 from retro.session.signals import StopRequest
 
 if TYPE_CHECKING:
@@ -87,7 +88,10 @@ class Session:
         """What the program returns. `known` adds to the call, as the user's name after a log-in."""
         while True:
             try:
-                with self._fitted(program) as (pc, call), ExitStack() as wrapping:
+                with (
+                    self._fitted(program, known.get("user")) as (pc, call),
+                    ExitStack() as wrapping,
+                ):
                     self._last_machine, call = pc, replace(call, seed=self._seed, **known)
                     if self._window:
                         self._window.show(View(pc), program.title)
@@ -104,6 +108,8 @@ class Session:
                     self._seed = Generator(~self._seed).next()
                     with self._stop.insisting():
                         return program.start(pc)
+            except ViewChanged:
+                continue
             except TerminalArrived:
                 assert self._far_end
                 self._far_end.expect_terminal()
@@ -113,9 +119,11 @@ class Session:
         pc.scheduler.attach(Watcher(self._stop.watch))
         return pc
 
-    def _fitted(self, program: Program) -> AbstractContextManager[tuple[Machine, Call]]:
+    def _fitted(
+        self, program: Program, user: str | None
+    ) -> AbstractContextManager[tuple[Machine, Call]]:
         if self._far_end:
-            return self._far_end.fitted(program, bool(self._window or self._screenshot))
+            return self._far_end.fitted(program, bool(self._window or self._screenshot), user)
         return fitted_locally(program, self.connection, self._baud, self._new_machine)
 
     def _open_window(self, cleanup: ExitStack) -> None:
