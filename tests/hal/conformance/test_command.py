@@ -22,7 +22,7 @@ def test_the_report_goes_by_device_with_each_authority(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert re.search(r"^Mouse\n  ok +mouse/", done.stdout, re.M)
     assert re.search(r"^  ok +mine/blank +my card$", done.stdout, re.M)
-    assert re.search(r"^FOSSIL +(\d+) of \1 +FSC-0015 \1$", done.stdout, re.M)
+    assert re.search(r"^FOSSIL +(\d+) of \1 +FSC-0015 \d+, .*our choice \d+", done.stdout, re.M)
     assert re.search(r"\n(\d+) of \1 cases match\n$", done.stdout)
 
 
