@@ -98,7 +98,7 @@ class MouseDriver(Device):
         elif function == 0x24:
             regs.bx, regs.cx = _VERSION, _PS2_MOUSE << 8
         elif function == 0x26:
-            regs.bx = int(not self._is_enabled)
+            regs.bx = 0 if self._is_enabled else 0xFFFF
             regs.cx, regs.dx = (extent - 1 for extent in self._screen.size)
         elif function == 0x2A:
             answer = state.show_counter, state.shape.hot_x, state.shape.hot_y, _PS2_MOUSE
