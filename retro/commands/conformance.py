@@ -1,6 +1,7 @@
 """Test the emulated hardware against recordings and documents, or test a cable."""
 
 import argparse
+import logging
 from collections import Counter
 from pathlib import Path
 
@@ -45,7 +46,11 @@ def _run_vectors(files: list[Path]) -> int:
         cases = [case for path in vectors.installed_files() + files for case in vectors.load(path)]
     except vectors.VectorError as error:
         raise Failure(str(error)) from None
-    results = [Result(case, first_mismatch(case)) for case in cases]
+    logging.disable(logging.WARNING)  # some cases ask for missing video modes on purpose
+    try:
+        results = [Result(case, first_mismatch(case)) for case in cases]
+    finally:
+        logging.disable(logging.NOTSET)
     print("\n".join(report(results)), flush=True)
     return sum(result.mismatch is not None for result in results)
 
