@@ -7,12 +7,12 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from games.kit.call import Call, ReplayedCall
+from games.kit.frozen import replace
 from games.kit.storage import files as data_files
 from hal import Line, Machine, Quit
 from hal.clock import VirtualClock

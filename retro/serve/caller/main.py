@@ -2,10 +2,10 @@
 
 import socket
 import traceback
-from dataclasses import replace
 from pathlib import Path
 
 from games.kit.call import Call
+from games.kit.frozen import replace
 from games.kit.limits import LimitReached
 from games.kit.storage import StoreError
 from hal import Hangup, Line, Quit
