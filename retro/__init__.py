@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from retro.kit_finder import find_our_kit
-from retro.program import Option, Program
+
+find_our_kit()  # Every module below needs the kit.
+
+from retro.program import Option, Program  # noqa: E402
 
 if TYPE_CHECKING:
     from hal import Machine
 
 __version__ = "0.1.0"
 __all__ = ["Option", "Program", "run"]
-
-find_our_kit()
 
 
 def run(

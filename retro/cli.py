@@ -1,16 +1,24 @@
 """The command line: pick a command, and load only that."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+# Loading makes no garbage, and the collector's searches for it would slow a door's start.
+# ruff: noqa: E402
+gc.disable()
+
 from retro import __version__, programs
 from retro.failure import UsageError, complain, exit_status
 from retro.options import add_play_options
 from retro.parser import Parser
 from retro.programs import COMMANDS
+
+gc.freeze()
+gc.enable()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

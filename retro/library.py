@@ -3,9 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
+from games.kit.frozen import replace
 from retro.failure import exit_status
 from retro.options import add_play_options
 from retro.parser import Parser

@@ -3,9 +3,9 @@
 import argparse
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NoReturn
 
+from games.kit.frozen import replace
 from retro.failure import Failure, UsageError
 from retro.program import Option, Program
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from games.kit.frozen import Frozen
 
 if TYPE_CHECKING:
     from hal import Machine
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Frozen, positional=2):
     """A command-line option, whose value `main` gets as a keyword argument.
 
     Without `type` it is a flag. `type` is a function that converts the text or raises
@@ -22,7 +22,6 @@ class Option:
 
     flag: str  # such as "--max-bet"
     help: str = ""
-    _: KW_ONLY
     switch: str = ""  # the same as a DOS switch, such as "/B"
     type: Callable[[str], Any] | Mapping[str, Any] | None = None
     default: Any = None
@@ -37,10 +36,8 @@ class Option:
             object.__setattr__(self, "default", False)
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Frozen, positional=1):
     main: Callable[..., object]  # takes the machine, and a keyword argument for each option
-    _: KW_ONLY
     title: str = ""
     fossil: bool = False  # it talks through INT 14h, and not through the screen and keyboard
     summary: str = ""  # one line, for the menu and for --help
@@ -48,14 +45,14 @@ class Program:
     files: Sequence[str] = ()  # in the data folder: what a replay must start from
 
     # These are not public. `retro` fills them in.
-    name: str = field(default="", repr=False)  # its command
-    settings: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the options' values
-    log_file: str = field(default="ROB.LOG", repr=False)
-    store: str = field(default="", repr=False)  # the module that keeps its players
+    name: str = ""  # its command
+    settings: Mapping[str, Any] = {}  # the options' values
+    log_file: str = "ROB.LOG"
+    store: str = ""  # the module that keeps its players
     # It draws text when `Call.graphics` is false, and resumes its game when it is started again.
-    has_text_view: bool = field(default=False, repr=False)
+    has_text_view: bool = False
     # It goes up when keys or clicks change their meaning, so that old journals keep the old one.
-    edition: int = field(default=1, repr=False)
+    edition: int = 1
 
     def start(self, pc: Machine) -> object:
         defaults = {option.name: option.default for option in self.options}

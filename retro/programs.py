@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from games.kit.frozen import replace
 from retro.failure import Failure, complain
 from retro.own_games import OWN_GAMES
 from retro.program import Program

@@ -1,13 +1,12 @@
 """Who is playing and on what terms: what a 1991 door learnt from its drop file."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from games.kit.frozen import Frozen
 from hal import Machine
 
 
-@dataclass(frozen=True, kw_only=True)
-class Call:
+class Call(Frozen, kw_only=True):
     """One visit by one player, at a window or on a line."""
 
     user: str | None = None  # identifies the player once case-folded; None if nobody said
@@ -17,7 +16,7 @@ class Call:
     ansi: bool = True
     graphics: bool = True  # whether pixels reach the player, or only text
     baud: int | None = None
-    data: Path = field(default_factory=Path)
+    data: Path = Path()
     seed: int = 0
 
     @property
@@ -35,8 +34,7 @@ class Call:
         pc.resident[Call] = self
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReplayedCall(Call):
+class ReplayedCall(Call, kw_only=True):
     """A call from a journal. It may now be shown as text, though its clicks were on graphics."""
 
     had_graphics: bool

@@ -2,10 +2,10 @@
 
 import argparse
 import os
-from dataclasses import replace
 from typing import NamedTuple
 
 from games.kit.call import Call
+from games.kit.frozen import replace
 from hal import Line, open_line
 from hal.lines import open_stdio
 

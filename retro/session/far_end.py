@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 from games.kit.call import Call
+from games.kit.frozen import replace
 from games.kit.limits import LimitReached
 from hal import Hangup, Line, Machine, Quit
 from hal.host import Watcher

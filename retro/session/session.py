@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from types import TracebackType
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from games.kit.call import Call
 from games.kit.cards import Generator
+from games.kit.frozen import replace
 from games.kit.storage.locks import while_waiting
 from hal import Line, Machine, Quit
 from hal.clock import RealClock

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -28,7 +27,8 @@ class StopRequest:
     @contextmanager
     def listening(self) -> Iterator[None]:
         numbers = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
-        if threading.current_thread() is not threading.main_thread():
+        threading = sys.modules.get("threading")  # It is slow to load, and only threads need it.
+        if threading and threading.current_thread() is not threading.main_thread():
             numbers = []
         if (
             sys.platform != "win32"
