@@ -16,6 +16,7 @@ from games.kit.storage.roster import Entry, PlayersRoster, Roster
 from retro import rosters
 from retro.failure import Failure
 from retro.serve.caller import accounts
+from retro.session import picture_roster
 
 
 class Held(NamedTuple):
@@ -34,8 +35,8 @@ class DataFolder:
         if not os.path.isdir(folder):
             raise Failure(f"there is no data folder {folder}; give the games' own --data")
         self._folder, self._today = folder, today
-        # Nodes lock these two before they read a game's file, so this order cannot deadlock.
-        first = [accounts.ROSTER, aliases.ROSTER]
+        # Nodes lock the first two before they read a game's file, so this order cannot deadlock.
+        first = [accounts.ROSTER, aliases.ROSTER, picture_roster.ROSTER]
         self._rosters = [*first, *rosters.of_games(folder, (it.file_name for it in first))]
 
     def players(self) -> dict[str, dict[str, Entry]]:

@@ -15,7 +15,8 @@ from games.kit.call import Call, ReplayedCall
 from games.kit.frozen import replace
 from games.kit.storage import files as data_files
 from hal import Line, Machine, Quit
-from hal.clock import VirtualClock
+from hal.clock import RealClock, VirtualClock
+from hal.host import Watcher
 from hal.hosts.journal import Entry, JournalError, Playback, Recorder, read_journal
 from retro import programs
 from retro.failure import Failure
@@ -26,6 +27,7 @@ from retro.session.outputs import cannot_write, check_writable, save_screenshot
 from retro.session.session import Session, Wrapper
 
 MOST_SAVED_BYTES = 128 << 20  # in all the files, once inflated
+LONGEST_UNSEEN_SECONDS = 600  # of real time, for a replay that shows nothing
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _NONE = type(None)
 _CALL_FIELDS: dict[str, tuple[type, ...]] = {
@@ -194,7 +196,14 @@ def replay_unseen(
     recording: Recording, program: Program, inspect: Callable[[Machine], None] = lambda pc: None
 ) -> Machine:
     """Replay on the virtual clock. `inspect` gets the machine before the program starts."""
-    clock = VirtualClock(recording.started)
+    clock, stopwatch = VirtualClock(recording.started), RealClock()
+
+    def watch_time() -> None:
+        if stopwatch.now() > LONGEST_UNSEEN_SECONDS:
+            raise Failure(
+                f"the replay has run for {LONGEST_UNSEEN_SECONDS // 60} minutes, "
+                "which is the limit with --headless; replay it without"
+            )
 
     def new_machine(line: Line | None) -> Machine:
         return Machine(line, mouse=recording.has_mouse, clock=clock)
@@ -207,6 +216,7 @@ def replay_unseen(
             _playback(recording)(pc, call, program) as call,
         ):
             call.connect(pc)
+            pc.scheduler.attach(Watcher(watch_time))
             inspect(pc)
             program.start(pc)
     return pc

@@ -13,6 +13,7 @@ from games.montecarlo import store as monte_carlo
 from games.redorblack.store import open_store, read_scores
 from retro.cli import main
 from retro.serve.caller.accounts import Accounts
+from retro.session.picture_store import Choice, recall, remember
 from tests.games.kit.test_players import nim
 from tests.games.redorblack.coups import account, lose, tie, win
 from tests.retro.serve.callers import PASSWORD, enrol
@@ -76,6 +77,14 @@ def test_a_rename_moves_everything_and_rewrites_the_bulletins(data, tmp_path):
     assert listed(data) == {"ann lee": before["ann"], "bob": before["bob"]}
     assert Accounts(tmp_path).find("ann lee").password.matches(PASSWORD)
     assert "Ann Lee" in (tmp_path / "ROB.HSC").read_text()
+
+
+def test_a_players_choice_of_picture_follows_a_rename(data, tmp_path):
+    remember(tmp_path, "Ann", Choice(text=True))
+
+    data("rename", "Ann", "Ann Lee")
+
+    assert [recall(tmp_path, name).text for name in ("Ann", "Ann Lee")] == [False, True]
 
 
 def test_a_merge_keeps_the_better_score_and_gives_no_more_turns_or_first_tries(data, rob):

@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 
 from games.redorblack.store import check_folder, open_store
+from retro.cli import main
+from retro.session import recording
 from tests.games.redorblack.coups import account, win
 from tests.retro.doors import Board, reach_menu
 from tests.support.programs import retro
@@ -86,3 +88,11 @@ def test_the_call_log_has_one_line_for_each_call(board, tmp_path):
     line = r'\d{4}-\d\d-\d\d \d\d:\d\d:\d\d rob "moth" \d+s '
     assert re.fullmatch(f"{line}quit\n{line}hung up\n", (tmp_path / "calls").read_text())
     assert b"--call-log" in board.run("--call-log", tmp_path / "no" / "calls").stderr
+
+
+def test_a_headless_replay_is_stopped_at_its_time_limit(monkeypatch, capsys, request):
+    monkeypatch.setattr(recording, "LONGEST_UNSEEN_SECONDS", 0)
+    journal = request.path.parent / "samples" / "rob-version-1.journal"
+
+    assert main(["replay", str(journal), "--headless"]) == 1
+    assert "limit with --headless" in capsys.readouterr().err

@@ -62,7 +62,7 @@ def _start(scratch: Path) -> Iterator[Figure]:
     commands = _command(scratch), ("-c", "print(1)")
     rounds = [[to_first_byte(command) for command in commands] for _ in range(1 + _ROUNDS)]
     ours, bare = map(median, zip(*rounds[1:], strict=True))  # the first compiles the bytecode
-    yield Figure("Door: start to the first byte", ours, "ms", ("bare Python", bare), most_ratio=10)
+    yield Figure("Door: start to the first byte", ours, "ms", ("bare Python", bare), most_ratio=5)
 
 
 def node(scratch: Path) -> Iterator[Figure]:
