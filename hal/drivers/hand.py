@@ -23,7 +23,7 @@ class Hand:
         """
         x, y = self.last[:2] if self.last else pointer
         self.last = event
-        step = signed(event.x - x & 0xFFFF), signed(event.y - y & 0xFFFF)
+        step = signed(int(event.x - x) & 0xFFFF), signed(int(event.y - y) & 0xFFFF)
         self._has_moved |= any(step)
         return step
 

@@ -202,3 +202,15 @@ def test_a_disabled_driver_ignores_the_mouse():
     assert after(pc, 50, 50) == (0, 0)
     pc.interrupt(0x33, ax=0x20)
     assert after(pc, 60, 60) == (60, 60)
+
+
+@pytest.mark.parametrize(("mode", "colour"), [(0x04, 3), (0x06, 1), (0x0F, 5)])
+def test_with_few_planes_the_pointer_inverts_within_the_modes_colours(mode, colour):
+    pc = showing(mode)
+    pc.interrupt(0x10, ah=0x0B, bh=1, bl=0)
+    pc.interrupt(0x10, ah=0x0C, al=colour, cx=0, dx=0)
+    lit = list(pc.frame(pointer=False).rgb()[0, 0])
+    pc.write(0x50000, b"\xff" * 64)
+    pc.interrupt(0x33, ax=0x09, es=0x5000)
+
+    assert pc.frame().rgb()[0, :2].tolist() == [[0, 0, 0], lit]
