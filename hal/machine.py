@@ -84,7 +84,7 @@ class Machine:
         bios = self.video, self.keyboard, time_of_day
         fossil = Fossil(self.buffers, bus, *bios, routines, scheduler, self._write_ansi)
         key_interrupt.on_ctrl_c = add(fossil).count_ctrl_c
-        add(Uart(self.buffers, scheduler))
+        self.uart = add(Uart(self.buffers, scheduler))
         add(SystemBios(bus, scheduler, self._expect_interruptions))
         add(Equipment(bus))
         scheduler.drawn = lambda: self.ega.changes

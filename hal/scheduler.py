@@ -30,6 +30,15 @@ class Irqs(Protocol):
         """Run the handler of the most urgent IRQ, if that is allowed, and say which it was."""
 
 
+class Pacer(Protocol):
+    """A CPU keeps its own pace, and knows better than a device whether its program is idle."""
+
+    def note_poll(self, question: str) -> bool:
+        """A poll found nothing new. False leaves it to `Scheduler.idle`."""
+
+    def note_progress(self) -> None: ...
+
+
 class Scheduler:
     def __init__(self, clock: Clock, irqs: Irqs) -> None:
         self.clock, self._irqs = clock, irqs
@@ -41,6 +50,7 @@ class Scheduler:
         self.replay_due = math.inf  # the value of `waited` at which a journal has its next input
         self._drawn_at_poll: dict[str, int] = {}
         self._last_turn = self._catch_up_at = clock.now()
+        self.pacer: Pacer | None = None
         self._devices: list[Device] = []
         self._timed: list[TimedDevice] = []
         self._hosts: list[Host] = []
@@ -57,6 +67,11 @@ class Scheduler:
     def is_in_handler(self) -> bool:
         """Whether the code that runs now was called from a wait, or for an IRQ."""
         return self._waiting
+
+    @is_in_handler.setter
+    def is_in_handler(self, value: bool) -> None:
+        """A CPU clears it, because a handler in 8086 code may wait for a key, or never return."""
+        self._waiting = value
 
     def attach(self, part: Device | Host) -> None:
         """Devices have their turns before hosts, and each in the order of attaching."""
@@ -105,7 +120,7 @@ class Scheduler:
 
         Inside a handler interrupts are off, so only a `chip` can give a new answer.
         """
-        if self._waiting and not chip:
+        if (self.pacer and self.pacer.note_poll(question)) or (self._waiting and not chip):
             return
         self._polls[question] += 1
         self._polls_since_wait += 1
@@ -156,6 +171,8 @@ class Scheduler:
         """The program did some work between its polls, or those of one kind: no busy loop."""
         if question is None:
             self._polls.clear()
+            if self.pacer:
+                self.pacer.note_progress()
         else:
             del self._polls[question]
 
