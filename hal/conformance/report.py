@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from hal.conformance.vectors import Case
 
-DEVICES = ("EGA", "Video BIOS", "Mouse", "Keyboard", "Timer", "Speaker", "FOSSIL")
+DEVICES = (
+    *("EGA", "Video BIOS", "Mouse", "Keyboard", "Timer", "Speaker", "FOSSIL"),
+    *("8259", "UART", "System"),
+)
 _EMULATORS = {"dosbox-ega": "DOSBox", "dosbox-vga": "DOSBox", "qemu-vga": "QEMU"}
-# What gives a case away. Nearly all of them set a video mode, so INT 10h says nothing.
+_BY_GROUP = {"pic": "8259", "uart": "UART", "bios": "System", "keyboard": "Keyboard"}
+# Other cases are known by their ops. Nearly all set a video mode, so INT 10h is no sign.
 _SIGNS: dict[str, list[tuple[object, ...]]] = {
     "FOSSIL": [("int", 0x14)],
     "Mouse": [("int", 0x33)],
@@ -24,6 +28,8 @@ class Result(NamedTuple):
 
 
 def device(case: Case) -> str:
+    if case.group in _BY_GROUP:
+        return _BY_GROUP[case.group]
     for name, signs in _SIGNS.items():
         if any(op[: len(sign)] == sign for op in case.ops for sign in signs):
             return name

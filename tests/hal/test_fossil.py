@@ -1,11 +1,13 @@
 """What the vectors cannot say: two machines on one cable, and the driver's bytes in memory."""
 
 import random
+import socket
 import struct
+from itertools import accumulate
 
 import pytest
 
-from hal import Hangup, LineError, Machine, null_modem
+from hal import Hangup, LineError, Machine, null_modem, open_line
 from tests.hal.lines.driver import OVERRUN, fossil, receive, send, started
 
 
@@ -94,3 +96,41 @@ def test_a_carrier_that_was_never_there_is_not_lost():
 def test_a_cable_needs_a_speed_above_zero():
     with pytest.raises(LineError, match="not a baud rate"):
         null_modem(0)
+
+
+@pytest.mark.parametrize("port", [0, 1, 3])
+def test_the_line_is_on_whichever_port_is_opened(port):
+    near, far = null_modem()
+    pc = Machine(near)
+    far.write(b"k")
+
+    assert pc.interrupt(0x14, ah=0x04, dx=port).ax == 0x1954
+    pc.interrupt(0x14, ah=0x01, al=pc.interrupt(0x14, ah=0x02, dx=port).al, dx=port)
+    pc.interrupt(0x14, ah=0x01, al=ord("x"), dx=2)
+    assert far.read() == b"k"
+
+
+def test_purging_input_empties_the_systems_queue_too():
+    ours, theirs = socket.socketpair()
+    with ours, theirs, open_line(f"fd:{ours.fileno()}") as line:
+        pc = Machine(line)
+        theirs.sendall(bytes(7000))
+        pc.interrupt(0x14, ah=0x0A)
+        theirs.sendall(b"a")
+
+        assert pc.interrupt(0x14, ah=0x02).al == ord("a")
+
+
+def test_pacing_keeps_characters_and_escape_sequences_whole_and_the_speed_true():
+    near, far = null_modem(9600)
+    pc, units = Machine(near), ["\x1b[1;37;42m", "♠", "a", "é", "\x1b(B", "═", "\x1b[12;40H"] * 30
+    data = "".join(units).encode()
+    pc.write(0x50000, data)
+    pc.interrupt(0x14, ah=0x19, cx=len(data), es=0x5000)
+    ends, got = {0, *accumulate(len(unit.encode()) for unit in units)}, b""
+    while got != data:
+        pc.wait(0.001)
+        got += far.read()
+        assert len(got) in ends
+
+    assert pc.now == pytest.approx(len(data) / 960, abs=0.002)

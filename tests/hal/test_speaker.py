@@ -98,3 +98,34 @@ def test_the_bell_sounds_without_holding_the_program_up():
 
     assert pitch(pc) == pytest.approx(896, rel=1e-3)
     assert not pc.inb(0x61) & 3
+
+
+def test_a_square_wave_with_a_count_of_1_is_a_low_buzz():
+    pc = Machine()
+    for port, value in (0x43, 0xB6), (0x42, 1), (0x42, 0), (0x61, 3):
+        pc.outb(port, value)
+    pc.wait(2)
+
+    assert pitch(pc, 2) == pytest.approx(18.2, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("control", "levels"),
+    [(0xB2, "0000011111"), (0xBA, "1111101111")],
+    ids=["mode 1 is low for the count", "mode 5 is low for one clock after it"],
+)
+def test_the_gate_triggers_modes_1_and_5_and_its_fall_does_not_stop_them(control, levels):
+    pc = Machine()
+    for port, value in (0x43, control), (0x42, 5), (0x42, 0):
+        pc.outb(port, value)
+
+    def output_after(clocks):
+        pc.wait(clocks / 1_193_182)
+        pc.outb(0x43, 0xE8)
+        return str(pc.inb(0x42) >> 7)
+
+    assert output_after(2) + output_after(100) == "11"
+    for _ in range(2):
+        pc.outb(0x61, 1)
+        pc.outb(0x61, 0)
+        assert "".join(map(output_after, [0.5] + [1] * 9)) == levels

@@ -2,6 +2,7 @@
 
 import io
 import json
+import tracemalloc
 
 import pytest
 
@@ -118,3 +119,21 @@ def test_at_a_limit_the_recording_ends_and_the_program_goes_on(monkeypatch, limi
     *keys, end = recorded(Machine(), [Key.of("a")] * 30)
 
     assert 5 < len(keys) < 15 and end is None
+
+
+def test_a_journal_past_24_hours_is_refused_by_that_limit():
+    with pytest.raises(JournalError, match="24 hours"):
+        read(journal_of({}, {"at": 86_401, "end": True}))
+
+
+def test_a_journal_that_is_too_large_is_refused_without_being_held(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "LARGEST_FILE", 16 << 20)
+    path = tmp_path / "journal"
+    path.write_bytes(journal_of({}).ljust(17 << 20))
+    tracemalloc.start()
+    with path.open("rb") as file, pytest.raises(JournalError, match="larger than 16 MB"):
+        read_journal(file)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert peak < 4 << 20

@@ -1,4 +1,4 @@
-"""Assemble a DOS program, and start DOSBox on a folder with nothing but an EGA in it."""
+"""Assemble a DOS program, and start DOSBox on a folder with an EGA and one serial port."""
 
 import os
 import shutil
@@ -18,7 +18,7 @@ _SETTINGS = {
     "sblaster": "sbtype=none oplmode=none",
     "speaker": "pcspeaker=false tandy=off disney=false",
     "joystick": "joysticktype=none",
-    "serial": "serial1=disabled serial2=disabled",
+    "serial": "serial1=dummy serial2=disabled",
 }
 
 

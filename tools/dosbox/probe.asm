@@ -58,6 +58,12 @@ LOADED  equ     2000h
         call    note_registers
 %endmacro
 
+%macro WAIT_ 2                          ; microseconds, high word first
+        mov     cx, %1
+        mov     dx, %2
+        call    delay
+%endmacro
+
 %ifdef DISK
         section boot start=0 vstart=7C00h
         xor     ax, ax
@@ -79,6 +85,7 @@ packet: dw      16, 126, 100h, LOADED   ; size, sectors, offset, segment
 %endif
 
         cld
+        cli                             ; as in the HAL, IRQs are served only in waits
         jmp     ops
 
 noted:  dw      0
@@ -94,6 +101,12 @@ note:   push    es
         inc     word [cs:noted]
         pop     di
         pop     es
+        ret
+
+delay:  sti
+        mov     ah, 86h
+        int     15h
+        cli
         ret
 
 ; One byte at a time: emulators take short cuts with REP.
@@ -149,6 +162,8 @@ note_registers:                         ; DI SI BP SP BX DX CX AX ES DS FLAGS
 ops:
 %include "ops.inc"
 
+        mov     al, 0B8h                ; a case may have masked any IRQ
+        out     21h, al
         mov     al, 0AAh                ; the end mark
         call    note
 %ifdef DISK

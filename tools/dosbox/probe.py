@@ -18,7 +18,7 @@ DOSBOX, QEMU = "dosbox-ega", "qemu-vga"
 _SOURCE = Path(__file__).with_name("probe.asm")
 _PUSHED = ("di", "si", "bp", "sp", "bx", "dx", "cx", "ax", "es", "ds", "flags")
 _END_MARK = b"\xaa"
-_QEMU_PC = "-nodefaults -display none -m 16 -vga std -no-reboot -monitor stdio"
+_QEMU_PC = "-nodefaults -display none -m 16 -vga std -serial null -no-reboot -monitor stdio"
 
 
 def record(case: Case, emulator: str = DOSBOX) -> Case:
@@ -72,6 +72,8 @@ def _macro(op: Op) -> str:
             pass
         case "in" as kind, port, _, _:
             numbers = [port]
+        case "wait" as kind, seconds:
+            numbers = list(divmod(round(seconds * 1e6), 0x10000))
         case "write" as kind, address, data if data:
             numbers = [address, *data]
         case "read" as kind, address, data:

@@ -4,48 +4,15 @@ They keep clear of what DOSBox is known to get wrong; docs/hardware.md lists tha
 """
 
 from collections.abc import Callable
-from random import Random
 
-from hal.conformance.vectors import Case, Op
+from hal.conformance.vectors import Case
+from tools.dosbox.chip_programs import pic, priorities, scan_codes, timer, uart
+from tools.dosbox.probe import DOSBOX, QEMU
+from tools.dosbox.program import CONTROLLER, Program
 
 GRAPHICS, TEXT, BUFFER = 0xA0000, 0xB8000, 0x50000
-_SEQUENCER, _CONTROLLER, _CRTC = 0x3C4, 0x3CE, 0x3D4
+_SEQUENCER, _CRTC = 0x3C4, 0x3D4
 _GRAPHICS_MODES = {0x0D: (40, 8, 0x2000), 0x0E: (80, 8, 0x4000), 0x10: (80, 14, 0x8000)}
-
-
-class Program:
-    def __init__(self, seed: str) -> None:
-        self.random = Random(seed)
-        self.ops: list[Op] = []
-
-    def below(self, limit: int) -> int:
-        return self.random.randrange(limit)
-
-    def set(self, port: int, index: int, value: int) -> None:
-        self.ops += [("out", port, index), ("out", port + 1, value)]
-
-    def scribble(self, address: int, count: int) -> None:
-        self.ops.append(("write", address, self.random.randbytes(count)))
-
-    def read(self, address: int, count: int) -> None:
-        self.ops.append(("read", address, bytes(count)))
-
-    def call(self, number: int, ax: int, look_at: str = "", /, **inputs: int) -> None:
-        outputs = dict.fromkeys(look_at.split(), (0, 65535))
-        self.ops.append(("int", number, {"ax": ax, **inputs}, outputs))
-
-    def read_planes(self, *spans: tuple[int, int]) -> None:
-        self.set(_CONTROLLER, 5, 0)
-        for plane in range(4):
-            self.set(_CONTROLLER, 4, plane)
-            for span in spans:
-                self.read(*span)
-
-    def window(self, top: int, left: int, size: int) -> tuple[int, dict[str, int]]:
-        """A window within a square of cells, and lines to scroll it by."""
-        first, last = sorted(top + self.below(size) for _ in range(2))
-        start, end = sorted(left + self.below(size) for _ in range(2))
-        return self.below(last - first + 2), {"cx": first << 8 | start, "dx": last << 8 | end}
 
 
 def planar(p: Program) -> None:
@@ -62,10 +29,10 @@ def planar(p: Program) -> None:
         if step == 0:
             p.set(_SEQUENCER, 2, p.below(16))
         elif step == 1:
-            p.set(_CONTROLLER, 5, p.below(4) | p.below(2) << 3)
+            p.set(CONTROLLER, 5, p.below(4) | p.below(2) << 3)
         elif step < 5:
             index = p.random.choice(list(values))
-            p.set(_CONTROLLER, index, p.below(values[index]))
+            p.set(CONTROLLER, index, p.below(values[index]))
         elif step < 7:
             p.scribble(at, count)
         elif step == 7:
@@ -175,11 +142,15 @@ def keyboard(p: Program) -> None:
 
 
 KINDS: dict[str, Callable[[Program], None]] = {
-    kind.__name__: kind for kind in (planar, text, graphics, mouse, keyboard)
+    kind.__name__: kind for kind in (planar, text, graphics, mouse, keyboard, timer, uart, pic)
+}
+# DOSBox has no poll command in its 8259, and no way for a program to put in a scan code.
+QEMU_KINDS: dict[str, Callable[[Program], None]] = {
+    kind.__name__: kind for kind in (timer, uart, pic, priorities, scan_codes)
 }
 
 
-def random_case(kind: str, seed: int) -> Case:
+def random_case(kind: str, seed: int, emulator: str = DOSBOX) -> Case:
     program = Program(f"{kind} {seed}")
-    KINDS[kind](program)
-    return Case(f"random/{kind}-{seed}", "random", ("dosbox-ega",), tuple(program.ops))
+    (QEMU_KINDS if emulator == QEMU else KINDS)[kind](program)
+    return Case(f"random/{kind}-{seed}", "random", (emulator,), tuple(program.ops))
