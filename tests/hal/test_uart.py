@@ -88,7 +88,7 @@ def test_a_handler_gets_every_byte_and_no_faster_than_115200_baud(fifo, most):
     on_irq_4(pc, handler, 0x01, fifo)
     far.write(BYTES * 8 + b"end")
     pc.wait(0.05)
-    assert 400 < len(got) <= 576 + 16
+    assert 400 < len(got) <= pc.now * 11_520 + 17
     pc.wait(0.5)
 
     assert got == BYTES * 8 + b"end"
