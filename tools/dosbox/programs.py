@@ -6,6 +6,7 @@ They keep clear of what DOSBox is known to get wrong; docs/hardware.md lists tha
 from collections.abc import Callable
 
 from hal.conformance.vectors import Case
+from tools.dosbox.cga_programs import cga
 from tools.dosbox.chip_programs import pic, priorities, scan_codes, timer, uart
 from tools.dosbox.probe import DOSBOX, QEMU
 from tools.dosbox.program import CONTROLLER, Program
@@ -142,7 +143,7 @@ def keyboard(p: Program) -> None:
 
 
 KINDS: dict[str, Callable[[Program], None]] = {
-    kind.__name__: kind for kind in (planar, text, graphics, mouse, keyboard, timer, uart, pic)
+    kind.__name__: kind for kind in (planar, text, graphics, cga, mouse, keyboard, timer, uart, pic)
 }
 # DOSBox has no poll command in its 8259, and no way for a program to put in a scan code.
 QEMU_KINDS: dict[str, Callable[[Program], None]] = {
