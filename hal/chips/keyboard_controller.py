@@ -58,7 +58,7 @@ class KeyboardController(TimedDevice):
     def advance(self) -> None:
         self.keyboard.advance()
         # A handler that reads port 60h and then chains must leave the BIOS the same byte.
-        if not self.irq_line.is_in_service:
+        if (self.keyboard.scans or self.keyboard.replies) and not self.irq_line.is_in_service:
             self._load()
 
     def longest_sleep(self) -> float:

@@ -1,7 +1,6 @@
 """The 8254 Programmable Interval Timer, ports 40h-43h. Left out: the clock that a load takes."""
 
 import math
-import operator
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -13,6 +12,7 @@ CLOCK_HZ = 1_193_182
 LATCH, LOW_BYTE, HIGH_BYTE, LOW_THEN_HIGH = range(4)
 TERMINAL_COUNT, ONE_SHOT, RATE_GENERATOR, SQUARE_WAVE, SOFTWARE_STROBE, HARDWARE_STROBE = range(6)
 _READ_BACK = 3
+_ROUNDING = 1e-3  # of a clock
 
 
 class Wave(NamedTuple):
@@ -202,7 +202,7 @@ class Timer(TimedDevice):
         self.readers = {port: partial(self._read, counter) for port, counter in ports.items()}
         self.writers = {0x43: self.control} | {port: it.write for port, it in ports.items()}
         self._waves = self.counters[0].output()
-        self._counted_to = self.now()
+        self._counted_to = self._next_tick = self.now()  # in timer clocks
         self.counters[0].changed = self._follow_counter
 
     def control(self, word: int) -> None:
@@ -217,8 +217,10 @@ class Timer(TimedDevice):
 
     def advance(self) -> None:
         now = self.now()
+        if now < self._next_tick - 1:
+            return
         ticks = _rises(self._waves, now) - _rises(self._waves, self._counted_to)
-        self._counted_to = now
+        self._counted_to, self._next_tick = now, _next_rise(self._waves, now)
         if ticks and not self.count_unheard(ticks):
             self.irq_line.pulse(ticks)
 
@@ -226,7 +228,7 @@ class Timer(TimedDevice):
         if self.count_unheard(0):
             return math.inf
         # Wake a little late, so that rounding cannot leave the clock short of the tick.
-        return (_next_rise(self._waves, self._counted_to) + 0.01 - self.now()) / CLOCK_HZ
+        return (self._next_tick + 0.01 - self.now()) / CLOCK_HZ
 
     def end_program(self) -> None:
         if self.counters[0].period != 0x10000:
@@ -237,6 +239,8 @@ class Timer(TimedDevice):
     def _follow_counter(self) -> None:
         self.advance()
         self._waves = self.counters[0].output()
+        self._counted_to = self._waves[0].start
+        self._next_tick = _next_rise(self._waves, self._counted_to)
 
     def _read(self, counter: Counter) -> int:
         self._scheduler.idle("timer", 100 / CLOCK_HZ, patience=16, chip=True)
@@ -246,13 +250,13 @@ class Timer(TimedDevice):
 def _rises(waves: list[Wave], until: float) -> int:
     """How often the output rises from the start of the first wave up to a moment."""
     count = 0
-    for wave, following in zip(waves, [*waves[1:], None], strict=True):
-        end = max(wave.start, min(until, following.start if following else until))
-        if wave.period and wave.high:  # in mode 2, a count of 1 never lets the output rise
-            periods = ((at - wave.origin + 1e-3) // wave.period for at in (wave.start, end))
-            count -= int(operator.sub(*periods))
-        elif not wave.period and following and until >= following.start:
-            count += following.high > wave.high
+    for following, (start, period, high, origin) in enumerate(waves, 1):
+        end = waves[following].start if following < len(waves) else math.inf
+        if period and high and until > start:  # in mode 2, a count of 1 never lets it rise
+            last = (min(until, end) - origin + _ROUNDING) // period
+            count += int(last - (start - origin + _ROUNDING) // period)
+        elif not period and until >= end:
+            count += waves[following].high > high
     return count
 
 
@@ -261,5 +265,5 @@ def _next_rise(waves: list[Wave], after: float) -> float:
     moments = [wave.start for wave in waves if wave.start > after]
     wave = waves[max(0, len(waves) - len(moments) - 1)]
     if wave.period and wave.high:
-        moments.append(after + wave.period - (after - wave.origin + 1e-3) % wave.period)
+        moments.append(after + wave.period - (after - wave.origin + _ROUNDING) % wave.period)
     return min(moments, default=math.inf)

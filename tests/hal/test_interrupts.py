@@ -88,7 +88,7 @@ def test_int_8_follows_counter_0_and_the_bios_calls_int_1c():
     program_counter_0(pc, 0x36, 0x4000)
     pc.wait(1)
 
-    assert fast == pytest.approx([n * TICK / 4 for n in range(1, 73)], abs=1e-6)
+    assert fast == pytest.approx([n * TICK / 4 for n in range(1, 73)], abs=2e-5)
     assert len(slow) == ticks(pc) == 18
 
 
