@@ -1,6 +1,6 @@
 """Starting Monte Carlo: check the hardware, load what it needs, and hand over to the controller."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +8,8 @@ from games.kit import rtc
 from games.kit.call import Call, ReplayedCall
 from games.kit.limits import Limits
 from games.kit.names import clean_name
-from games.kit.storage import DamagedStore, ForeignStore
+from games.kit.storage import DamagedStore, ForeignStore, StoreError
+from games.kit.storage.files import set_aside
 from games.montecarlo import dialogs, store
 from games.montecarlo.controller import Controller
 from games.montecarlo.scene import GRAPHICS_GRID, TEXT_GRID, Scene, View
@@ -73,13 +74,15 @@ def _sit_down(pc: Machine, call: Call, open_files: ExitStack, notices: list[str]
         account = store.PlayerRecord(file, call.user or DEFAULT_PLAYER)
         account.options()
         account.games_in_play()
+        with suppress(StoreError):  # A backup that fails is no reason to stop the game.
+            file.back_up_daily(rtc.today(pc))
         return Sitting(account, call.seed, lambda: rtc.today(pc))
 
     try:
         return attempt()
     except (DamagedStore, ForeignStore):
         open_files.close()
-        name = store.set_aside(call.data)
+        name = set_aside(call.data / store.DATA_FILE)
         notices.append(f"{store.DATA_FILE} is damaged. It was kept as {name}, and a new one begun.")
         return attempt()
 

@@ -7,13 +7,12 @@ ticket is in `games` or in `results`, never both, so no game is lost and none is
 import os
 from contextlib import suppress
 from datetime import date
-from itertools import count
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from games.kit.names import clean_name, player_key
-from games.kit.storage import DamagedStore, ForeignStore, Store, StoreError
+from games.kit.storage import DamagedStore, ForeignStore, Store
 from games.montecarlo.rules import SIZE, WINNING_SCORE, Game, Move
 from games.montecarlo.statistics import Standing, Statistics
 
@@ -81,21 +80,6 @@ def has_player(folder: Path, name: str) -> bool:
             return any(db.execute(query, [player_key(name)]).fetchone() for query in queries)
     except (DamagedStore, ForeignStore):  # the game will set it aside and start a new one
         return False
-
-
-def set_aside(folder: Path) -> str:
-    """Give a damaged file a name that nothing has yet, and return that name."""
-    names = (f"{DATA_FILE}.damaged-{number}" for number in count(1))
-    name = next(name for name in names if not (folder / name).exists())
-    try:
-        for suffix in ("-wal", "-shm", "-journal", ""):
-            with suppress(FileNotFoundError):
-                os.rename(folder / (DATA_FILE + suffix), folder / (name + suffix))
-    except OSError as error:
-        raise StoreError(
-            f"{folder / DATA_FILE} is damaged and cannot be renamed: {error.strerror}; move it away"
-        ) from error
-    return name
 
 
 def chosen_name(store: Store) -> str | None:

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Callable
 
 from hal import Machine, Mouse, Quit, Registers, null_modem
+from hal.clock import RealClock
 from hal.conformance.vectors import LONGEST_CASE, Case, Op
 from hal.host import Watcher
 
 PITCH_TOLERANCE = 0.001
+MOST_REAL_SECONDS = 120  # A case is a program, and could otherwise compute for days.
 _RATE = 44_100
 _SILENCE = 1e-4
 
@@ -17,10 +19,12 @@ class Mismatch(Exception):
 
 
 def first_mismatch(case: Case) -> str | None:
-    bench, where = Bench(case.baud), ""
+    bench, where, stopwatch = Bench(case.baud), "", RealClock()
     try:
         for place, op in enumerate(case.ops):
             where = f"op {place}, {op[0]}"
+            if stopwatch.now() > MOST_REAL_SECONDS:
+                raise Mismatch(f"still running after {MOST_REAL_SECONDS} real seconds")
             bench.perform(op)
         if case.rgb_sha256:
             where = "last frame"

@@ -10,6 +10,7 @@ import pytest
 from games.kit.door import display, dropfile
 from hal import Machine
 from hal.bios.cells import Cells
+from hal.conformance import runner, vectors
 from hal.lines.telnet import Role, Telnet
 from hal.screens.tiles import ProtocolError
 from hal.screens.tiles.pictures import Decoder, Encoder, Picture
@@ -97,3 +98,10 @@ def test_telnet_drops_no_nul_for_a_return_that_came_long_before():
     text = b"".join(map(line.decode, [will_binary + b"\r", b"a", wont_binary + b"\0"]))
 
     assert text == b"\ra\0"
+
+
+def test_a_vector_case_that_computes_for_too_long_fails(monkeypatch):
+    monkeypatch.setattr(runner, "MOST_REAL_SECONDS", -1)
+    case = vectors.load(vectors.installed_files()[0])[0]
+
+    assert "real seconds" in runner.first_mismatch(case)

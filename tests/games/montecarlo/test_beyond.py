@@ -313,3 +313,12 @@ def test_a_monkey_raises_nothing_and_loses_no_card(start, seed):
     if not (player.ended or player.scene.is_title):
         assert player.tableau == player.game.table.tableau
     assert dialogs >= {"Game", "Opti", "Help", "Stat", "Numb", "Abor"}
+
+
+def test_the_game_keeps_a_daily_backup(start, tmp_path):
+    with store.open_store(tmp_path) as file:
+        store.PlayerRecord(file, "Ann").save_options(store.Options())
+
+    start(), start()
+
+    assert [path.name[:14] for path in (tmp_path / "backups").iterdir()] == ["MC.0001.daily-"]
