@@ -36,10 +36,8 @@ def _as_cp437(content: bytes) -> bytes:
         text = content.decode("utf-32", "replace")
     elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", "replace")
-    elif b"\n\0" in content or b"\0\n" in content:
+    elif b"\0\n\0" in content + b"\0" and content.count(0) * 8 > len(content):  # It has no mark.
         is_big_endian = content[::2].count(0) > content[1::2].count(0)
-        if content[not is_big_endian :: 2].count(0) < content.count(b"\n") * 2:
-            return content
         text = content.decode("utf-16-be" if is_big_endian else "utf-16-le", "replace")
     elif content.startswith(codecs.BOM_UTF8):
         text = content.decode("utf-8-sig", "replace")
@@ -48,17 +46,18 @@ def _as_cp437(content: bytes) -> bytes:
             text = content.partition(_END_OF_FILE)[0].decode()
         except UnicodeDecodeError:
             return content
-        # Some CP437 art is valid UTF-8 by chance: ─┐ reads as Ŀ. Real text is mostly in CP437.
-        wide = [char for char in text.translate(_TYPOGRAPHY) if not char.isascii()]
-        plausible = [it for it in wide if it.encode("cp437", "ignore") or not _is_chance(it)]
-        if len(plausible) * 2 <= len(wide) and wide:
+        # Some CP437 art is valid UTF-8 by chance, as ─┐ is for Ŀ.
+        wide = [char for char in text if not char.isascii()]
+        if sum(map(_is_chance, wide)) * 2 > len(wide):
             return content
     return encode(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
 
 
 def _is_chance(char: str) -> bool:
-    """Whether the character's UTF-8 bytes are all box or block characters in CP437."""
-    return all(0xB0 <= byte <= 0xDF for byte in char.encode())
+    """Whether CP437 lacks the character, and has boxes or blocks for all its UTF-8 bytes."""
+    return not char.encode("cp437", "ignore") and all(
+        0xB0 <= byte <= 0xDF for byte in char.encode()
+    )
 
 
 def _without_sauce(content: bytes) -> bytes:

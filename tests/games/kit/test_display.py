@@ -40,3 +40,7 @@ def test_cp437_art_that_is_valid_utf_8_by_chance_is_left_alone(art):
 
 def test_an_editors_curly_quotes_and_dashes_become_plain_ones():
     assert prepare("“it’s” – so\r".encode(), ansi=True) == b'"it\'s" - so\r\n'
+
+
+def test_a_stray_nul_does_not_make_a_file_utf_16():
+    assert prepare("Café and more\0\n".encode(), ansi=True) == b"Caf\x82 and more\0\r\n"
