@@ -13,6 +13,7 @@ from hal.hosts.mirror import Mirror
 from hal.hosts.terminal import TerminalHost
 from hal.screens.kinds import SCREENS
 from hal.screens.probe import Terminal
+from hal.screens.tiles.blocks import BlockStore
 
 TERMINAL = Terminal(True, "cp437", rows=25, mouse=True)
 
@@ -71,10 +72,10 @@ class Cable(Host):
         self.mirror = Mirror(self.pc, self.near, SCREENS[screen], TERMINAL)
         return self
 
-    def open_terminal(self) -> Self:
+    def open_terminal(self, store: BlockStore | None = None) -> Self:
         self.far.arrived.clear()
         self.far_pc = Machine(self.far, mouse=False, clock=self.pc.clock)
-        self.terminal, self._terminal_is_open = TerminalHost(self.far_pc, "cable"), True
+        self.terminal, self._terminal_is_open = TerminalHost(self.far_pc, "cable", store), True
         return self
 
     def close_terminal(self) -> None:

@@ -3,33 +3,35 @@
 from hal.ansi.keys import encode_click, encode_key
 from hal.drivers.console import MOUSE_BUTTONS, SGR_MOUSE, Console
 from hal.ega.frame import Frame
-from hal.events import Event, Key, Mouse, Quit
+from hal.events import Event, Key, KeyDown, KeyUp, Mouse, Quit
 from hal.host import LONGEST_SLICE, Host
+from hal.hosts.terminal_keys import CLOSE, HANG_UP, TerminalKeys, own_key
 from hal.hosts.view import View
 from hal.machine import Machine
 from hal.scheduler import POLL_SLICE
 from hal.screens.probe import TILES_IDENTITY
 from hal.screens.tiles import VERSION
+from hal.screens.tiles.blocks import BlockStore
 from hal.screens.tiles.receiver import Receiver
 
-HANG_UP, CLOSE = Key.of("alt+h").code, Key.of("alt+x").code
 _DTR_LOW_SECONDS = 0.6
 _BITE = 256
-_LAST_LOOK_SECONDS = 3.0
+_LAST_LOOK_SECONDS, _LAST_WORDS_SECONDS = 3.0, 0.3
 _WORTH_A_PROGRESS_BAR = 1000  # bytes
-# A program that is idle in mid-game sends nothing, so a silent line is told "terminal ready".
+# A program that waits for a key sends nothing, so on a silent line we say "terminal ready".
 _READY, _READY_AT = b"\x1b[0n", (0.4, 2.0, 6.0)
 
 
 class TerminalHost(Host, View):
     """`pc` has the line as its FOSSIL port. All the work is done as `pc` waits."""
 
-    def __init__(self, pc: Machine, name: str) -> None:
+    def __init__(self, pc: Machine, name: str, store: BlockStore | None = None) -> None:
         super().__init__(pc)
         self._buffers, self._name = pc.buffers, name
         identity = b"\x1b[=%d;%d;%d;%d;%dc" % (*TILES_IDENTITY, VERSION)
         self._console = Console(pc.video, pc.mouse, pc.tune, identity)
-        self.tiles = Receiver(pc, pc.buffers.line.byte_time, self._show_text)
+        self.tiles = Receiver(pc, pc.buffers.line.byte_time, self._show_text, store)
+        self._keys, self._told_shift = TerminalKeys(), 0
         self._greetings = [pc.now + delay for delay in _READY_AT]
         self._buttons = 0
         self._hanging_up = False
@@ -62,8 +64,11 @@ class TerminalHost(Host, View):
         else:
             state = "Tiles" if self.tiles.is_active else "ANSI-BBS"
         baud = self._buffers.line.baud
-        line = f"{self._name[-20:]} {baud}" if baud else self._name[-27:]
-        return f" {line:<27} │ {state:<17} │ Alt+H hang up  Alt+X exit"
+        prefix = "Ctrl+Alt" if self.tiles.is_active else "Alt"
+        keys = f"{prefix}+H hang up  {prefix}+X exit"
+        room = 54 - len(keys)
+        line = f"{self._name} {baud}" if baud else self._name
+        return f" {line[-room:]:<{room}} │ {state:<17} │ {keys}"
 
     def _show_text(self, data: bytes) -> None:
         self._buffers.send(self._console.feed(data))
@@ -83,6 +88,7 @@ class TerminalHost(Host, View):
         if buffers.line.ended and not arrived and self._ends_at is None:
             self._ends_at = pc.now + _LAST_LOOK_SECONDS
         if self._ends_at is not None and pc.now >= self._ends_at:
+            self.tiles.keep_picture()
             raise Quit("the call has ended")
 
     def longest_sleep(self) -> float:
@@ -91,7 +97,7 @@ class TerminalHost(Host, View):
         return POLL_SLICE if self.tiles.is_busy else LONGEST_SLICE
 
     def _take_output(self, count: int) -> None:
-        """Stop at a picture: the buffer can hold seconds of them, and the keys must still work."""
+        """Decode at most one picture, so that the keys still work when many are waiting."""
         pictures = self.tiles.pictures
         for _ in range(0, count, _BITE):
             self.tiles.feed(self._buffers.receive(_BITE))
@@ -99,26 +105,45 @@ class TerminalHost(Host, View):
                 break
 
     def _heard(self, data: bytes) -> None:
-        """Plain text on a cable may be from a game that found nobody there when it asked."""
+        """A game that sends plain text down a cable may not know of us, so it is told again."""
         may_be_unaware = self._greetings and b"\x1b" not in data and "://" not in self._name
         self._greetings = [self.pc.now + _READY_AT[0]] if may_be_unaware else []
 
     def note_input(self, event: Event | bytes) -> None:
         if isinstance(event, bytes):
             return
-        code = event.code if isinstance(event, Key) else 0
-        if code:
-            self._greetings.clear()
-        if code == CLOSE or (code and self._buffers.line.ended):
-            self._ends_at = self.pc.now
-        elif code == HANG_UP:
-            self._hang_up()
+        if not isinstance(event, Mouse):
+            self._take_key(event)
         elif self.tiles.is_active:
             self.tiles.take_input(event)
-        elif isinstance(event, Key):
-            self._buffers.send(encode_key(code))
         else:
             self._report_mouse(event)
+
+    def _take_key(self, event: Key | KeyDown | KeyUp) -> None:
+        key, tiles = self._keys.keystroke(event), self.tiles
+        own, is_repeat = own_key(key, tiles.is_active), getattr(event, "is_repeat", False)
+        if key.code:
+            self._greetings.clear()
+        if own == CLOSE or (key.code and not is_repeat and self._buffers.line.ended):
+            self._close()
+        elif own == HANG_UP:
+            self._hang_up()
+        elif not tiles.is_active:
+            self._buffers.send(encode_key(key.code))
+        elif tiles.takes_held_keys:
+            if not is_repeat:  # the host repeats a held key by itself
+                tiles.take_input(event)
+        elif key.code or key.shift != self._told_shift:
+            self._told_shift = key.shift
+            tiles.take_input(key)
+
+    def _close(self) -> None:
+        """On a cable the program goes on without us, so it is first told that the keys are up."""
+        held = self._keys.held if self.tiles.is_active and self.tiles.takes_held_keys else set()
+        for scan in sorted(held):
+            self.tiles.take_input(KeyUp(scan))
+        if self._ends_at is None or self._buffers.line.ended:
+            self._ends_at = self.pc.now + _LAST_WORDS_SECONDS * bool(held)
 
     def _report_mouse(self, event: Mouse) -> None:
         before, self._buttons = self._buttons, event.buttons

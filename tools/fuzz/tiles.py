@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from hal import Key, LineError, Machine
+from hal import LineError, Machine, Mouse
 from hal.hosts.terminal import TerminalHost
 from hal.screens.probe import Terminal
 from hal.screens.tiles import VERSION, ProtocolError, packets
@@ -147,7 +147,7 @@ def program(data: bytes) -> None:
         for record in _records(data):
             session = 0 if record[0] == Kind.HELLO else SESSION
             events = screen.receive(packets.seal(record, session, from_host=False))
-            assert all(isinstance(it, Key) or (0 <= it.x < 320 and it.y < 200) for it in events)
+            assert all(0 <= it.x < 320 and it.y < 200 for it in events if isinstance(it, Mouse))
             pc.post(*events)
             pc.wait(0.02)
             assert len(screen.update()) <= (WINDOW + 2) * (LONGEST_TEXT + 4)

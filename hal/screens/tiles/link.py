@@ -1,8 +1,8 @@
 """Reliable, ordered delivery over a line that loses and damages packets. It does no I/O.
 
 A line never reorders, so a packet is known to be lost once anything sent after it has been
-answered. Nothing is sent again on a guess, and so no timer has to know the line's speed: a sender
-that hears nothing only asks, with a short poll.
+answered. Only then is it sent again. A sender that hears nothing sends a short poll to get an
+answer, so a timer that is too short for the line wastes very little.
 """
 
 import struct
@@ -21,13 +21,14 @@ _ACK = struct.Struct("<BBHB")  # kind, next number wanted, which after that are 
 @dataclass
 class _Unanswered:
     body: bytes
-    order: int | None  # when it last went, among all that we sent; None if it must go again
+    order: int | None  # its place among all packets sent; None if it must be sent again
+    goes_twice: bool = False
 
 
 class Link:
     def __init__(self, packet_seconds: float) -> None:
         self._first_poll = FIRST_POLL_SECONDS + packet_seconds
-        self._messages: deque[bytes] = deque()
+        self._messages: deque[tuple[bytes, bool]] = deque()
         self._picture = bytearray()
         self._unanswered: dict[int, _Unanswered] = {}
         self._oldest = self._next = self._order = 0
@@ -58,8 +59,9 @@ class Link:
     def sent(self) -> int:
         return self._next
 
-    def send_message(self, message: bytes) -> None:
-        self._messages.append(message)
+    def send_message(self, message: bytes, twice: bool = False) -> None:
+        """A message that must not wait for a loss to be noticed is sent `twice` at once."""
+        self._messages.append((message, twice))
 
     def send_picture(self, data: bytes) -> None:
         self._picture += data
@@ -76,6 +78,8 @@ class Link:
         if packet:
             self._order += 1
             packet.order, self._quiet_since = self._order, now
+            if packet.goes_twice:
+                packet.order, packet.goes_twice = None, False
             return packet.body
         patience = min(self._first_poll * 1.5 ** min(self.polls_unanswered, 9), self._slowest_poll)
         if self._unanswered and now - self._quiet_since >= patience:
@@ -108,14 +112,15 @@ class Link:
     def _new(self) -> _Unanswered | None:
         if self._next - self._oldest >= WINDOW or not (self._messages or self._picture):
             return None
-        room, data = LONGEST_BODY - 1, b""
+        room, data, twice = LONGEST_BODY - 1, b"", False
         channel = MESSAGES if self._messages else PICTURES
-        while self._messages and len(data) + len(self._messages[0]) <= room:
-            data += self._messages.popleft()
+        while self._messages and len(data) + len(self._messages[0][0]) <= room:
+            message, is_urgent = self._messages.popleft()
+            data, twice = data + message, twice or is_urgent
         if channel == PICTURES:
             data = bytes(self._picture[:room])
             del self._picture[:room]
-        packet = _Unanswered(bytes([channel << 6 | self._next % NUMBERS]) + data, None)
+        packet = _Unanswered(bytes([channel << 6 | self._next % NUMBERS]) + data, None, twice)
         self._unanswered[self._next] = packet
         self._next += 1
         return packet

@@ -1,4 +1,4 @@
-"""The short messages: input on its way up; the pointer and tones on their way down."""
+"""The short messages: input from the terminal, and the pointer and tones from the host."""
 
 import struct
 from collections.abc import Iterator
@@ -15,6 +15,9 @@ class Message(IntEnum):
     POINTER_PLACE = 5
     CLOCK = 6
     NOTE = 7
+    KEY_DOWN = 8
+    KEY_UP = 9
+    RECALLED = 10
 
 
 _LAYOUTS = {
@@ -25,7 +28,11 @@ _LAYOUTS = {
     Message.POINTER_PLACE: struct.Struct("<hh"),
     Message.CLOCK: struct.Struct("<HB"),  # milliseconds, wrapping; delay to play with, in 20 ms
     Message.NOTE: struct.Struct("<BBH"),  # milliseconds before the clock; length; timer count
+    Message.KEY_DOWN: struct.Struct("<HH"),  # make code; INT 16h code, or US_LAYOUT
+    Message.KEY_UP: struct.Struct("<H"),  # make code
+    Message.RECALLED: struct.Struct("<Q"),  # a bit for each block that was asked about
 }
+US_LAYOUT = 0xFFFF  # the host is to work out what the key types
 MOVE = struct.Struct("<BBHH")  # a packet of its own: kind, data packets sent before it, x, y
 
 

@@ -1,10 +1,10 @@
-"""A picture as 8x14 tiles: what changed, told mostly in terms of what the far end already has."""
+"""The modelled coding: a picture as 8x14 tiles, described by the tiles that the far end has."""
 
 import io
 import struct
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,13 +41,19 @@ class Picture(NamedTuple):
     palette: bytes
 
 
-def _grid(shape: Shape) -> tuple[int, int, int]:
+def grid(shape: Shape) -> tuple[int, int, int]:
     layers, height, width = shape
     return layers, -(-height // TILE_HEIGHT), width // TILE_WIDTH
 
 
+def is_allowed(shape: Shape) -> bool:
+    layers, height, width = shape
+    fits = 0 < layers <= MOST_LAYERS and 0 < height <= TALLEST and 0 < width <= WIDEST
+    return fits and not width % TILE_WIDTH
+
+
 class _Memory:
-    """What both ends keep in step."""
+    """What the encoder and the decoder both remember. The two copies are always the same."""
 
     def __init__(self) -> None:
         self.shape: Shape = (0, 0, 0)
@@ -55,6 +61,7 @@ class _Memory:
         self.cells: list[bytes] = []
         self.before: list[bytes] = []  # what each cell held before its last change
         self.cache: list[bytes] = [_BLANK] * CACHE_TILES
+        self.slots: dict[bytes, int] = {}  # where each tile is in the cache
         self.next_slot = 0
         self.after: dict[bytes, bytes] = {}  # the tile last put to the right of each
         self.under: dict[bytes, bytes] = {}
@@ -62,7 +69,7 @@ class _Memory:
 
     def fit(self, shape: Shape) -> None:
         if shape != self.shape:
-            layers, rows, columns = _grid(shape)
+            layers, rows, columns = grid(shape)
             self.shape, self.cells = shape, [_BLANK] * (layers * rows * columns)
             self.before = list(self.cells)
 
@@ -77,25 +84,41 @@ class _Memory:
         self.after[left] = self.under[above] = tile
         self.before[cell], self.cells[cell] = self.cells[cell], tile
         if is_new:
-            self.cache[self.next_slot] = tile
+            if self.slots.get(self.cache[self.next_slot]) == self.next_slot:
+                del self.slots[self.cache[self.next_slot]]
+            self.cache[self.next_slot], self.slots[tile] = tile, self.next_slot
             self.next_slot = (self.next_slot + 1) % CACHE_TILES
+
+    def adopt(self, shape: Shape, tiles: dict[int, bytes]) -> None:
+        """Give cells the tiles that the terminal had from an earlier call."""
+        self.fit(shape)
+        for cell, tile in tiles.items():
+            if tile != self.cells[cell]:
+                self.put(cell, tile, tile not in self.slots)
 
 
 class Encoder(_Memory):
     def __init__(self) -> None:
         super().__init__()
-        self._slots: dict[bytes, int] = {}
         self._deflater = zlib.compressobj(9, wbits=-15)
-        self.modelled = 0  # tiles, in all
+        self.modelled = 0  # how many tiles have gone through the model
+        self._owes_update = False
+
+    def unknown(self, tiles: Iterable[bytes]) -> set[bytes]:
+        return {tile for tile in tiles if tile not in self.slots}
+
+    def adopt(self, shape: Shape, tiles: dict[int, bytes]) -> None:
+        super().adopt(shape, tiles)
+        self._owes_update = True  # the terminal shows adopted tiles only with the next update
 
     def encode(self, picture: Picture, most_modelled: int = MOST_MODELLED) -> bytes:
         """The update, or nothing if the far end has this picture already."""
-        tiles, resized = _cut(picture.layers), picture.layers.shape != self.shape
+        tiles, resized = cut(picture.layers), picture.layers.shape != self.shape
         self.fit(picture.layers.shape)
         flags = RECOLOURED * (picture.palette != self.palette)
-        if tiles == self.cells and not (flags or resized):
+        if tiles == self.cells and not (flags or resized or self._owes_update):
             return b""
-        self.palette = picture.palette
+        self.palette, self._owes_update = picture.palette, False
         codes, numbers, new = self._describe(tiles)
         pixels = modelled = b""
         if len(new) <= min(most_modelled, MOST_MODELLED):
@@ -149,15 +172,12 @@ class Encoder(_Memory):
                 codes[cell] = REVERT
             elif length > 1:
                 codes[cell] = COPY_FROM
-            elif tile in self._slots:
+            elif tile in self.slots:
                 codes[cell] = CACHED
-                numbers.append(self._slots[tile])
+                numbers.append(self.slots[tile])
             else:
                 codes[cell] = NEW
                 new.append((tile, old[cell], left, above))
-                if self._slots.get(self.cache[self.next_slot]) == self.next_slot:
-                    del self._slots[self.cache[self.next_slot]]
-                self._slots[tile] = self.next_slot
             if codes[cell] == COPY_FROM:
                 numbers.append(offset)
                 offsets.append(offset)
@@ -177,8 +197,8 @@ class Decoder(_Memory):
             layers, height, width, flags = _HEADER.unpack_from(data)
         except (zlib.error, struct.error):
             raise ProtocolError("a picture cannot be inflated") from None
-        fits = 0 < layers <= MOST_LAYERS and 0 < height <= TALLEST and 0 < width <= WIDEST
-        if self._inflater.unconsumed_tail or self._inflater.eof or not fits or width % TILE_WIDTH:
+        is_whole = not (self._inflater.unconsumed_tail or self._inflater.eof)
+        if not (is_whole and is_allowed((layers, height, width))):
             raise ProtocolError("a picture is too large, or has no size")
         self.fit((layers, height, width))
         at = _HEADER.size + _PALETTE_BYTES * (flags & RECOLOURED)
@@ -225,8 +245,8 @@ class Decoder(_Memory):
                 self.put(cell, tile, code == NEW)
 
 
-def _cut(layers: NDArray[np.uint8]) -> list[bytes]:
-    count, rows, columns = _grid(layers.shape)
+def cut(layers: NDArray[np.uint8]) -> list[bytes]:
+    count, rows, columns = grid(layers.shape)
     padded = np.zeros((count, rows * TILE_HEIGHT, layers.shape[2] // 2), np.uint8)
     padded[:, : layers.shape[1]] = layers[..., ::2] << 4 | layers[..., 1::2]
     data = padded.reshape(count * rows, TILE_HEIGHT, columns, 4).swapaxes(1, 2).tobytes()
@@ -234,7 +254,7 @@ def _cut(layers: NDArray[np.uint8]) -> list[bytes]:
 
 
 def _join(tiles: list[bytes], shape: Shape) -> NDArray[np.uint8]:
-    count, rows, columns = _grid(shape)
+    count, rows, columns = grid(shape)
     packed = np.frombuffer(b"".join(tiles), np.uint8).reshape(-1, columns, TILE_HEIGHT, 4)
     packed = packed.swapaxes(1, 2).reshape(count, rows * TILE_HEIGHT, -1)[:, : shape[1]]
     return np.stack([packed >> 4, packed & 15], axis=-1).reshape(shape)

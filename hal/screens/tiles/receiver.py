@@ -7,16 +7,18 @@ import numpy as np
 
 from hal.drivers.pointer import ARROW, Pointer, Shape
 from hal.ega.frame import Frame
-from hal.events import Event, Key, Mouse
+from hal.events import Event, Key, KeyDown, KeyUp, Mouse
 from hal.machine import Machine
-from hal.screens.tiles import VERSION, ProtocolError, messages, packets
+from hal.screens.tiles import VERSION, Ability, ProtocolError, messages, packets, recall
+from hal.screens.tiles.blocks import BlockStore
 from hal.screens.tiles.link import MESSAGES, Link
-from hal.screens.tiles.messages import Message, pack
-from hal.screens.tiles.packets import NO_SESSION, Kind, Sealed
-from hal.screens.tiles.pictures import LARGEST_UPDATE, Decoder, Picture
+from hal.screens.tiles.messages import US_LAYOUT, Message, pack
+from hal.screens.tiles.packets import NO_SESSION, Greeting, Kind, Sealed
+from hal.screens.tiles.pictures import CACHE_TILES, LARGEST_UPDATE, Decoder, Picture
 from hal.screens.tiles.tones import TonePlayer
 
 _HELLO_SECONDS = 1.0
+_KEEP_SECONDS = 0.25  # a picture that stays this long is worth keeping for the next call
 _MOST_QUEUED_INPUT = 1024
 _MOST_STRAY = 4096
 _NEVER_IN_PACKETS = b" [\r\n"  # a few of these between two packets mean that text has resumed
@@ -24,7 +26,14 @@ _PLAIN_TEXT_EVIDENCE = 4
 
 
 class Receiver:
-    def __init__(self, pc: Machine, byte_time: float, show_text: Callable[[bytes], None]) -> None:
+    def __init__(
+        self,
+        pc: Machine,
+        byte_time: float,
+        show_text: Callable[[bytes], None],
+        store: BlockStore | None = None,
+    ) -> None:
+        self._store = store
         self._pc, self._byte_time, self._show_text = pc, byte_time, show_text
         self._splitter, self._tones = packets.Splitter(), TonePlayer(pc)
         self._stray = b""
@@ -33,6 +42,7 @@ class Receiver:
         self.picture: Picture | None = None  # stays up after a session, until text comes
         self.pictures = 0
         self.is_active = False
+        self.takes_held_keys = False  # whether the host does
         self.refusal = ""
         self._begin(NO_SESSION)
 
@@ -80,11 +90,16 @@ class Receiver:
                 except ProtocolError as error:
                     self._refuse(f"Refused the far end's tiles: {error}")
             elif offer := packets.read_greeting(item, Kind.OFFER):
-                self._offered(*offer)
+                self._offered(offer)
 
     def take_input(self, event: Event) -> None:
         if isinstance(event, Key):
             message = pack(Message.KEY, *event)
+        elif isinstance(event, KeyDown):
+            code = US_LAYOUT if event.code is None else event.code
+            message = pack(Message.KEY_DOWN, event.scan, code)
+        elif isinstance(event, KeyUp):
+            message = pack(Message.KEY_UP, event.scan)
         else:
             clicked, self._mouse = event.buttons != self._mouse.buttons, event
             self._pointer = self._pointer._replace(x=event.x, y=event.y)
@@ -92,7 +107,13 @@ class Receiver:
                 return
             message, self._told_mouse = pack(Message.MOUSE, *event), event
         if self._link.backlog < _MOST_QUEUED_INPUT:
-            self._link.send_message(message)
+            # While a lost release was being sent again, the host would repeat its key.
+            self._link.send_message(message, twice=isinstance(event, KeyUp))
+
+    def keep_picture(self) -> None:
+        """Put the picture that is up in the store, for later calls."""
+        if self._store and self.picture:
+            recall.keep(self.picture, self._store)
 
     def output(self) -> bytes:
         """What to send, now that the line has drained."""
@@ -103,11 +124,14 @@ class Receiver:
         if self._session and not self._confirmed and now >= self._hello_at:
             self._hello_at = now + _HELLO_SECONDS + 400 * self._byte_time
             self._session *= self.is_active  # a refusal is said once
-            return packets.greeting(Kind.HELLO, VERSION, self._session)
+            abilities = Ability.MODELLED | Ability.HELD_KEYS
+            if self._store and not self._store.is_empty:
+                abilities |= Ability.RECALL
+            return packets.greeting(Kind.HELLO, VERSION, self._session, abilities, CACHE_TILES)
         if not (self.is_active and self._confirmed):
             return b""
         body = link.next_body(now)
-        # A move is not worth acknowledging, as the next one says it all again.
+        # A move is not acknowledged: if it is lost, the next one gives the place anyway.
         if (
             not (body or link.backlog)
             and self._mouse != self._told_mouse
@@ -117,8 +141,8 @@ class Receiver:
             body = messages.MOVE.pack(Kind.MOVE, link.sent % 256, *self._mouse[:2])
         return packets.seal(body, self._session, from_host=False) if body else b""
 
-    def _offered(self, version: int, session: int) -> None:
-        self._stray = b""
+    def _offered(self, offer: Greeting) -> None:
+        version, session, self._stray = offer.version, offer.session, b""
         if version != VERSION:
             self._refuse(f"The far end has tiles version {version}; this is {VERSION}. Upgrade.")
             self._session = 1  # so that it hears our version too
@@ -127,6 +151,7 @@ class Receiver:
         elif not self.is_active or (self._confirmed and session != self._session):
             self._begin(int.from_bytes(os.urandom(4)) >> 1 or 1)
             self.is_active, self.refusal = True, ""
+            self.takes_held_keys = Ability.HELD_KEYS in offer.abilities
 
     def _refuse(self, reason: str) -> None:
         self._begin(NO_SESSION)
@@ -144,6 +169,7 @@ class Receiver:
     def _obey(self, body: bytes) -> None:
         if body[0] == Kind.BYE:
             self.is_active, self._owes_bye = False, True
+            self.keep_picture()
         for channel, data in self._link.receive(body):
             if channel == MESSAGES:
                 self._messages(data)
@@ -153,10 +179,24 @@ class Receiver:
             if size > LARGEST_UPDATE or arrived > size:
                 raise ProtocolError("a picture is too large")
             if size and arrived == size:
-                self._latest = self._decoder.decode(bytes(self._arriving[3:]))
+                self._take_update(bytes(self._arriving[3:]))
                 self._arriving.clear()
-                self.pictures += 1
         self.picture = self._latest or self.picture
+
+    def _take_update(self, update: bytes) -> None:
+        if self._store and update.startswith(recall.QUESTION_MARK):
+            found = recall.answer(update, self._decoder, self._store)
+            self._link.send_message(pack(Message.RECALLED, found))
+            return
+        self._latest = self._decoder.decode(update)
+        number = self.pictures = self.pictures + 1
+
+        def keep_if_still_up() -> None:
+            if self.pictures == number:
+                self.keep_picture()
+
+        if self._store:
+            self._pc.scheduler.call_at(self._pc.now + _KEEP_SECONDS, keep_if_still_up)
 
     def _messages(self, data: bytes) -> None:
         for message in messages.unpack(data):

@@ -1,28 +1,30 @@
-"""The program's end of `tiles`."""
+"""The program's end of `tiles`: the session, the input that comes, and when to send a picture."""
 
 import numpy as np
 
+from hal import scancodes
 from hal.drivers.pointer import Pointer
 from hal.ega.scanout import scan_out
-from hal.events import Event, Key, Mouse
+from hal.events import Event, Key, KeyDown, KeyUp, Mouse
 from hal.lines.line import Line, LineError
 from hal.machine import Machine
 from hal.screens.probe import Terminal
 from hal.screens.screen import Screen
-from hal.screens.tiles import VERSION, ProtocolError, messages, packets
+from hal.screens.tiles import VERSION, Ability, ProtocolError, messages, packets
+from hal.screens.tiles.codings import Coding, ModelledCoding, coding_for
 from hal.screens.tiles.link import MESSAGES, Link
-from hal.screens.tiles.messages import Message, pack
-from hal.screens.tiles.packets import NO_SESSION, Kind, Sealed
-from hal.screens.tiles.pictures import MOST_MODELLED, TALLEST, Encoder, Picture
+from hal.screens.tiles.messages import US_LAYOUT, Message, pack
+from hal.screens.tiles.packets import NO_SESSION, Greeting, Kind, Sealed
+from hal.screens.tiles.pictures import TALLEST, Picture
 from hal.screens.tiles.tones import ToneSender
 
 FRAME_SECONDS = 1 / 12
-STILL_SECONDS = 0.06  # a picture unchanged for this long is no frame of an animation
+STILL_SECONDS = 0.06  # a picture that stays this long is not part of an animation
 ANIMATION_SHARE = 0.5  # of a paced line
-MODELLED_A_SECOND = 1500  # tiles
 _OFFER_SECONDS, _QUIET_SECONDS = 1.0, 2.0
-SESSION_SECONDS = 1.0  # a greeting costs a whole picture, so one on the heels of another waits
+SESSION_SECONDS = 1.0  # between the first pictures of two sessions, as each is a whole picture
 _MOST_QUEUED_MESSAGES = 32
+_ABILITIES = Ability.MODELLED | Ability.SIMPLE | Ability.HELD_KEYS | Ability.RECALL
 
 
 class TilesScreen(Screen):
@@ -31,14 +33,14 @@ class TilesScreen(Screen):
         self._splitter = packets.Splitter()
         self._offered_at = self._greeted_at = self._first_picture_at = float("-inf")
         self._mouse, self._heard_at = Mouse(-1, -1), pc.now
-        self._begin(NO_SESSION)
+        self._held_keys: set[int] = set()
+        self._begin(NO_SESSION, ModelledCoding(pc.clock, recalls=False))
 
-    def _begin(self, session: int) -> None:
+    def _begin(self, session: int, coding: Coding) -> None:
         packet_seconds = packets.LONGEST_TEXT * self._byte_time
-        self._session, self._link, self._encoder = session, Link(packet_seconds), Encoder()
+        self._session, self._link, self._coding = session, Link(packet_seconds), coding
         self._tones = ToneSender(self._pc, packet_seconds)
         self._owes_offer = False
-        self._modelling_until = float("-inf")
         self._pointer: Pointer | None = None
         self._pointer_shown = False
         self._sent_changes = self._seen_changes = -1
@@ -49,7 +51,7 @@ class TilesScreen(Screen):
         for item in self._splitter.feed(data):
             if not isinstance(item, Sealed):  # perhaps a terminal that has just been opened
                 self._owes_offer |= bool(item.strip(b"\0\r\n\x11\x13"))
-                # Someone pressing Enter at a plain terminal, unless it is noise between packets.
+                # A lone Enter on a quiet line means that someone is at a plain terminal.
                 is_quiet = self._pc.now - self._heard_at > _QUIET_SECONDS
                 self.has_wrong_terminal |= is_quiet and item in (b"\r", b"\r\n", b"\r\0")
             elif self._session and (body := packets.unseal(item, self._session, from_host=False)):
@@ -59,21 +61,27 @@ class TilesScreen(Screen):
                 except ProtocolError as error:
                     raise LineError(f"the terminal is broken: {error}; try --screen ansi") from None
             elif hello := packets.read_greeting(item, Kind.HELLO):
-                events += self._greeted(*hello)
+                events += self._greeted(hello)
         return events
 
-    def _greeted(self, version: int, session: int) -> list[Event]:
-        if version != VERSION:
+    def _greeted(self, hello: Greeting) -> list[Event]:
+        if hello.version != VERSION:
             raise LineError(
-                f"the terminal speaks tiles version {version}, and this is {VERSION}; "
+                f"the terminal speaks tiles version {hello.version}, and this is {VERSION}; "
                 "upgrade retro-hal at the older end"
             )
-        if session == self._session:
+        if hello.session == self._session:
             return []
-        self._begin(session)
+        self._begin(hello.session, coding_for(hello, self._pc.clock))
         self._first_picture_at, self._greeted_at = self._greeted_at + SESSION_SECONDS, self._pc.now
+        return self._let_go()
+
+    def _let_go(self) -> list[Event]:
+        """Release the keys and buttons that a terminal was holding when it went away."""
+        events: list[Event] = [KeyUp(scan) for scan in sorted(self._held_keys)]
+        self._held_keys.clear()
         held, self._mouse = self._mouse.buttons, self._mouse._replace(buttons=0)
-        return [self._mouse] if held else []
+        return [*events, self._mouse] if held else events
 
     def _events(self, body: bytes) -> list[Event]:
         events: list[Event] = []
@@ -87,6 +95,14 @@ class TilesScreen(Screen):
                 match message:
                     case Message.KEY, int(code), int(shift):
                         events.append(Key(code, shift))
+                    case Message.KEY_DOWN, int(scan), int(code) if scancodes.is_make_code(scan):
+                        self._held_keys.add(scan)
+                        events.append(KeyDown(scan, None if code == US_LAYOUT else code))
+                    case Message.KEY_UP, int(scan) if scancodes.is_make_code(scan):
+                        self._held_keys.discard(scan)
+                        events.append(KeyUp(scan))
+                    case Message.RECALLED, int(found):
+                        self._queue(self._coding.take_answer(found))
                     case Message.MOUSE, int(x), int(y), int(buttons):
                         events.append(self._move(x, y, buttons & 7))
                     case _:
@@ -95,6 +111,7 @@ class TilesScreen(Screen):
 
     def _move(self, x: int, y: int, buttons: int) -> Mouse:
         width, height = self._pc.ega.size
+        x //= self._coding.stretch
         self._mouse = Mouse(min(x, width - 1), min(y, height - 1), buttons)
         return self._mouse
 
@@ -103,7 +120,7 @@ class TilesScreen(Screen):
         unheard = not self._session or self._owes_offer or link.polls_unanswered > 2
         if unheard and now - self._offered_at >= _OFFER_SECONDS + 100 * self._byte_time:
             self._offered_at, self._owes_offer = now, False
-            return packets.greeting(Kind.OFFER, VERSION, self._session)
+            return packets.greeting(Kind.OFFER, VERSION, self._session, _ABILITIES)
         if not self._session:
             return b""
         tones = self._tones.batch()
@@ -121,26 +138,24 @@ class TilesScreen(Screen):
         now, changes = self._pc.now, self._pc.ega.changes
         if changes != self._seen_changes:
             self._seen_changes, self._changed_at = changes, now
-        is_early = now < self._first_picture_at
-        if changes == self._sent_changes or self._link.is_sending_picture or is_early:
+        is_busy = self._link.is_sending_picture or self._coding.awaits_answer
+        if changes == self._sent_changes or is_busy or now < self._first_picture_at:
             return False
         return now >= self._next_frame_at or now - self._changed_at >= STILL_SECONDS
 
     def _send_picture(self) -> None:
-        ega, now, encoder = self._pc.ega, self._pc.now, self._encoder
+        ega = self._pc.ega
         phases = [(True, True)] + [(False, True), (True, False)] * (not ega.attributes.graphics)
         frames = [scan_out(ega, *phase) for phase in phases]
         layers = np.stack([frame.indices[:TALLEST] for frame in frames])
         self._sent_changes = ega.changes
-        # A program that keeps drawing new tiles gets deflate for the excess, which is quicker.
-        self._modelling_until = max(self._modelling_until, now - MOST_MODELLED / MODELLED_A_SECOND)
-        allowed, before = (now - self._modelling_until) * MODELLED_A_SECOND, encoder.modelled
-        update = encoder.encode(Picture(layers, frames[0].palette.tobytes()), round(allowed))
-        self._modelling_until += (encoder.modelled - before) / MODELLED_A_SECOND
+        self._queue(self._coding.update(Picture(layers, frames[0].palette.tobytes())))
+
+    def _queue(self, update: bytes) -> None:
         if update:
-            self._link.send_picture(len(update).to_bytes(3, "little") + update)
+            self._link.send_picture(update)
             on_the_wire = 1.3 * len(update) * self._byte_time
-            self._next_frame_at = now + max(FRAME_SECONDS, on_the_wire / ANIMATION_SHARE)
+            self._next_frame_at = self._pc.now + max(FRAME_SECONDS, on_the_wire / ANIMATION_SHARE)
 
     def _pointer_messages(self) -> list[bytes]:
         pointer, before, found = self._pc.mouse.pointer, self._pointer, []
@@ -149,7 +164,8 @@ class TilesScreen(Screen):
             if before is None or shape != before.shape:
                 found.append(pack(Message.POINTER_SHAPE, shape.hot_x, shape.hot_y, shape.masks))
             if before is None or pointer[1:] not in (before[1:], self._mouse[:2]):
-                found.append(pack(Message.POINTER_PLACE, pointer.x, pointer.y))  # by the program
+                x = pointer.x * self._coding.stretch
+                found.append(pack(Message.POINTER_PLACE, x, pointer.y))  # the program moved it
         if bool(pointer) != self._pointer_shown:
             self._pointer_shown = bool(pointer)
             found.append(pack(Message.POINTER_SHOWN, self._pointer_shown))
@@ -157,7 +173,7 @@ class TilesScreen(Screen):
 
     @property
     def settled(self) -> bool:
-        shown = self._sent_changes == self._pc.ega.changes
+        shown = self._sent_changes == self._pc.ega.changes and not self._coding.awaits_answer
         return not self._session or (shown and self._link.is_idle and not self._tones.is_pending)
 
     def progress(self, line: Line) -> int:

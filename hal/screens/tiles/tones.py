@@ -3,15 +3,17 @@
 from hal.chips.timer import CLOCK_HZ
 from hal.machine import Machine
 from hal.screens.tiles.messages import Message, pack
+from hal.screens.tiles.toggling import toggled_notes
 
 BATCH_MS = 160
+_CLOCKS_A_MS = CLOCK_HZ / 1000
 _LONGEST_AGE_MS = 255
 _MOST_NOTES_A_BATCH = 40
 _DELAY_UNIT_MS = 20
 _WRAP_MS = 0x10000
 _NEW_PHRASE_SECONDS = 1.0
 _MOST_WAITING = 1024
-FARTHEST_AHEAD_SECONDS = 30.0  # or wild stamps would silence the tones that follow for hours
+FARTHEST_AHEAD_SECONDS = 30.0  # without a limit, one wrong stamp could delay all tones for hours
 
 
 class ToneSender:
@@ -21,6 +23,7 @@ class ToneSender:
         # A batch may have to wait for one packet of a picture, and then for its own turn.
         self._delay = min(round((BATCH_MS + 60 + 1300 * packet_seconds) / _DELAY_UNIT_MS), 255)
         self.is_pending = False
+        self._look_at = 0
 
     def _now(self) -> int:
         return round(self._pc.now * 1000)
@@ -28,11 +31,14 @@ class ToneSender:
     def batch(self) -> bytes:
         """The notes since the last batch, once the first of them is old enough."""
         now = self._now()
+        if now < self._look_at:  # a toggled sound has too many edges to go through in every slice
+            return b""
         notes = self._notes(self._from, now)
         self.is_pending = bool(notes)
         if notes and now - notes[0][0] < BATCH_MS:
+            self._look_at = notes[0][0] + BATCH_MS
             return b""
-        # Where the program was too busy to be asked in time, the batch is stamped earlier.
+        # A note's age must fit in a byte, so a batch that is overdue gets an earlier stamp.
         stamp = self._from = min(now, notes[0][0] + _LONGEST_AGE_MS) if notes else now
         packed = [
             pack(Message.NOTE, stamp - start, min(end, stamp) - start, count & 0xFFFF)
@@ -44,10 +50,16 @@ class ToneSender:
         )
 
     def _notes(self, first: int, last: int) -> list[tuple[int, int, int]]:
-        waves = self._pc.speaker.waves(first * CLOCK_HZ / 1000, last * CLOCK_HZ / 1000)
-        edges = [*(max(round(wave.start * 1000 / CLOCK_HZ), first) for wave in waves), last]
-        spans = zip(edges, edges[1:], (wave.period for wave in waves), strict=False)
-        return [(start, end, count) for start, end, count in spans if count and start < end]
+        """The start, the end and the timer count of each note between two times."""
+        waves = self._pc.speaker.waves(first * _CLOCKS_A_MS, last * _CLOCKS_A_MS)
+        ends = [*(wave.start for wave in waves[1:]), last * _CLOCKS_A_MS]
+        timed = [(it.start, end, it.period) for it, end in zip(waves, ends, strict=False)]
+        notes = [
+            (max(round(start / _CLOCKS_A_MS), first), round(end / _CLOCKS_A_MS), count)
+            for start, end, count in sorted([*timed, *toggled_notes(waves)])
+            if count
+        ]
+        return [(start, end, count) for start, end, count in notes if start < end]
 
 
 class TonePlayer:
@@ -59,7 +71,7 @@ class TonePlayer:
         self._ends_at = 0.0
 
     def clock(self, stamp: int, delay: int) -> None:
-        """Keep to the time of the phrase under way; begin a new one with the delay asked for."""
+        """Within a phrase, keep the host's rhythm. After a silence, start `delay` late."""
         now = self._pc.now
         if now > self._busy_until + _NEW_PHRASE_SECONDS:
             self._stamp_plays_at = now + delay * _DELAY_UNIT_MS / 1000
