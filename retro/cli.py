@@ -39,7 +39,7 @@ def parser_for(name: str) -> Parser:
     """For a command, a program, or with no name the menu. `parser.run(args)` does the work."""
     if name and name not in COMMANDS:
         return _program_parser(name)
-    command = import_module(f"retro.commands.{name or 'menu'}")
+    command = import_module(f"retro.commands.{name.replace('-', '_') or 'menu'}")
     parser = Parser(f"retro {name}".strip(), command.__doc__, command.run)
     if not name:
         listing = "".join(f"\n  {name:<12} {summary}" for name, summary in _summaries().items())

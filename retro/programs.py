@@ -17,6 +17,7 @@ ENTRY_POINT_GROUP = "retro_hal.programs"
 # The commands that are not programs. Each is a module in `retro.commands`.
 COMMANDS = {
     "term": "a terminal in a window, which shows the games' own pixels",
+    "dos-tools": "write the programs for a real DOS PC at the far end of a cable",
     "serve": "answer callers on a serial line, a modem or telnet",
     "check": "say what a drop file holds, and whether a door's set-up works",
     "data": "list, rename, merge and remove players; check, back up and restore their data",

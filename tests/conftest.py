@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -16,6 +18,12 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if "desktop" in item.fixturenames:
         item.add_marker("window")
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    """Each test starts with an empty cache for `retro term`, and never touches the user's."""
+    monkeypatch.setenv("RETRO_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{uuid4()}"))
 
 
 @pytest.fixture

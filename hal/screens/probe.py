@@ -12,6 +12,7 @@ from hal.lines.charset import LETTER_SUITS
 from hal.machine import Machine
 
 TILES_IDENTITY = (82, 72, 65, 76)  # "RHAL", in the manner of SyncTERM's "CTerm"
+RTERM_IDENTITY = (82, 84, 82, 77)  # "RTRM", our terminal for DOS
 CTERM_IDENTITY = (67, 84, 101, 114, 109)
 FIRST_ANSWER_SECONDS = 1.0
 LATE_ANSWER_SECONDS = 5.0  # for a terminal that is known to be there
@@ -157,7 +158,7 @@ def _identified(answers: _Answers) -> Terminal:
         answers=True,
         charset="cp437",
         mouse=bool(identity.private) and not is_vt100,
-        tiles=is_ours,
+        tiles=is_ours or identity.parameters[:4] == RTERM_IDENTITY,
         music=is_ours or identity.parameters[:5] == CTERM_IDENTITY,
         suits=not answers.places or answers.places[0][1] > 1,
     )

@@ -1,10 +1,13 @@
 """An ANSI-BBS terminal in a window. When the far end offers tiles, it shows the exact pixels.
 
-Alt+H hangs up, Alt+X exits, and F11 is full screen.
+Ctrl+Alt+H hangs up, Ctrl+Alt+X exits, and F11 is full screen. In text, Ctrl may be left out.
+Pictures are cached between calls, in the user's cache folder or in $RETRO_CACHE.
 """
 
 import argparse
+import os
 from contextlib import closing, suppress
+from pathlib import Path
 
 from hal import Machine, Quit, open_line
 from hal.host import Watcher
@@ -41,11 +44,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _talk(pc: Machine, args: argparse.Namespace, stop: StopRequest) -> None:
+    from platformdirs import user_cache_path
+
     from hal.hosts.terminal import TerminalHost
     from hal.hosts.window import Window
+    from hal.screens.tiles.disk_cache import DiskCache
 
     memory = data_folder() / "TERMINAL.CFG"
-    terminal = TerminalHost(pc, args.line)
+    cache = os.environ.get("RETRO_CACHE") or user_cache_path("retro-hal", appauthor=False)
+    terminal = TerminalHost(pc, args.line, DiskCache(Path(cache)))
     with (
         closing(Window(memory, full_screen=args.fullscreen, has_status=True)) as window,
         suppress(Quit),
