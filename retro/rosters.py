@@ -1,15 +1,18 @@
 """The files in a data folder that hold players, each with the roster that knows its tables."""
 
 import os
+import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from games.kit.storage import DamagedStore, ForeignStore, StoreError, backups
+from games.kit.storage import DamagedStore, ForeignStore, backups, files, players
 from games.kit.storage.roster import Entry, PlayersRoster, Roster
 from hal import clock
 from retro.own_games import OWN_GAMES
+
+_WORKING_FILES = ".tmp", "-journal", "-wal", "-shm"
 
 
 def of_own_games() -> list[Roster]:
@@ -26,7 +29,11 @@ def of_games(folder: Path, others: Iterable[str] = ()) -> list[Roster]:
     rosters = of_own_games()
     known = {*others, *(roster.file_name for roster in rosters)}
     for name in sorted(set(os.listdir(folder) if os.path.isdir(folder) else []) - known):
-        if not name.endswith(".tmp") and ".damaged-" not in name and _is_players(folder / name):
+        if (
+            not name.endswith(_WORKING_FILES)
+            and ".damaged-" not in name
+            and _is_players(folder / name)
+        ):
             rosters.append(PlayersRoster(name))
     return rosters
 
@@ -34,10 +41,10 @@ def of_games(folder: Path, others: Iterable[str] = ()) -> list[Roster]:
 def _is_players(path: Path) -> bool:
     """A file that is too damaged to tell is judged by its last backup."""
     for candidate in [path, *(backup.path for backup in backups.of(path)[-1:])]:
-        if os.path.isfile(candidate) and os.path.getsize(candidate):
-            with suppress(StoreError):
-                PlayersRoster(path.name).open(candidate, writable=False).close()
-                return True
+        if os.path.isfile(candidate):
+            with suppress(sqlite3.Error), files.peek(candidate) as db:
+                if db.execute("PRAGMA application_id").fetchone()[0] == players.APPLICATION_ID:
+                    return True
     return False
 
 

@@ -88,6 +88,7 @@ def _packed(path: Path) -> str:
     if data.startswith(_SQLITE_MAGIC):  # Other nodes may be writing to it, so SQLite copies it.
         with suppress(sqlite3.Error), tempfile.TemporaryDirectory() as folder:
             snapshot = Path(folder, path.name)
+            snapshot.touch()
             with (
                 closing(data_files.connect(path)) as live,
                 closing(data_files.connect(snapshot)) as copy,

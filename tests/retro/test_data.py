@@ -69,6 +69,14 @@ def test_the_list_has_every_player_of_every_file(data):
     assert "Bob, shown as Bobby\n" in data("list")
 
 
+def test_other_files_in_the_folder_are_not_taken_for_a_doors_players(data, tmp_path):
+    for name in ("NIM.DAT.1234.tmp", "NIM.DAT.damaged-1", "GONE.DAT-journal"):
+        shutil.copy(tmp_path / "NIM.DAT", tmp_path / name)
+    (tmp_path / "EMPTY.DAT").touch()
+
+    assert [line.split()[0] for line in data("check").splitlines()] == FILES
+
+
 def test_a_rename_moves_everything_and_rewrites_the_bulletins(data, tmp_path):
     before = listed(data)
 

@@ -12,8 +12,21 @@ from games.kit.storage import locks
 from games.kit.storage.errors import LockedStore, StoreError
 
 
-def connect(path: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=locks.SLICE_SECONDS, isolation_level=None)
+def connect(path: Path | None, mode: str = "rw") -> sqlite3.Connection:
+    """Open a file that exists, or with `None` a database in memory."""
+    uri = f"{_uri(path)}?mode={mode}" if path else ":memory:"
+    return sqlite3.connect(uri, locks.SLICE_SECONDS, isolation_level=None, uri=True)
+
+
+def _uri(path: Path) -> str:
+    uri = path.absolute().as_uri()
+    # SQLite takes no host, so the server of a Windows share has to be part of the path.
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def peek(path: Path) -> closing[sqlite3.Connection]:
+    """Open a file for its header alone. No lock is taken, and no journal is replayed."""
+    return closing(connect(path, "ro&immutable=1"))
 
 
 def require_writable(path: Path) -> None:

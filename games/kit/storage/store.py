@@ -152,9 +152,8 @@ class Store:
 
     def _refuse_unopened(self) -> None:
         """Look at the header alone, because a normal open would replay a stranger's journal."""
-        uri = self.path.absolute().as_uri() + "?mode=ro&immutable=1"
         # Without locks, a file that is being written can look broken, so errors prove nothing here.
-        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as db:
+        with suppress(sqlite3.Error), files.peek(self.path) as db:
             if _pragma(db, "page_count"):
                 self._version(db)
 
@@ -165,7 +164,7 @@ class Store:
                 self._as_damage(self._audit, db)
         if not writable and version < len(self._migrations):
             with self._explained(), closing(self._db) as file:
-                self._db = files.connect(":memory:")
+                self._db = files.connect(None)
                 files.copy(file, self._db, self.path)
         if version < len(self._migrations):
             with self.transaction() as db:
@@ -215,7 +214,7 @@ class Store:
 
     def _back_up_version(self, version: int) -> None:
         """Try the migration in memory first, or each try on a damaged file would add a backup."""
-        with closing(files.connect(self.path)) as file, closing(files.connect(":memory:")) as trial:
+        with closing(files.connect(self.path)) as file, closing(files.connect(None)) as trial:
             files.copy(file, trial, self.path)
             self._as_damage(self._migrate, trial)
             self._as_damage(self._audit, trial)
