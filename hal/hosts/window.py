@@ -3,23 +3,33 @@
 import math
 from pathlib import Path
 
-from hal.events import Event, Key, Mouse, Quit
+from hal.events import Event, KeyUp, Mouse, Quit
 from hal.host import Host
 from hal.hosts.audio import Audio
 from hal.hosts.desktop_window import DesktopWindow
 from hal.hosts.sdl import pygame
 from hal.hosts.view import View
-from hal.hosts.window_keys import pressed_key, shift_flags, typed_keys
+from hal.hosts.window_keys import WindowKeyboard
+from hal.hosts.window_mouse import WindowMouse
 from hal.hosts.window_picture import STATUS_HEIGHT, WindowPicture, icon
 from hal.scheduler import BACKLOG
 
 SLICE = 0.008
 _BLINK_SLICE = 1 / 30
-_ALERT_SECONDS = 0.5  # after an event; key repeats come from a timer, which wakes nobody
-_FOCUS_CLICK_SECONDS = 0.03  # a press this soon after the focus is the one that brought it
-_BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2, pygame.BUTTON_MIDDLE: 4}
+_ALERT_SECONDS = 0.5  # after an event, because some of SDL's own come late and wake nobody
 _REDRAW = (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED)
+_HOW_TO_FREE = " (Ctrl+F10 frees the mouse)"
 _MODIFIERS = pygame.KMOD_ALT | pygame.KMOD_CTRL | pygame.KMOD_SHIFT
+
+
+def _asks_for_full_screen(key: pygame.event.Event) -> bool:
+    if key.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+        return bool(key.mod & pygame.KMOD_ALT)
+    return key.key == pygame.K_F11 and not key.mod & _MODIFIERS
+
+
+def _frees_mouse(key: pygame.event.Event) -> bool:
+    return key.key == pygame.K_F10 and bool(key.mod & pygame.KMOD_CTRL)
 
 
 class Window(Host):
@@ -40,21 +50,20 @@ class Window(Host):
         self._desktop = DesktopWindow(icon(), self._extra_height, memory)
         if full_screen:
             self._desktop.toggle_full_screen()
-        pygame.key.set_repeat(400, 40)
         self._descriptor = self._desktop.event_descriptor()
         self._monitor, self._is_open, self._is_busy = monitor, True, False
-        self._buttons = self._shift = 0
-        self._inside = True
-        self._ignores_a_press_until = -math.inf
+        self._mouse = WindowMouse()
 
     def show(self, view: View, title: str) -> None:
         if self._is_open:
             self._desktop.set_title(title)
+            self._title = title
             self._view, self._pc, self._audio = view, view.pc, Audio(view.pc)
             self._picture, self._last_event_at = (
                 WindowPicture(view, self._extra_height),
                 view.pc.now,
             )
+            self._keyboard = WindowKeyboard()
             view.pc.scheduler.attach(self)
 
     def close(self) -> None:
@@ -65,9 +74,11 @@ class Window(Host):
     def present(self) -> None:
         # While it draws, Xlib may take in events, which then wake nobody.
         busy = self._picture.paint() or self._pc.now < self._last_event_at + _ALERT_SECONDS
-        system_pointer = not (self._inside and not self._monitor and self._view.draws_pointer)
-        if system_pointer != pygame.mouse.get_visible():
-            pygame.mouse.set_visible(system_pointer)
+        if not self._monitor:
+            was_held = self._mouse.is_held
+            self._mouse.suit(self._view.draws_pointer, self._pc.mouse.wants_motion)
+            if was_held != self._mouse.is_held:
+                self._desktop.set_title(self._title + _HOW_TO_FREE * self._mouse.is_held)
         self._is_busy = (not self._monitor and self._audio.feed()) or busy
 
     def longest_sleep(self) -> float:
@@ -91,41 +102,22 @@ class Window(Host):
             if event.type in _REDRAW:
                 self._picture.lay_out()
             elif event.type == pygame.WINDOWFOCUSLOST:
-                self._ignores_a_press_until = math.inf
+                self._mouse.lose_focus()
+                self._post(*self._keyboard.release_all())
             elif event.type == pygame.WINDOWFOCUSGAINED:
-                soon = self._pc.now + _FOCUS_CLICK_SECONDS
-                self._ignores_a_press_until = min(self._ignores_a_press_until, soon)
-            elif event.type == pygame.TEXTINPUT:
-                self._post(*typed_keys(event.text, self._shift))
-            elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
-                self._key(event)
+                self._mouse.gain_focus(self._pc.now)
+            elif event.type == pygame.KEYDOWN and self._mouse.is_held and _frees_mouse(event):
+                self._mouse.let_go()
+            elif event.type == pygame.KEYDOWN and _asks_for_full_screen(event):
+                self._desktop.toggle_full_screen()
+            elif event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT):
+                self._post(*self._keyboard.feed(event))
             elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                self._mouse(event)
+                mouse = self._mouse.feed(event, self._picture, self._pc.now)
+                self._post(*self._keyboard.flush(), mouse)
+        self._post(*self._keyboard.flush())
 
     def _post(self, *events: Event) -> None:
         for event in () if self._monitor else events:
-            if isinstance(event, Mouse) or len(self._pc.scheduler.events) < 16 * BACKLOG:
+            if isinstance(event, Mouse | KeyUp) or len(self._pc.scheduler.events) < 16 * BACKLOG:
                 self._pc.post(event)
-
-    def _key(self, event: pygame.event.Event) -> None:
-        down = event.type == pygame.KEYDOWN
-        is_enter = event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
-        is_plain_f11 = event.key == pygame.K_F11 and not event.mod & _MODIFIERS
-        if down and (is_plain_f11 or (is_enter and event.mod & pygame.KMOD_ALT)):
-            self._desktop.toggle_full_screen()
-        elif down and (key := pressed_key(event.key, event.mod)):
-            self._post(key)
-        elif shift_flags(event.mod) != self._shift:
-            self._post(Key(0, shift_flags(event.mod)))
-        self._shift = shift_flags(event.mod)
-
-    def _mouse(self, event: pygame.event.Event) -> None:
-        """A press that gives the window the focus, or falls beside the picture, is no click."""
-        self._inside = self._picture.holds(event.pos)
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            if self._inside and self._pc.now > self._ignores_a_press_until:
-                self._buttons |= _BUTTONS.get(event.button, 0)
-            self._ignores_a_press_until = -math.inf
-        elif event.type == pygame.MOUSEBUTTONUP:
-            self._buttons &= ~_BUTTONS.get(event.button, 0)
-        self._post(Mouse(*self._picture.pixel_at(event.pos), self._buttons))

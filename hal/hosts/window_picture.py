@@ -83,6 +83,11 @@ class WindowPicture:
     def holds(self, point: tuple[int, int]) -> bool:
         return self._picture.area.collidepoint(point)
 
+    @property
+    def pixels_a_point(self) -> tuple[float, float]:
+        area, (width, height) = self._picture.area, self._frame_size
+        return width / area.width, height / area.height
+
     def pixel_at(self, point: tuple[int, int]) -> tuple[int, int]:
         """The frame's pixel that is nearest to a point of the window."""
         area, (width, height) = self._picture.area, self._frame_size

@@ -249,6 +249,64 @@ def test_on_wayland_it_goes_full_screen_and_back_and_sleeps(desktop, tmp_path):
         assert subprocess.run([sys.executable, "-c", script], env=env).returncode == 0
 
 
+# Prints each byte of the keyboard, and the sum of the mouse's motion.
+RAW_REPORTER = """
+from retro import run
+
+def main(pc):
+    bios = pc.hook(9, lambda regs: (print(pc.inb(0x60), flush=True), bios(regs)))
+    pc.interrupt(0x33, ax=0)
+    pc.write(0xB8000, b"A\\x1f")
+    mickeys = 0
+    while True:
+        if moved := pc.interrupt(0x33, ax=0x0B).cx:
+            mickeys += moved - (moved >> 15 << 16)
+            print(f"[{mickeys}]", flush=True)
+
+run(main, title="Reporter")
+"""
+
+
+@pytest.fixture
+def raw(desktop):
+    with running(
+        sys.executable, "-c", RAW_REPORTER, env=desktop.env, stdout=subprocess.PIPE
+    ) as child:
+        yield Reporter(desktop, child)
+
+
+def test_keys_go_down_and_up_and_all_come_up_when_the_focus_goes(desktop, raw):
+    need("xterm")
+    desktop.xdotool("keydown", "a", "keydown", "Up", "keyup", "Up")
+    assert [byte for byte in raw.expect(0xC8) if byte in range(256)][-4:] == [
+        0xE0,
+        0x48,
+        0xE0,
+        0xC8,
+    ]
+
+    with running("xterm", "-T", "Other", env=desktop.env):
+        desktop.window("Other")
+        assert raw.expect(0x9E)
+
+
+def test_the_keypad_has_its_own_codes(reporter):
+    reporter.window.press("KP_Add", "KP_Multiply", "KP_Subtract", "KP_Enter", "Escape")
+
+    keys = [report for report in reporter.expect(0x011B) if isinstance(report, int)]
+    assert keys == [0x4E2B, 0x372A, 0x4A2D, 0xE00D, 0x011B]
+
+
+def test_a_program_that_steers_by_motion_gets_it_without_end_until_ctrl_f10(desktop, raw):
+    raw.window.point(600, 400)
+    eventually(lambda: desktop.xdotool("search", "--name", "frees the mouse"))
+    desktop.xdotool(*["mousemove_relative", 100, 0, "sleep", 0.01] * 50, "key", "a")
+
+    assert max(report for report in raw.expect(0x1E) if isinstance(report, list))[0] > 2 * 640
+    desktop.xdotool("key", "ctrl+F10")
+    eventually(lambda: not desktop.xdotool("search", "--name", "frees the mouse"))
+
+
 def test_with_no_audio_device_it_plays_on_in_silence(desktop):
     with reporter_on(desktop, SDL_AUDIODRIVER="none-such") as child:
         reporter = Reporter(desktop, child)
