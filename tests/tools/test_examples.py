@@ -1,7 +1,8 @@
-"""The three examples, each in a window, on a line or as a door."""
+"""The examples, each in a window, on a line or as a door."""
 
 import random
 import sys
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -88,3 +89,29 @@ def test_the_door_reads_a_drop_file_and_its_journal_replays(tmp_path):
         with example("door", *options) as replay:
             assert viewer.exit_status(replay) == 0
     assert viewer.received == caller.received
+
+
+def ship_at(window):
+    """The column of its yellow exhaust, which is on a row of the city that has no windows."""
+    exhaust = np.flatnonzero((window.native(320, 200)[189] == YELLOW).all(axis=1))
+    return exhaust[0] if len(exhaust) == 2 else None
+
+
+@pytest.mark.parametrize("by_cable", [False, True], ids=["in a window", "down a cable"])
+def test_meteors_is_steered_by_a_held_key(desktop, tmp_path, by_cable):
+    assert len((EXAMPLES / "meteors.py").read_text().splitlines()) < 150
+    with ExitStack() as stack:
+        options = ()
+        if by_cable:
+            near, far = stack.enter_context(pty_pair(tmp_path))
+            stack.enter_context(running(*RETRO, "term", far, env=desktop.env))
+            options = "--line", near, "--baud", 38400
+        program = stack.enter_context(example("meteors", "--seed", 1, *options, env=desktop.env))
+        window = desktop.window("retro term" if by_cable else "Meteors")
+        eventually(lambda: ship_at(window) == 158)
+        desktop.xdotool("keydown", "Left")
+        eventually(lambda: ship_at(window) == 5)
+        desktop.xdotool("keyup", "Left")
+        window.press("Escape")
+
+        assert program.wait(20) == 0

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from games.kit.ansi import Colour
     from games.kit.local.canvas import Canvas
+    from games.kit.local.controls import Controls
     from games.kit.local.pictures import TRANSPARENT, PictureError, sprite
     from games.kit.local.textscreen import TextScreen
     from games.kit.local.tones import play, sound
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "Colour": "..ansi",
     "Canvas": ".canvas",
+    "Controls": ".controls",
     "PictureError": ".pictures",
     "TRANSPARENT": ".pictures",
     "sprite": ".pictures",
@@ -28,6 +30,7 @@ __all__ = [
     "TRANSPARENT",
     "Canvas",
     "Colour",
+    "Controls",
     "PictureError",
     "TextScreen",
     "play",
