@@ -1,4 +1,4 @@
-"""CPU while Monte Carlo waits for the player, beside DOSBox and the release, during the same seconds."""
+"""CPU while Monte Carlo waits for the player, beside DOSBox and the release in the same seconds."""
 
 import subprocess
 import time
