@@ -52,17 +52,29 @@ def _command(scratch: Path) -> tuple[object, ...]:
 
 
 def _start(scratch: Path) -> Iterator[Figure]:
-    def to_first_byte(command: tuple[object, ...]) -> float:
-        began = time.perf_counter()
+    def to_output(command: tuple[object, ...], mark: bytes) -> tuple[float, float]:
+        """Milliseconds to the first byte, and to the mark."""
+        began, received, times = time.perf_counter(), b"", []
         with python(scratch, *command) as child:
-            if not (child.stdout and child.stdout.read(1)):
-                raise BenchmarkError("the door sent nothing")
-            return 1000 * (time.perf_counter() - began)
+            assert child.stdin and child.stdout
+            while mark not in received:
+                if not (more := child.stdout.read(4096)):
+                    raise BenchmarkError("the door sent nothing")
+                times.append(1000 * (time.perf_counter() - began))
+                received += more
+                if where_count := more.count(b"\x1b[6n"):  # answer as a CP437 terminal does
+                    child.stdin.write(b"\x1b[1;2R" * where_count)
+        return times[0], times[-1]
 
-    commands = _command(scratch), ("-c", "print(1)")
-    rounds = [[to_first_byte(command) for command in commands] for _ in range(1 + _ROUNDS)]
-    ours, bare = map(median, zip(*rounds[1:], strict=True))  # the first compiles the bytecode
+    door = _command(scratch)
+    rounds = [
+        (*to_output(door, b"\x1b[2J"), to_output(("-c", "print(1)"), b"1")[0])
+        for _ in range(1 + _ROUNDS)
+    ]
+    ours, title, bare = map(median, zip(*rounds[1:], strict=True))  # the first compiles bytecode
     yield Figure("Door: start to the first byte", ours, "ms", ("bare Python", bare), most_ratio=5)
+    # The first byte is a question to the terminal, and the game is loaded after it.
+    yield Figure("Door: start to the title", title, "ms", ("bare Python", bare))
 
 
 def node(scratch: Path) -> Iterator[Figure]:
