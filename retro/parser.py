@@ -34,6 +34,7 @@ class Parser(argparse.ArgumentParser):
         self.run = run
         self._switches: dict[str, Option] = {}
         self._programs: list[Program] = []
+        self._has_command_line = False
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see {self.prog} --help")
@@ -74,9 +75,19 @@ class Parser(argparse.ArgumentParser):
             raise Failure(f"every program has {taken}; rename that option of {program.title}")
         return replace(option, switch="")
 
+    def add_command_line(self, help: str) -> None:
+        """The first word that is no option, and all after it, become `args.command_line`."""
+        self.add_argument("command_line", metavar="PROGRAM [ARGS...]", nargs="?", help=help)
+        self._has_command_line = True
+
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
         takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
         has_positionals = any(not action.option_strings for action in self._actions)
+        command_line: Sequence[str] = ()
+        if self._has_command_line:
+            start = self._start_of_command_line(words, takes_value)
+            words, command_line, has_positionals = words[:start], words[start:], False
+            command_line = command_line[1:] if command_line[:1] == ["--"] else command_line
         args = self.parse_args(
             [
                 self._long_option(word)
@@ -85,8 +96,24 @@ class Parser(argparse.ArgumentParser):
                 for before, word in zip(["", *words], words, strict=False)
             ]
         )
+        if self._has_command_line:
+            args.command_line = command_line or self.error("name the program to run")
         args.programs = [_with_settings(program, args) for program in self._programs]
         return args
+
+    def _start_of_command_line(self, words: Sequence[str], takes_value: set[str]) -> int:
+        for place, (before, word) in enumerate(zip(["", *words], words, strict=False)):
+            is_option = word.startswith("-") and word != "--"
+            if not (
+                is_option or before in takes_value or self._is_switch(word, words[place + 1 :])
+            ):
+                return place
+        return len(words)
+
+    def _is_switch(self, word: str, later: Sequence[str]) -> bool:
+        """/Pnode1 is a switch, but /pub/GAME.EXE is a program, though it starts in the same way."""
+        is_program = os.path.isfile(word) or word.lower().endswith((".com", ".exe", ".bat"))
+        return bool(later) and not is_program and word.upper().startswith(tuple(self._switches))
 
     def _long_option(self, word: str) -> str:
         for switch in sorted(self._switches, key=len, reverse=True):

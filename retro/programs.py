@@ -1,8 +1,10 @@
-"""The one list of programs: our two games, and those that other packages have registered."""
+"""The one list of programs: our two games, other packages', and the sysop's DOS programs."""
 
 from __future__ import annotations
 
+import os
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from games.kit.frozen import replace
@@ -14,8 +16,10 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 ENTRY_POINT_GROUP = "retro_hal.programs"
+DOS_LIST = "DOS.TOML"  # in the data folder
 # The commands that are not programs. Each is a module in `retro.commands`.
 COMMANDS = {
+    "run": "run a DOS program or door: a .COM, .EXE or .BAT file",
     "term": "a terminal in a window, which shows the games' own pixels",
     "dos-tools": "write the programs for a real DOS PC at the far end of a cable",
     "serve": "answer callers on a serial line, a modem or telnet",
@@ -44,6 +48,15 @@ def installed() -> list[Program]:
         except Failure as failure:
             complain("retro", str(failure))
     return programs
+
+
+def listed_in(data: Path) -> list[Program]:
+    """The DOS programs that the data folder adds to the menu. They have no options."""
+    if not os.path.lexists(data / DOS_LIST):
+        return []
+    from retro.dos.listing import read_list
+
+    return read_list(data / DOS_LIST)
 
 
 def _registered() -> dict[str, EntryPoint]:

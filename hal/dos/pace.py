@@ -1,0 +1,99 @@
+"""Holds the CPU to its speed, and sleeps for a program that only polls.
+
+The CPU runs a few milliseconds' worth of instructions at once, and then rests until they are due.
+"""
+
+import math
+
+from hal.chips.timer import CLOCK_HZ
+from hal.machine import Machine
+
+AT_SPEED = 2_000_000  # instructions a second, as on a 12 MHz 286
+FULL_SPEED = 1000.0  # times an AT, which no host reaches
+
+_LONGEST_SLICE, _SHORTEST_SLICE, _MOST_INSTRUCTIONS = 0.008, 0.0002, 200_000
+_HOSTS_TURN = 0.004  # the least time between two turns of the hosts
+_MOST_BEHIND = 0.02  # lost time beyond this is not made up
+_POLL_COST = 200  # instructions
+# A program is idle if it has shown nothing for a while, and does little between its polls.
+_QUIET_SECONDS, _POLLS_A_NAP, _MOST_WORK_A_POLL = 0.1, 12, 2500
+_NAP_SHARE, _LONGEST_NAP = 0.1, 0.11  # a nap grows with the quiet, so short delays stay exact
+
+
+class Pace:
+    def __init__(self, pc: Machine, speed: float, watches_screen: bool) -> None:
+        """A door's own screen is seen by nobody, so drawing on it is no sign of life."""
+        self._pc, self._clock, self._scheduler = pc, pc.clock, pc.scheduler
+        self._rate, self._watches_screen = speed * AT_SPEED, watches_screen
+        self.left = self._granted = 0  # instructions until the next rest
+        self._due = self._busy_at = self._turn_at = pc.now
+        self._waits = self._drawn = self._polls = self._work = 0
+        self._has_progressed = False
+
+    def note_poll(self, question: str) -> bool:
+        if question == "timer":  # a program that reads the timer chip is timing something short
+            return False
+        self.left -= _POLL_COST
+        self._polls += 1
+        if self._polls == _POLLS_A_NAP and self._clock.now() - self._busy_at > _QUIET_SECONDS:
+            self._granted -= self.left  # rest now
+            self.left = 0
+        return True
+
+    def note_progress(self) -> None:
+        self._has_progressed = True
+
+    def note_work(self) -> None:
+        """The polls so far were not an idle loop's."""
+        self._polls = 0
+
+    def rest(self) -> None:
+        now, spent = self._clock.now(), self._granted - self.left
+        if self._waits != self._scheduler.waits:  # a service or a port has waited meanwhile
+            self._due, spent = max(self._due, now), 0
+        self._due = max(self._due + spent / self._rate, now - _MOST_BEHIND)
+        if nap := self._nap(now, spent):
+            self._wait(min(nap, self._scheduler.catch_up()))
+            self._due = self._clock.now()
+        elif max(now, self._due) - self._turn_at >= _HOSTS_TURN:
+            self._wait(max(0, self._due - now), or_input=self._due - now < _MOST_BEHIND)
+        else:
+            self._clock.sleep_until(self._due)
+        seconds = min(max(self._scheduler.catch_up(), _SHORTEST_SLICE), _LONGEST_SLICE)
+        self.left = self._granted = min(math.ceil(seconds * self._rate), _MOST_INSTRUCTIONS)
+        self._waits = self._scheduler.waits
+
+    def halt(self) -> None:
+        """HLT: sleep until an IRQ, or until a tick that the BIOS counts without one."""
+        counter = self._pc.timer.counters[0]
+        period = (counter.period or 0x10000) / CLOCK_HZ
+        tick = self._clock.now() + period - (self._clock.now() - counter.origin / CLOCK_HZ) % period
+        delivered = self._scheduler.delivered
+        while self._pc.pic.pending is None and (left := tick + 1e-6 - self._clock.now()) > 0:
+            if self._scheduler.delivered != delivered:
+                break
+            self._wait(min(left, self._scheduler.catch_up()))
+
+    def _nap(self, now: float, spent: int) -> float:
+        drawn = self._pc.ega.changes * self._watches_screen
+        if self._has_progressed or drawn != self._drawn:
+            self._has_progressed, self._drawn, self._busy_at = False, drawn, now
+            self._polls = self._work = 0
+        self._work += spent
+        if self._work > max(self._polls, _POLLS_A_NAP) * _MOST_WORK_A_POLL:
+            self._polls = self._work = 0
+        if self._polls < _POLLS_A_NAP:
+            return 0
+        self._polls = self._work = 0
+        quiet = now - self._busy_at
+        if quiet <= _QUIET_SECONDS or self._pc.pic.pending is not None:
+            return 0
+        return max(min(quiet * _NAP_SHARE, _LONGEST_NAP), self._due - now)
+
+    def _wait(self, seconds: float, or_input: bool = True) -> None:
+        scheduler, received = self._scheduler, self._pc.buffers.received
+        before = scheduler.delivered, len(received)
+        scheduler.wait(max(seconds, 0), or_input)
+        self._turn_at = self._clock.now()
+        if (scheduler.delivered, len(received)) != before:
+            self._busy_at = self._turn_at

@@ -1,0 +1,286 @@
+"""Joins the CPU to the machine: its memory, its ports, and interrupts in both directions."""
+
+import struct
+from collections import deque
+from collections.abc import Callable
+
+from hal.bios.vectors import BARE_IRET, BIOS_SEGMENT, FarPointer
+from hal.dos import cpu
+from hal.dos.errors import Crash
+from hal.dos.memory import MEGABYTE, PAGE_FRAME, PAGE_FRAME_SIZE, Memory
+from hal.dos.pace import Pace
+from hal.dos.state import INTERRUPTS_ON, ORDER, TRAP, State
+from hal.dos.video import END, Video
+from hal.events import Quit
+from hal.machine import Machine
+from hal.registers import WORDS, Registers, linear
+
+_ROMS = ((END, PAGE_FRAME), (PAGE_FRAME + PAGE_FRAME_SIZE, MEGABYTE))
+_RETURN, _RESET = (BIOS_SEGMENT, 0xCF00), (0xFFFF, 0)
+_TRAP_CODE = b"\xcd\x03"
+_SERVICE_COST, _PORT_COST = 60, 3  # in instructions
+_DEEPEST = 40  # calls from Python into 8086 code, one inside another
+_HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
+_END_OF_INTERRUPT_PORT = 0x20
+_CS, _IP, _FLAGS = map(ORDER.index, ("cs", "ip", "flags"))
+
+Service = Callable[[State], object]
+
+
+class _Unwind(BaseException):
+    """Leave the calls that are deeper than `depth`, and go on there with these registers."""
+
+    def __init__(self, depth: int, words: tuple[int, ...]) -> None:
+        self.depth, self.words = depth, words
+
+
+class Processor:
+    def __init__(self, pc: Machine, speed: float = 1, watches_screen: bool = True) -> None:
+        self._pc, self._pic, self._ram = pc, pc.pic, pc.bus.ram
+        self._readers, self._writers = pc.bus.readers, pc.bus.writers
+        self._cpu = cpu.Cpu(self._read_port, self._write_port)
+        self.memory = Memory(pc.bus, self._cpu.forget_code)
+        self.pace = Pace(pc, speed, watches_screen)
+        self.video = Video(pc, self._cpu, self.memory, self.pace)
+        self.depth = 0
+        self.on_interrupt: Callable[[int, State], None] | None = None  # each INT, for a trace
+        self.on_unserved: Callable[[int, State], None] = lambda number, regs: None
+        self._serving: State | None = None  # the caller's registers, while Python serves it
+        self._traps: dict[int, Service] = {}
+        self._put_off: deque[tuple[FarPointer, Registers]] = deque(maxlen=64)
+        self._owes_catch_up = False
+        self._roms = {start: bytearray(pc.bus.read(start, end - start)) for start, end in _ROMS}
+        self._cpu.map_memory(0, self._ram)
+        self._cpu.map_memory(PAGE_FRAME, self.memory.page_frame)
+        for start, rom in self._roms.items():
+            self._cpu.map_memory(start, rom, writable=False)
+        self._cpu.map_device(MEGABYTE, 0x10000, self._read_wrapped, self._write_wrapped)
+        self.trap(_RETURN, self._return)
+        self.trap(_RESET, self._reboot)
+        pc.vectors.install(0x19, self._reboot)
+        pc.routines.cpu, pc.scheduler.pacer = self, self.pace
+
+    def trap(self, pointer: FarPointer, service: Service) -> None:
+        """Call `service` when execution gets there. It then goes on two bytes later."""
+        address = linear(*pointer)
+        self._traps[address] = service
+        if (offset := address - _ROMS[1][0]) >= 0:
+            self._roms[_ROMS[1][0]][offset : offset + 2] = _TRAP_CODE
+        else:
+            self.memory.write(address, _TRAP_CODE)
+
+    def run(self, regs: State) -> None:
+        """Until a service or a host raises an exception."""
+        try:
+            self._execute(regs.words())
+        finally:
+            self._pc.routines.cpu = self._pc.scheduler.pacer = None
+
+    def return_to_depth(self, depth: int, regs: State) -> None:
+        """A program has ended. If it did so inside a handler, that handler will never return."""
+        if depth < self.depth:
+            self._pic.isr = 0
+            self._pic.resolve()
+            raise _Unwind(depth, regs.words())
+
+    @property
+    def interrupts_enabled(self) -> bool:
+        """Only for a service that waits. At other times `_execute` takes the IRQs itself."""
+        return self._serving is not None
+
+    def call(self, pointer: FarPointer, regs: Registers, as_interrupt: bool) -> None:
+        caller, scheduler = self._serving, self._pc.scheduler
+        if pointer == (0, 0):
+            return
+        if caller is None:  # a mouse handler, which must wait until interrupts are enabled
+            self._put_off.append((pointer, regs))
+            return
+        if self.depth >= _DEEPEST:
+            raise Crash("has interrupt handlers that never return; check that it is undamaged")
+        inner = State(caller.words())
+        _copy(regs, inner)
+        self.push(inner, *[inner.words()[_FLAGS]] * as_interrupt, *_RETURN)
+        inner.cs, inner.ip = pointer
+        inner.flags &= ~(INTERRUPTS_ON | TRAP)
+        was_in_handler, scheduler.is_in_handler = scheduler.is_in_handler, False
+        self._serving = None
+        self.depth += 1
+        try:
+            self._execute(inner.words(), _HANDLER_CREDIT)
+        except _Unwind as unwind:
+            if unwind.depth != -1:
+                raise
+            _copy(State(unwind.words), regs)
+        finally:
+            self.depth -= 1
+            self._serving, scheduler.is_in_handler = caller, was_in_handler
+
+    def push(self, regs: State, *words: int) -> None:
+        regs.sp = regs.sp - 2 * len(words) & 0xFFFF
+        address, count = (regs.ss << 4) + regs.sp, 2 * len(words)
+        if regs.sp + count <= 0x10000 and address + count <= len(self._ram):
+            self._ram[address : address + count] = struct.pack(f"<{len(words)}H", *words[::-1])
+            return
+        for place, word in enumerate(words[::-1]):
+            self.memory.set_word(linear(regs.ss, regs.sp + 2 * place & 0xFFFF), word)
+
+    def pop(self, regs: State) -> int:
+        word = self.memory.word((regs.ss << 4) + regs.sp)
+        regs.sp = regs.sp + 2 & 0xFFFF
+        return word
+
+    def pop_frame(self, regs: State) -> None:
+        """IRET."""
+        regs.ip, regs.cs = self.pop(regs), self.pop(regs)
+        regs.set_flags(self.pop(regs))
+
+    def _execute(self, words: tuple[int, ...], credit: int = 0) -> None:
+        run, registers, pace, pic = self._cpu.run, self._cpu.registers, self.pace, self._pic
+        patience = 0  # instructions to run before looking at the interrupt flag again
+        was_cut_short = False  # so the last instruction may be any, and not an INT or a HLT
+        while True:
+            try:
+                if pace.left <= -credit:
+                    credit = 0
+                    self._check_real_mode()
+                    pace.rest()
+                elif self._owes_catch_up and not pic.isr:
+                    self._owes_catch_up = False
+                    self._pc.scheduler.catch_up()
+                count = pace.left + credit
+                if pic.pending is None and not self._put_off:
+                    patience = 0
+                elif not words[_FLAGS] & INTERRUPTS_ON:
+                    count = min(count, patience := patience * 2 + 7)
+                elif was_cut_short and self._is_in_shadow(words):
+                    count = 1
+                else:
+                    words, patience = self._take_irq(State(words)), 0
+                    continue
+                executed, stop = run(words, max(count, 1))
+                words = registers()
+                pace.left -= executed
+                was_cut_short = stop is None and count > 1
+                if stop is not None:
+                    words = self._after_stop(stop, State(words))
+                elif self.video.is_in_span:
+                    self.video.finish_span(regs := State(words))
+                    words = regs.words()
+            except _Unwind as unwind:
+                if unwind.depth != self.depth:
+                    raise
+                words = unwind.words
+
+    def _is_in_shadow(self, words: tuple[int, ...]) -> bool:
+        """Whether SS may just have been loaded. No interrupt comes before SP is loaded too."""
+        code = self.memory.read((words[_CS] << 4) + words[_IP] - 4, 4)
+        return code[3] == 0x17 or any(
+            code[n] == 0x8E and code[n + 1] & 0x38 == 0x10 for n in range(3)
+        )
+
+    def _take_irq(self, regs: State) -> tuple[int, ...]:
+        if self._pic.pending is not None:
+            self._owes_catch_up = True
+            self._interrupt(self._pic.acknowledge(), regs)
+        else:
+            pointer, given = self._put_off.popleft()
+            self._serve(lambda _: self.call(pointer, given, False), regs)
+        return regs.words()
+
+    def _after_stop(self, stop: int, regs: State) -> tuple[int, ...]:
+        address = (regs.cs << 4) + regs.ip - 2
+        if stop == cpu.HALTED:
+            if not regs.flags & INTERRUPTS_ON:
+                raise self._crash("halted the CPU with interrupts disabled", regs)
+            self.pace.halt()
+        elif stop == cpu.LOST:
+            raise self._crash("went beyond the first megabyte", regs)
+        elif service := self._traps.get(address):
+            self._serve(service, regs)
+        elif service := self._pc.routines.at(address):  # a program has chained to a service
+            self.pop_frame(regs)
+            self._serve(service, regs)
+        else:
+            if stop <= cpu.GENERAL_PROTECTION:
+                self._check_real_mode()
+            if self.on_interrupt:
+                self.on_interrupt(stop, regs)
+            if stop in (cpu.INVALID_OPCODE, cpu.GENERAL_PROTECTION):
+                self._check_fault(stop, regs)
+            self._interrupt(stop, regs)
+        return regs.words()
+
+    def _interrupt(self, number: int, regs: State) -> None:
+        offset, segment = struct.unpack_from("<HH", self._ram, 4 * number)
+        if service := self._pc.routines.at((segment << 4) + offset):
+            self._serve(service, regs)
+        elif (segment, offset) in (BARE_IRET, (0, 0)):
+            self.on_unserved(number, regs)
+        else:
+            self.push(regs, regs.words()[_FLAGS], regs.cs, regs.ip)
+            regs.cs, regs.ip = segment, offset
+            regs.flags &= ~(INTERRUPTS_ON | TRAP)
+
+    def _serve(self, service: Service, regs: State) -> None:
+        self.pace.left -= _SERVICE_COST
+        before, self._serving = self._serving, regs
+        try:
+            service(regs)
+        finally:
+            self._serving = before
+
+    def _check_fault(self, number: int, regs: State) -> None:
+        """The fault would come back for ever, unless the program has a handler for it."""
+        instruction = bytes([0xCD, number])
+        code = self.memory.read(linear(regs.cs, regs.ip) - 2, 4)
+        if code.endswith(instruction):
+            regs.ip = regs.ip + 2 & 0xFFFF  # unicorn takes INT 6 for the fault itself
+        elif code[:2] != instruction and self._pc.bus.vector(number)[0] in (0, BIOS_SEGMENT):
+            raise self._crash("has an invalid instruction", regs)
+
+    def _check_real_mode(self) -> None:
+        if self._cpu.is_in_protected_mode:
+            raise Crash("needs protected mode, which is not emulated; run it in DOSBox")
+
+    def _crash(self, what: str, regs: State) -> Crash:
+        self._check_real_mode()
+        place = f"{regs.cs:04X}:{regs.ip:04X}"
+        return Crash(f"{what} at {place}; check that it is an undamaged DOS program")
+
+    def _return(self, regs: State) -> None:
+        if not self.depth:
+            raise self._crash("ran into the BIOS", regs)
+        raise _Unwind(-1, regs.words())
+
+    def _reboot(self, regs: Registers) -> None:
+        raise Quit("the program asked for a reboot")
+
+    def _read_port(self, port: int, size: int) -> int:
+        self.pace.left -= _PORT_COST
+        reader = self._readers.get(port)
+        value = reader() if reader else 0xFF
+        if size > 1:
+            return value | self._read_port(port + 1, size - 1) << 8
+        if self._pic.pending is not None or self.pace.left <= 0:
+            self._cpu.end_run()
+        return value
+
+    def _write_port(self, port: int, size: int, value: int) -> None:
+        self.pace.left -= _PORT_COST
+        if writer := self._writers.get(port):
+            writer(value & 0xFF)
+        if size > 1:
+            self._write_port(port + 1, size - 1, value >> 8)
+        elif self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT or self.pace.left <= 0:
+            self._cpu.end_run()
+
+    def _read_wrapped(self, offset: int, size: int) -> int:
+        return int.from_bytes(self._ram[offset : offset + size], "little")
+
+    def _write_wrapped(self, offset: int, size: int, value: int) -> None:
+        self._ram[offset : offset + size] = value.to_bytes(8, "little")[:size]
+
+
+def _copy(source: Registers, target: Registers) -> None:
+    for name in (*WORDS, "zero", "carry"):
+        setattr(target, name, getattr(source, name))

@@ -1,0 +1,1 @@
+"""COMMAND.COM: batch files, and the commands that are built into it."""

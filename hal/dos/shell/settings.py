@@ -1,0 +1,100 @@
+"""The built-in commands that show something, or change the shell's own state."""
+
+import re
+from collections.abc import Callable
+
+from hal.dos.calls.characters import Characters
+from hal.dos.disk.drive import text_of
+from hal.dos.disk.files import READ_WRITE
+from hal.dos.disk.names import upper
+from hal.dos.handles import STDERR, STDIN, STDOUT
+from hal.dos.shell.file_commands import Complaint
+from hal.dos.shell.parser import SEPARATORS, first_word
+from hal.dos.system import System
+
+VERSION = "retro-hal DOS Version 5.00"
+ENVIRONMENT_SIZE = 1024  # as with /E:1024; it grows if there is memory
+
+_LARGEST_ENVIRONMENT = 0x4000
+
+
+class Settings:
+    def __init__(self, system: System, characters: Characters) -> None:
+        self._system, self._characters = system, characters
+        self.echoes = True
+        self.commands: dict[str, Callable[[str], None]] = {
+            **dict.fromkeys(("BREAK", "CHCP", "REM", "VERIFY"), lambda tail: None),
+            "CLS": lambda tail: characters.show(b"\x1b[2J"),
+            "CTTY": self._change_terminal,
+            "DATE": lambda tail: self._say(f"Current date is {system.now:%a %m-%d-%Y}"),
+            "ECHO": self._echo,
+            "PATH": self._path,
+            "PAUSE": self._pause,
+            "PROMPT": lambda tail: self._set(f"PROMPT={tail.lstrip(SEPARATORS)}"),
+            "SET": self._set,
+            "TIME": lambda tail: self._say(f"Current time is {system.now:%H:%M:%S}"),
+            "VER": lambda tail: self._say(f"\r\n{VERSION}"),
+            "VOL": lambda tail: self._say("\r\n Volume in drive C has no label"),
+        }
+
+    def environment(self) -> bytes:
+        return self._system.processes.environment()
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """They are kept in DOS's memory, where a program may change them."""
+        entries = self.environment().decode("cp437").split("\0")[:-1]
+        return {name: value for name, _, value in (it.partition("=") for it in entries)}
+
+    def prompt(self) -> str:
+        now = self._system.now
+        codes = {"P": text_of(self._system.drive.current), "N": "C", "V": VERSION, "_": "\r\n"}
+        codes |= {"D": f"{now:%a %m-%d-%Y}", "T": f"{now:%H:%M:%S}"}
+        codes |= dict(zip("GLBQEH$", "><|=\x1b\b$", strict=True))
+        text = self.variables.get("PROMPT", "$N$G")
+        return re.sub(r"\$(.)", lambda found: codes.get(found[1].upper(), ""), text)
+
+    def _say(self, line: str) -> None:
+        self._characters.show(line.encode("cp437") + b"\r\n")
+
+    def _echo(self, tail: str) -> None:
+        word = tail.strip(" \t").upper()
+        if word in ("ON", "OFF"):
+            self.echoes = word == "ON"
+        else:
+            self._say(tail[1:] if word else f"ECHO is {'on' if self.echoes else 'off'}")
+
+    def _set(self, tail: str) -> None:
+        variables = self.variables
+        name, equals, value = tail.lstrip(" \t").partition("=")
+        if not (name or equals):
+            return self._say("\r\n".join(f"{name}={value}" for name, value in variables.items()))
+        if not (name and equals):
+            raise Complaint("Syntax error")
+        variables.pop(upper(name), None)
+        variables[upper(name)] = value
+        block = "".join(f"{name}={value}\0" for name, value in variables.items() if value)
+        if len(block) > _LARGEST_ENVIRONMENT:
+            raise Complaint("Out of environment space")
+        self._system.processes.set_environment(block.encode("cp437"))
+
+    def _path(self, tail: str) -> None:
+        if tail.strip():
+            return self._set(f"PATH={upper(tail.strip(SEPARATORS))}")
+        path = self.variables.get("PATH")
+        self._say(f"PATH={path}" if path else "No Path")
+
+    def _pause(self, tail: str) -> None:
+        self._say("Press any key to continue . . .")
+        if not self._system.is_unattended() and not self._characters.take_checked():
+            self._characters.take()  # the second half of a function key
+        self._say("")
+
+    def _change_terminal(self, tail: str) -> None:
+        path = self._system.drive.parse(first_word(tail)[0])
+        if not self._system.drive.device(path):
+            raise Complaint("Invalid device")
+        file = self._system.files.open(path, READ_WRITE)
+        file.information |= 0x03  # it is now the standard input and output
+        for handle in (STDIN, STDOUT, STDERR):
+            self._system.handles.assign(handle, file)

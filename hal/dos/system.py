@@ -1,0 +1,78 @@
+"""The parts of DOS that its calls and its shell work on."""
+
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
+from functools import partial
+from pathlib import Path
+
+from hal.bios import bda
+from hal.bios.time_of_day import TICKS_A_DAY
+from hal.dos import layout
+from hal.dos.arena import Arena
+from hal.dos.disk.drive import DosPath, Drive
+from hal.dos.disk.files import Files, OpenFile
+from hal.dos.disk.searches import Searches
+from hal.dos.handles import STDIN
+from hal.dos.processes import Processes
+from hal.dos.processor import Processor
+from hal.dos.state import State
+from hal.dos.terminals import Console, SerialPort, TerminalFile
+from hal.machine import Machine
+
+Call = Callable[[State], object]
+
+_DAY = timedelta(days=1)
+
+
+class System:
+    def __init__(
+        self, pc: Machine, processor: Processor, root: Path, copy: Callable[[bytes], object]
+    ) -> None:
+        self.pc, self.processor, self.memory = pc, processor, processor.memory
+        layout.lay_out(self.memory)
+        self.arena = Arena(self.memory)
+        self.drive = Drive(root)
+        self.files = Files(self.drive, layout.COMMAND_COM)
+        self.searches = Searches(self.drive)
+        self.processes = Processes(processor, self.arena, self.files)
+        self.handles = self.processes.handles
+        self.console = Console(pc, copy)
+        self.has_keyboard = True  # a door's PC has nobody in front of it
+        self.last_error = 0
+        self.checks_break = False  # BREAK ON
+        self._shift = timedelta()  # setting DOS's date or time never sets the host's
+        devices = self.files.devices
+        devices["CON"] = partial(TerminalFile, self.console, is_console=True)
+        for port in range(4):
+            devices[f"COM{port + 1}"] = partial(TerminalFile, SerialPort(pc, port), False)
+        devices["AUX"], devices["EMMXXXX0"] = devices["COM1"], _ems_device
+
+    def path_at(self, segment: int, offset: int, wildcards: bool = False) -> DosPath:
+        return self.drive.parse(self.memory.text(segment, offset), wildcards)
+
+    def is_unattended(self) -> bool:
+        """Whether standard input is a keyboard at which nobody sits."""
+        file = self.handles.get(STDIN)
+        is_keyboard = isinstance(file, TerminalFile) and file.terminal is self.console
+        return is_keyboard and not self.has_keyboard
+
+    @property
+    def now(self) -> datetime:
+        """The time of day is the BIOS's count of ticks, so it moves in steps of 55 ms."""
+        ticks = int.from_bytes(self.memory.read(bda.TICKS, 4), "little") % TICKS_A_DAY
+        since_midnight = _DAY * ticks / TICKS_A_DAY
+        noon = self.pc.clock.calendar() + self._shift - since_midnight + _DAY / 2
+        return datetime.combine(noon.date(), time()) + since_midnight
+
+    @now.setter
+    def now(self, moment: datetime) -> None:
+        self._shift = moment - self.pc.clock.calendar()
+        since_midnight = moment - datetime.combine(moment.date(), time())
+        ticks = min(-(-since_midnight * TICKS_A_DAY // _DAY), TICKS_A_DAY - 1)
+        self.memory.write(bda.TICKS, ticks.to_bytes(4, "little"))
+
+
+def _ems_device() -> OpenFile:
+    file = OpenFile()
+    file.information = 0xC080
+    return file

@@ -1,0 +1,122 @@
+"""The CPU's way into video memory: a byte at a time, or the rest of a REP at one go."""
+
+from collections.abc import Callable
+
+from hal.bus import RAM_END
+from hal.dos.cpu import Cpu
+from hal.dos.memory import Memory
+from hal.dos.pace import Pace
+from hal.dos.state import DOWNWARDS, ORDER, State
+from hal.machine import Machine
+from hal.registers import linear
+
+START, END = RAM_END, 0xC0000
+
+_WAIT_STATES = 3  # a byte on the card takes as long as this many instructions
+_SHORTEST_SPAN = 4
+_MOVS, _STOS, _REPS = 0xA4, 0xAA, b"\xf2\xf3"
+_OVERRIDES = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds"}
+_CX, _CS, _IP = map(ORDER.index, ("cx", "cs", "ip"))
+
+
+class Video:
+    def __init__(self, pc: Machine, cpu: Cpu, memory: Memory, pace: Pace) -> None:
+        self._ega, self._bus, self._ram = pc.ega, pc.bus, pc.bus.ram
+        self._cpu, self._memory, self._pace = cpu, memory, pace
+        self.on_lost_write: Callable[[], None] = lambda: None  # it was outside the card's window
+        self.is_in_span = False  # the CPU has stopped inside a REP, for `finish_span`
+        self._last_read = self._last_write = self._writes = 0
+        cpu.map_device(START, END - START, self._read, self._write)
+
+    def finish_span(self, regs: State) -> None:
+        """Do the remaining rounds of the REP MOVS or REP STOS at CS:IP, if they are plain ones."""
+        self.is_in_span = False
+        if not (found := self._repeated_at(linear(regs.cs, regs.ip))):
+            return
+        opcode, segment = found
+        size, is_move = 1 + (opcode & 1), opcode & ~1 == _MOVS
+        step = -size if regs.flags & DOWNWARDS else size
+        offsets = (regs.di, regs.si) if is_move else (regs.di,)
+        rounds = min(regs.cx, *((0x10000 - it if step > 0 else it) // size for it in offsets))
+        count = rounds * size
+        back = count - size if step < 0 else 0
+        target = linear(regs.es, regs.di) - back
+        source = linear(getattr(regs, segment), regs.si) - back
+        if rounds < 2 or not self._move_or_store(regs, is_move, step, target, source, count):
+            return
+        regs.cx -= rounds
+        regs.di = regs.di + rounds * step & 0xFFFF
+        regs.si = regs.si + rounds * step * is_move & 0xFFFF
+        self._pace.left -= count * _WAIT_STATES
+
+    def _move_or_store(
+        self, regs: State, is_move: bool, step: int, target: int, source: int, count: int
+    ) -> bool:
+        """False if the order of the single accesses could matter, and the CPU must make them."""
+        ega, graphics, (start, end) = self._ega, self._ega.graphics, self._ega.window
+        to_card, from_card = (start <= it <= end - count for it in (target, source))
+        if not is_move and to_card:
+            pattern = regs.ax.to_bytes(2, "little")[: abs(step)]
+            ega.write(target - start, pattern * (count // len(pattern)))
+        elif is_move and to_card and source + count <= RAM_END:
+            ega.write(target - start, bytes(self._ram[source : source + count]))
+        elif is_move and from_card and target + count <= RAM_END and step > 0:
+            self._memory.write(target, ega.read(source - start, count))
+        elif is_move and to_card and from_card:
+            if 0 < (target - source) * step < count * abs(step):
+                return False  # it reads what it has just written
+            if graphics.ignores_latches and abs(target - source) > 1:
+                ega.write(target - start, ega.read(source - start, count))
+            elif abs(step) == 2 or not ega.copy_span(target - start, source - start, count):
+                return False
+            if step < 0:
+                ega.read_byte(source - start + abs(step) - 1)  # the latches keep the last byte
+        else:
+            return False
+        return True
+
+    def _repeated_at(self, address: int) -> tuple[int, str] | None:
+        """The opcode and the source's segment, if a REP MOVS or REP STOS is there."""
+        repeats, segment = False, "ds"
+        for byte in self._ram[address : address + 3]:
+            if byte in _REPS:
+                repeats = True
+            elif byte in _OVERRIDES:
+                segment = _OVERRIDES[byte]
+            else:
+                return (byte, segment) if repeats and byte & ~1 in (_MOVS, _STOS) else None
+        return None
+
+    def _look_for_span(self) -> None:
+        words = self._cpu.registers()
+        if words[_CX] > _SHORTEST_SPAN and self._repeated_at((words[_CS] << 4) + words[_IP]):
+            self.is_in_span = True
+            self._cpu.end_run()
+
+    def _read(self, offset: int, size: int) -> int:
+        ega = self._ega
+        start, end = ega.window
+        self._pace.left -= _WAIT_STATES * size
+        if not self._writes and abs(offset - self._last_read) == size:
+            self._look_for_span()
+        self._last_read, self._writes = offset, 0
+        offset += START - start
+        if not 0 <= offset < end - start:
+            return (1 << 8 * size) - 1
+        if size == 1:
+            return ega.read_byte(offset)
+        return sum(ega.read_byte(offset + at) << 8 * at for at in range(size))
+
+    def _write(self, offset: int, size: int, value: int) -> None:
+        ega = self._ega
+        start, end = ega.window
+        self._pace.left -= _WAIT_STATES * size
+        if abs(offset - self._last_write) == size:
+            self._look_for_span()
+        self._last_write, self._writes = offset, 1
+        offset += START - start
+        if not 0 <= offset < end - start:
+            return self.on_lost_write()
+        ega.write_byte(offset, value & 0xFF)
+        for at in range(1, size):
+            ega.write_byte(offset + at, value >> 8 * at & 0xFF)

@@ -1,0 +1,127 @@
+"""Run a DOS program, starting in its folder. All that follows PROGRAM is the program's own."""
+
+import argparse
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from games.kit.call import Call
+from hal import Line, Machine, open_line
+from hal.hosts.display import NoDisplay, require_display
+from retro.dos.launch import LOG_FILE, NODE, Launch, locate, require_cpu, speed_from, write_log
+from retro.failure import UsageError, complain
+from retro.options import add_play_options, is_door
+from retro.parser import Parser
+from retro.program import Option, Program
+from retro.session.start import session_for
+
+_MOST_HELD_LINES = 5000
+
+
+def configure(parser: Parser) -> None:
+    parser.usage = "retro run [options] PROGRAM [ARGS...]"
+    parser.add_options(
+        "DOS",
+        Option("--drive", "drive C: (default: PROGRAM's folder)", type=Path, metavar="DIR"),
+        Option("--door", "the caller is on its COM port, and its drop files are in C:\\NODEn"),
+        Option("--com", "a line for COM1 of a program that is no door", type=str, metavar="LINE"),
+        Option("--speed", "so many times an AT's speed, or max (default: 1)", type=speed_from),
+        Option("--trace", "show the interrupts that the program calls"),
+    )
+    add_play_options(parser)
+    parser.add_command_line(f"a .COM, .EXE or .BAT file, then its arguments; {NODE} is the node")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.door and args.com:
+        raise UsageError("a door's COM port is its caller's line; give --line instead of --com")
+    if args.record:
+        raise UsageError("a DOS program cannot be replayed; leave --record out")
+    name, *arguments = args.command_line
+    require_cpu()
+    program, drive = locate(Path(name), args.drive)
+    with _log(args) as log:
+        trace = log if args.trace else None
+        launch = Launch(program, drive, tuple(arguments), args.speed or 1, args.node, log, trace)
+        return _run_door(launch, args) if args.door else _run_on_screen(launch, args)
+
+
+def _run_door(launch: Launch, args: argparse.Namespace) -> int:
+    from retro.door import handover, log
+    from retro.dos.door import Door
+
+    path = None
+    if is_door(args):
+        with log.before_play(args.data / LOG_FILE):
+            path, drop = handover.drop_file_for(args)
+        launch = launch._replace(node=args.node or drop.node or None)
+    door = Door(launch, path)
+    _play(launch, door.main, args)
+    return door.status
+
+
+def _run_on_screen(launch: Launch, args: argparse.Namespace) -> int:
+    status = 0
+
+    def main(pc: Machine, copy: Callable[[bytes], object] = len) -> None:
+        nonlocal status
+        if com:
+            _plug_in(pc, com)
+        status = launch.run(pc, Call.of(pc), args.node or 1, copy)
+        while com and not (pc.buffers.drained or com.ended or pc.buffers.stalled_for > 1):
+            pc.wait(0.01)
+
+    with ExitStack() as cleanup:
+        com = cleanup.enter_context(open_line(args.com, args.baud)) if args.com else None
+        if args.line is None and not (is_door(args) or _has_display() or _has_terminal()):
+            from retro.dos.plain import run_plainly
+
+            run_plainly(args, main)
+        else:
+            _play(launch, main, args)
+    return status
+
+
+def _play(launch: Launch, main: Callable[[Machine], None], args: argparse.Namespace) -> None:
+    title = launch.program.name.upper()
+    program = Program(main, title=title, fossil=args.door, name="run", log_file=LOG_FILE)
+    with session_for(args, program) as session:
+        session.run(program)
+
+
+def _plug_in(pc: Machine, line: Line) -> None:
+    pc.buffers.line = line
+    line.attach(pc.clock.now, pc.buffers.advance)
+
+
+@contextmanager
+def _log(args: argparse.Namespace) -> Iterator[Callable[[str], None]]:
+    """Under a BBS, standard error may reach the caller. In a terminal, it waits for the end."""
+    is_held = os.isatty(2) and (args.line == "stdio" or not (args.line or _has_display()))
+    held: deque[str] = deque(maxlen=_MOST_HELD_LINES)
+
+    def log(line: str) -> None:
+        if args.door or is_door(args):
+            write_log(args.data, line)
+        if not is_door(args):
+            held.append(line) if is_held and _has_terminal() else complain("retro", line)
+
+    try:
+        yield log
+    finally:
+        for line in held:
+            complain("retro", line)
+
+
+def _has_terminal() -> bool:
+    return os.isatty(0) and os.isatty(1)
+
+
+def _has_display() -> bool:
+    try:
+        require_display()
+    except NoDisplay:
+        return False
+    return True

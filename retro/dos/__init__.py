@@ -1,0 +1,1 @@
+"""DOS programs and doors, as programs that a session can run."""
