@@ -9,9 +9,9 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-import unicorn
+from unicorn import unicorn_const as unicorn
 from unicorn import x86_const
-from unicorn.unicorn_py3.unicorn import uclib
+from unicorn.unicorn_py3.unicorn import Uc, uclib
 
 from hal.dos.errors import CannotRun
 from hal.dos.state import ORDER
@@ -50,10 +50,10 @@ class Cpu:
     """A processor in real mode. It stops at every interrupt, and leaves that to its caller."""
 
     def __init__(self, read_port: Reader, write_port: Writer) -> None:
-        self._uc: Any = unicorn.Uc(unicorn.UC_ARCH_X86, unicorn.UC_MODE_16)  # type: ignore[no-untyped-call,unused-ignore]
+        self._uc: Any = Uc(unicorn.UC_ARCH_X86, unicorn.UC_MODE_16)
         self._uc.ctl_set_tcg_buffer_size(_CODE_CACHE_BYTES)
         self._uc.ctl_exits_enabled(True)  # with none listed, no address ends a run
-        self._handle = self._uc._uch
+        self._handle: Any = self._uc._uch
         self._kept: list[object] = []  # what the C library points to
         self._roms: list[tuple[int, bytearray]] = []
         self._spoilt: list[tuple[bytearray, int, bytes]] = []  # ROM, offset, what was there
@@ -143,7 +143,7 @@ class Cpu:
             if (executed.value, limit.value) == (count + 1, count):
                 return executed, limit
         raise CannotRun(
-            f"unicorn {unicorn.__version__} does not count instructions as 2.1.4 does; "
+            "this unicorn does not count instructions as 2.1.4 does; "
             "run: pip install unicorn==2.1.4"
         )
 

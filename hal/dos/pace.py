@@ -65,9 +65,9 @@ class Pace:
 
     def halt(self) -> None:
         """HLT: sleep until an IRQ, or until a tick that the BIOS counts without one."""
-        counter = self._pc.timer.counters[0]
-        period = (counter.period or 0x10000) / CLOCK_HZ
-        tick = self._clock.now() + period - (self._clock.now() - counter.origin / CLOCK_HZ) % period
+        wave, now = self._pc.timer.counters[0].output()[0], self._pc.timer.now()
+        period = wave.period or 0x10000
+        tick = (now + period - (now - wave.origin) % period) / CLOCK_HZ
         delivered = self._scheduler.delivered
         while self._pc.pic.pending is None and (left := tick + 1e-6 - self._clock.now()) > 0:
             if self._scheduler.delivered != delivered:

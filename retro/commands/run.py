@@ -76,7 +76,7 @@ def _run_on_screen(launch: Launch, args: argparse.Namespace) -> int:
     with ExitStack() as cleanup:
         com = cleanup.enter_context(open_line(args.com, args.baud)) if args.com else None
         if args.line is None and not (is_door(args) or _has_display() or _has_terminal()):
-            from retro.dos.plain import run_plainly
+            from retro.session.plain import run_plainly
 
             run_plainly(args, main)
         else:

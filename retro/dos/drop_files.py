@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from collections.abc import Sequence
 from datetime import datetime
 
 from games.kit.call import Call
@@ -53,7 +54,11 @@ def drop_files(call: Call, node: int, baud: int, seconds: float, now: datetime) 
         *(int(call.ansi), 1, f"{seconds}.00", folder, folder, "BBS.LOG", baud, 1, _BOARD, _SYSOP),
         *(now.hour * 3600 + now.minute * 60 + now.second, 0, 0, 0, 0, 0, "8N1", baud, 0),
     ]
-    files = {"DOOR.SYS": door_sys, "CHAIN.TXT": chain, "DORINFO1.DEF": dorinfo}
+    files: dict[str, Sequence[object]] = {
+        "DOOR.SYS": door_sys,
+        "CHAIN.TXT": chain,
+        "DORINFO1.DEF": dorinfo,
+    }
     if node < 36:  # some doors look for their own node's, and the rest always for the first
         files[f"DORINFO{'0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ'[node]}.DEF"] = dorinfo
     return {

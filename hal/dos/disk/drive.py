@@ -220,7 +220,7 @@ class Drive:
         try:
             status = os.lstat(found)
             # The tag is set on a Windows junction, which is a link by another name.
-            if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0):
+            if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", None):
                 if not Path(os.path.realpath(found)).is_relative_to(self.root):
                     return None
                 status = os.stat(found)

@@ -18,6 +18,7 @@ _ACCESS = (READS, WRITES, READS | WRITES)
 # Compatibility mode denies nothing here, so that doors which know nothing of sharing still run.
 _SHARING = (0, DENIES_READS | DENIES_WRITES, DENIES_WRITES, DENIES_READS, 0)
 _BINARY = getattr(os, "O_BINARY", 0)
+_READ_QUIETLY = 4  # DOS 7 reads without noting the access, and late doors ask for that
 _NOT_WRITTEN = 0x40
 _LARGEST_PIPE = 4 << 20
 
@@ -137,6 +138,8 @@ class Files:
         self._shared: dict[tuple[int, int], SharedFile] = {}
 
     def open(self, path: DosPath, mode: int = READ) -> OpenFile:
+        if mode & 7 == _READ_QUIETLY:
+            mode -= _READ_QUIETLY
         if mode & 7 >= len(_ACCESS) or mode >> 4 & 7 >= len(_SHARING):
             raise DosError(Error.INVALID_ACCESS)
         if device := self.drive.device(path):

@@ -55,7 +55,8 @@ class Searches:
 
     def all(self, pattern: DosPath, attributes: int = 0) -> list[Entry]:
         """Plain files, and also hidden ones and folders if `attributes` say so."""
-        entries, place = [], self.start(pattern or ("*.*",), attributes)
+        entries: list[Entry] = []
+        place = self.start(pattern or ("*.*",), attributes)
         while True:
             entry, place = self.next(place)
             if not entry:
