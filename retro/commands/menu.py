@@ -15,6 +15,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with session_for(args, *args.programs) as session:
-        offer_games(session, args.programs, recorder_for(args))
+    games = [*args.programs, *programs.listed_in(args.data)]
+    with session_for(args, *games) as session:
+        offer_games(session, games, recorder_for(args))
     return 0

@@ -107,6 +107,7 @@ def run(args: argparse.Namespace) -> int:
         log.say(set_password(args.data, args.set_password))
         return 0
     Accounts(args.data).check()
+    programs.listed_in(args.data)  # A mistake in the list is found now, and not by a caller.
     for program in args.programs:
         program.check_folder(args.data)
     _serve(args, Server(_settings(args), log, clock))

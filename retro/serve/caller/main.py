@@ -54,6 +54,7 @@ def _log_in_and_play(session: Session, settings: Settings, server: ServerChannel
         replace(game, settings=settings.programs.get(game.name, {}))
         for game in programs.installed()
     ]
+    games += programs.listed_in(settings.data)
     titles = [game.title for game in games]
     log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn, titles)
     name = str(session.run(Program(log_in.main, title="Log-in", fossil=True)))
