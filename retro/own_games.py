@@ -1,11 +1,15 @@
 """Our two games as programs. Neither game's code is loaded until it is needed."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-from hal import Machine
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
 from retro.options import deal_number, whole_number
 from retro.program import Option, Program
+
+if TYPE_CHECKING:
+    from hal import Machine
 
 _LARGEST = 10**28
 

@@ -1,9 +1,14 @@
 """Who is playing and on what terms: what a 1991 door learnt from its drop file."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from games.kit.frozen import Frozen
-from hal import Machine
+
+if TYPE_CHECKING:
+    from hal import Machine
 
 
 class Call(Frozen, kw_only=True):
@@ -25,7 +30,7 @@ class Call(Frozen, kw_only=True):
         return self.alias or self.user
 
     @staticmethod
-    def of(pc: Machine) -> "Call":
+    def of(pc: Machine) -> Call:
         """The call that `retro.run` connected to this machine, or a local player's."""
         call = pc.resident.get(Call)
         return call if isinstance(call, Call) else Call()

@@ -4,15 +4,17 @@ Importing `dataclasses` and defining a few takes a sixth of a door's start, so t
 every door needs are built on this instead.
 """
 
+from __future__ import annotations
+
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
-_Record = TypeVar("_Record", bound="Frozen")
+_Record = TypeVar("_Record")
 
 
 class _DataclassFields:
     """Lets `dataclasses.replace`, `asdict` and `fields` work on a record too."""
 
-    def __get__(self, record: object, kind: type["Frozen"]) -> Any:
+    def __get__(self, record: object, kind: type[Frozen]) -> Any:
         from dataclasses import make_dataclass
 
         return vars(make_dataclass(kind.__name__, kind._names))["__dataclass_fields__"]

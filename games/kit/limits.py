@@ -4,11 +4,17 @@ A program keeps them itself, so that it can warn and say goodbye. In case it doe
 keeps them too, some seconds later, and `retro serve` keeps the time limit later still.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from games.kit.call import Call
-from hal import Machine, Quit
+from hal import Quit
+
+if TYPE_CHECKING:
+    from hal import Machine
 
 TIME_WARNING_SECONDS = 120.0
 IDLE_WARNING_SECONDS = 30.0
@@ -29,7 +35,7 @@ class Limits:
         self.note_activity()
 
     @classmethod
-    def of(cls, pc: Machine) -> "Limits":
+    def of(cls, pc: Machine) -> Limits:
         return cls(lambda: pc.now, Call.of(pc))
 
     def set_deadline(self, seconds: float, reason: str) -> None:

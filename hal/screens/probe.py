@@ -10,6 +10,8 @@ from typing import NamedTuple
 from hal.ansi.parser import Csi, parse_csi
 from hal.lines.charset import LETTER_SUITS
 from hal.machine import Machine
+from hal.screens.head_start import GLANCE, SUIT_TEST, WHO, HeadStart
+from hal.screens.head_start import WHERE as WHERE
 
 TILES_IDENTITY = (82, 72, 65, 76)  # "RHAL", in the manner of SyncTERM's "CTerm"
 RTERM_IDENTITY = (82, 84, 82, 77)  # "RTRM", our terminal for DOS
@@ -18,15 +20,11 @@ FIRST_ANSWER_SECONDS = 1.0
 LATE_ANSWER_SECONDS = 5.0  # for a terminal that is known to be there
 MOST_ANSWERS = 64
 
-WHERE = b"\x1b[6n"
 # A terminal that does not know the question prints it, so it is rubbed out at once.
 _ANYONE_THERE = b"\r" + WHERE + b"\r    \r"
-# The cursor moves only if 06h is drawn as a spade. A club would not do, because PuTTY answers it.
-_SUIT_TEST = b"\r\x06" + WHERE
 # These bytes are two characters to an 8-bit terminal, and one in UTF-8.
 _WIDTH_TEST = b"\x1b[H\xc3\xa9" + WHERE
 _SIZE_TEST = b"\x1b[255;255H" + WHERE
-_WHO = b"\x1b[c\x1b[>c"  # the primary and secondary device attributes
 _CTERM_GRAPHICS = b"\x1b[<c\x1b[=3n\x1b[?1016$p"
 _XTERM_GRAPHICS = b"\x1b[?2;1;0S\x1b[16t\x1b[?1016$p\x1b[>q"
 _ALT_QUESTION = b"\x1b[?1036$p"
@@ -79,10 +77,12 @@ class _Answers(NamedTuple):
         return [(csi.number(0), csi.number(1)) for csi in self.sequences if csi.final == "R"]
 
 
-def _ask(pc: Machine, question: bytes, patience: float = LATE_ANSWER_SECONDS) -> _Answers:
+def _ask(
+    pc: Machine, question: bytes, patience: float = LATE_ANSWER_SECONDS, sent: int = 0
+) -> _Answers:
     """Wait for the last cursor position that was asked for. Keys stay in the buffer."""
     buffers, answers = pc.buffers, _Answers([], b"")
-    buffers.send(question)
+    buffers.send(question[sent:])
     deadline = pc.now + patience + 5 * len(question) * buffers.line.byte_time
     while (left := deadline - pc.now) > 0 and not buffers.line.ended:
         pc.wait(left, or_input=True)
@@ -96,16 +96,18 @@ def _ask(pc: Machine, question: bytes, patience: float = LATE_ANSWER_SECONDS) ->
     return answers
 
 
-def glance(pc: Machine) -> Terminal:
+def glance(pc: Machine, head_start: HeadStart | None = None) -> Terminal:
     """Find out what a door needs in one round trip, without clearing the screen.
 
     Use it only when the terminal is said to have ANSI, because any other would print it all.
     """
+    received, sent = head_start or HeadStart()
+    pc.buffers.put_back(received)
     for _ in range(2):  # the first read takes what was typed ahead, and the second finds the end
         pc.buffers.advance()
-    if pc.buffers.line.ended:  # input came from a file or a pipe, so no answer can come
+    if pc.buffers.line.ended and not sent:  # input came from a file or a pipe, so nobody answers
         return Terminal()
-    answers = _ask(pc, _SUIT_TEST + _WHO + WHERE + b"\r\x1b[K", FIRST_ANSWER_SECONDS)
+    answers = _ask(pc, GLANCE, FIRST_ANSWER_SECONDS, sent)
     return _identified(answers) if answers.places else Terminal()
 
 
@@ -118,7 +120,7 @@ def probe(pc: Machine, test_charset: bool, patience: float = FIRST_ANSWER_SECOND
 
 def examine(pc: Machine, test_charset: bool) -> Terminal:
     """Find out all about a terminal that has already answered, and clear its screen."""
-    answers = _ask(pc, _SUIT_TEST + _WHO + _WIDTH_TEST * test_charset + _SIZE_TEST)
+    answers = _ask(pc, SUIT_TEST + WHO + _WIDTH_TEST * test_charset + _SIZE_TEST)
     terminal, places = _identified(answers), answers.places
     size = rows, columns = places[-1] if places else (24, 80)
     if test_charset and len(places) > 1 and places[1][1] == 2:

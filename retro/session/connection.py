@@ -8,6 +8,7 @@ from games.kit.call import Call
 from games.kit.frozen import replace
 from hal import Line, open_line
 from hal.lines import open_stdio
+from hal.screens.head_start import HeadStart
 
 DOOR_IDLE_SECONDS = 200
 
@@ -19,6 +20,7 @@ class Connection(NamedTuple):
     charset: str = "auto"
     is_door: bool = False  # then the BBS has said whether the caller has ANSI
     is_own_terminal: bool = False  # the terminal that the command was typed in
+    head_start: HeadStart | None = None  # for the first question to a door's terminal
 
 
 def seed_or_random(seed: int | None) -> int:

@@ -43,6 +43,7 @@ class FarEnd:
         self._terminal: Terminal | None = None
         self._typed_ahead = b""
         self._patience = FIRST_ANSWER_SECONDS
+        self._head_start = connection.head_start
 
     def expect_terminal(self) -> None:
         """A terminal has turned up, so the next program probes again."""
@@ -139,12 +140,13 @@ class FarEnd:
 
     def _ask_terminal(self, program: Program) -> Terminal:
         connection, line = self._connection, self._line
+        head_start, self._head_start = self._head_start, None
         pc = self._new_machine(line)
         line.set_dtr(True)
         pc.buffers.watch_carrier()
         if not connection.is_door:
             terminal = probe(pc, connection.charset == "auto", self._patience)
-        elif not (terminal := glance(pc)).answers:
+        elif not (terminal := glance(pc, head_start)).answers:
             self._line = LateGlance(line)
         elif not program.fossil:
             terminal = examine(pc, connection.charset == "auto")

@@ -1,19 +1,25 @@
 """From the options of `add_play_options` to a running program."""
 
+from __future__ import annotations
+
 import argparse
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from games.kit.call import Call
 from games.kit.storage.locks import unless_locked
+from hal.screens.head_start import begin_glance
 from retro.options import is_door
 from retro.program import Program
 from retro.session.connection import Connection, call_from, connect, connect_door
 from retro.session.outputs import check_writable
-from retro.session.session import Session, Wrapper
+
+if TYPE_CHECKING:
+    from retro.session.session import Session, Wrapper
 
 
 @contextmanager
@@ -32,17 +38,23 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
 
     with (
         _connected(args, prepare, args.data / programs[0].log_file) as connection,
-        Session(
-            connection,
-            baud=args.baud,
-            day=args.date,
-            screenshot=args.screenshot,
-            full_screen=args.fullscreen,
-            local_screen=args.local_screen,
-        ) as session,
+        _session(connection, args) as session,
         _call_log(args, programs, connection.call),
     ):
         yield session
+
+
+def _session(connection: Connection, args: argparse.Namespace) -> Session:
+    from retro.session.session import Session  # This loads the machine, which takes a while.
+
+    return Session(
+        connection,
+        baud=args.baud,
+        day=args.date,
+        screenshot=args.screenshot,
+        full_screen=args.fullscreen,
+        local_screen=args.local_screen,
+    )
 
 
 def _call_log(
@@ -69,12 +81,15 @@ def _connected(
     with log.before_play(log_file):
         prepare()
         connection = connect_door(args)
-    assert connection.line
+    line = connection.line
+    assert line
+    if connection.call.ansi and connection.screen == "auto" and connection.charset != "ascii":
+        connection = connection._replace(head_start=begin_glance(line))
     if sys.platform != "win32":
         # ENiGMA½ sends SIGHUP when the socket closes, which is after the session has ended.
         with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    with log.during_play(log_file, connection.line.fileno()):
+    with log.during_play(log_file, line.fileno()):
         yield connection
 
 

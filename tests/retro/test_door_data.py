@@ -2,12 +2,14 @@
 
 import re
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 
 import pytest
 
 from games.redorblack.store import check_folder, open_store
+from hal.screens.head_start import GLANCE
 from retro.cli import main
 from retro.session import recording
 from tests.games.redorblack.coups import account, win
@@ -96,3 +98,16 @@ def test_a_headless_replay_is_stopped_at_its_time_limit(monkeypatch, capsys, req
 
     assert main(["replay", str(journal), "--headless"]) == 1
     assert "limit with --headless" in capsys.readouterr().err
+
+
+def test_a_door_questions_the_terminal_before_it_loads_the_machine(board):
+    program = """
+import os, sys
+from retro.cli import main
+sys.addaudithook(lambda event, args: event == "import" and args[0] in slow and os._exit(7))
+slow = "hal.machine", "dataclasses"
+main()
+"""
+    command = sys.executable, "-c", program, "rob", *map(str, board.arguments())
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as door:
+        assert (door.stdout.read(), door.wait()) == (GLANCE, 7)

@@ -1,6 +1,20 @@
 """For a program that talks to a caller's terminal through the FOSSIL driver."""
 
+from typing import TYPE_CHECKING
+
 from games.kit.ansi import Colour
-from games.kit.door.terminal import Door
+
+if TYPE_CHECKING:
+    from games.kit.door.terminal import Door
+else:
+
+    def __getattr__(name):
+        """Load `Door` on first use, so that reading a drop file does not load the machine."""
+        if name != "Door":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from games.kit.door.terminal import Door
+
+        return Door
+
 
 __all__ = ["Colour", "Door"]
