@@ -17,7 +17,7 @@ _BUSY_SLICE = 0.01
 _LONGEST_WHOLE = 64
 _MOST_PURGED_READS = 64  # a far end that never stops must not hold the program here
 # Some terminals garble an escape sequence or a UTF-8 character that comes in two reads.
-_WHOLE = re.compile(
+_WHOLE = (
     rb"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-Z\\-~]"
     rb"|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
 )
@@ -197,8 +197,10 @@ class LineBuffers(TimedDevice):
 
     def _last_boundary(self, count: int) -> int:
         """Shorten a burst so that it does not end inside a character or an escape sequence."""
+        if not 0 < count < len(self.unsent):
+            return count
         near = max(0, count - _LONGEST_WHOLE), count + _LONGEST_WHOLE
-        for whole in _WHOLE.finditer(self.unsent, *near) if 0 < count < len(self.unsent) else ():
+        for whole in re.compile(_WHOLE).finditer(self.unsent, *near):
             if whole.start() < count < whole.end():
                 return whole.start()
         return count
