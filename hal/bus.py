@@ -61,7 +61,7 @@ class Bus:
 
     def copy(self, target: int, source: int, count: int) -> None:
         """REP MOVSB: each byte is read, which loads the latches, and then written."""
-        by_bytes = source < target < source + count  # it reads what it has just written
+        by_bytes = source < target < source + count  # the copy would read its own output
         for memory in () if by_bytes else self._memories:
             start, end = memory.window
             if all(at < end and at + count > start for at in (source, target)):
@@ -90,7 +90,7 @@ class Bus:
 
 
 def _overlap(address: int, count: int, start: int, end: int) -> Iterator[tuple[slice, slice]]:
-    """Where an access meets a region, if it does: as a slice of each."""
+    """The part of an access that lies in a region, if any, as a slice of each of the two."""
     low, high = max(address, start), min(address + count, end)
     if low < high:
         yield slice(low - address, high - address), slice(low - start, high - start)

@@ -12,7 +12,7 @@ def today() -> date:
 
 
 class VirtualClock:
-    """Time that moves only when the program waits, and then at once."""
+    """Time that jumps ahead when the program waits or is charged for work, and never sleeps."""
 
     is_real = False
 

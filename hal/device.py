@@ -19,7 +19,7 @@ class Memory(Protocol):
 
 
 class IrqLine:
-    """A device's wire to the interrupt controller. This base class leads nowhere."""
+    """A device's wire to the interrupt controller. This base class is not connected."""
 
     def set(self, high: bool) -> None:
         """A rise requests an interrupt, and a fall withdraws a request that was not yet taken."""
@@ -50,7 +50,7 @@ class Device:
     irq_line = IrqLine()  # `plug` joins it to the input that `irq` names
 
     def is_full_for(self, event: Event) -> bool:
-        """True holds the event back, to be offered again."""
+        """Whether the device has no room for the event, which is then offered again later."""
         return False
 
     def take(self, event: Event) -> None:
@@ -63,10 +63,10 @@ class Device:
 class TimedDevice(Device):
     """A device that has work to do as time passes."""
 
-    runs_during_handlers = False  # true of hardware, which goes on while interrupts are off
+    runs_during_handlers = False  # true for a chip, which goes on working while interrupts are off
 
     def advance(self) -> None:
-        """Catch up with the clock. A device with an IRQ is also called after each is served."""
+        """Catch up with the clock. This is also called after the device's IRQ has been served."""
 
     def longest_sleep(self) -> float:
         """Seconds until it next needs `advance`."""

@@ -1,4 +1,4 @@
-"""What reaches a program from outside: keys, the mouse, and the end of the visit."""
+"""What reaches a program from outside: keys, the mouse, and the order to end."""
 
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class KeyDown(NamedTuple):
     """
 
     scan: int  # the make code, in set 1; E0xxh for a key that sends E0h first
-    code: int | None = None  # its word for INT 16h in the host's layout, 0 for none; None for US
+    code: int | None = None  # what INT 16h gives for it; 0 is nothing, and None the US layout's
     is_repeat: bool = False  # true of the events that the keyboard makes for a held key
 
     @classmethod

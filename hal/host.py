@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from hal.events import Event
 
-LONGEST_SLICE = 0.1  # seconds; how late a signal, a limit or a fallen DCD may be noticed
+LONGEST_SLICE = 0.125  # seconds; a signal, a limit or a lost carrier may be noticed this late
 
 
 class Host:

@@ -64,7 +64,7 @@ class Registers:
 
 
 def log_unknown(number: int, regs: Registers) -> None:
-    """A real BIOS or driver returns from a function it lacks and changes nothing."""
-    import logging  # a door that never gets here starts sooner without it
+    """Log a call of a function that is not there. As on a PC, the call does nothing."""
+    import logging  # imported late, so that a door starts sooner
 
     logging.getLogger("hal").debug("INT %02Xh has no function for %r", number, regs)

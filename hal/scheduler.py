@@ -1,4 +1,4 @@
-"""The one wait: where time moves, input is handed over and the host shows a frame."""
+"""Waits and busy loops: here time moves, IRQs are served, input arrives and frames are shown."""
 
 import heapq
 import itertools
@@ -13,9 +13,9 @@ from hal.events import Event, Key, Mouse
 from hal.host import LONGEST_SLICE, Host, Watcher
 
 POLL_SLICE = 0.01
-HOLD_SECONDS = 0.05  # how long a button stays as it is for a program that is not looking
+HOLD_SECONDS = 0.05  # the pause after a click or typed keys, so that a polling program sees it
 BACKLOG = 256  # with this many events waiting, hosts leave further input where it is
-_UNREAD_SECONDS = 2.0
+_UNREAD_SECONDS = 2.0  # keys that stay unread for this long no longer hold up the mouse
 _BUSY_POLLS = 64
 # A program that works without waiting is charged this much for a poll, and for any other access.
 _POLL_SECONDS, _ACCESS_SECONDS = 16e-6, 4e-6
@@ -116,7 +116,7 @@ class Scheduler:
     def idle(
         self, question: str, seconds: float = POLL_SLICE, patience: int = 1, chip: bool = False
     ) -> None:
-        """A poll found nothing new. If it is being asked over and over, let time pass.
+        """A poll found nothing new. After `patience` of them with nothing drawn, sleep.
 
         Inside a handler interrupts are off, so only a `chip` can give a new answer.
         """
@@ -128,7 +128,7 @@ class Scheduler:
         if self._polls[question] <= patience:
             if self._polls_since_wait > _BUSY_POLLS:
                 self._poll_while_working()
-        elif drawn != drawn_before and self.charges_work and not chip:
+        elif drawn != drawn_before and self.charges_work and not self._waiting:
             self._poll_while_working()
         else:
             self.wait(seconds, or_input=True)
@@ -168,7 +168,7 @@ class Scheduler:
         return self._time_to_spare()
 
     def note_progress(self, question: str | None = None) -> None:
-        """The program did some work between its polls, or those of one kind: no busy loop."""
+        """The program got somewhere, so count its polls afresh: all of them, or one kind."""
         if question is None:
             self._polls.clear()
             if self.pacer:

@@ -28,7 +28,7 @@ class Pic(Device):
         self._initialise(0x11)
         self._words_to_come: list[int] = []
         self._base, self.imr = FIRST_VECTOR, _POWER_ON_MASK
-        self.irr = self.inputs & ~1  # a key that waits is still to be read
+        self.irr = self.inputs & ~1  # a scan code that has not been read keeps its request
         self.resolve()
 
     def acknowledge(self) -> int:

@@ -1,4 +1,4 @@
-"""Carry out a case on a new machine, and say where the two first part."""
+"""Carry out a case on a new machine, and report the first result that differs."""
 
 import hashlib
 from collections.abc import Callable

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hal import Key
 from hal.registers import HALVES, WORDS
 
-VERSION = 1  # also of a case that gives none
+VERSION = 1  # a case that names no version has this one
 LARGEST_FILE = 16 << 20
 LONGEST_LINE = 1 << 20
 LONGEST_SPAN = 0x20000  # bytes that one op moves
@@ -26,7 +26,7 @@ class VectorError(Exception):
 class Case(NamedTuple):
     name: str
     group: str
-    oracle: tuple[str, ...]  # whose word the expected values are
+    oracle: tuple[str, ...]  # where the expected values come from
     ops: tuple[Op, ...]
     baud: int | None = None
     shape: tuple[int, ...] = ()  # of the last frame, if there is a digest of it

@@ -162,7 +162,7 @@ class Fossil(TimedDevice):
         (regs.ax,) = self._buffers.receive(1)
 
     def _poll_status(self, regs: Registers) -> None:
-        # With input waiting the caller may still be polling for another bit, or for ever.
+        # Even with input waiting, a program may keep polling for another bit, so sleep then too.
         self._scheduler.idle("port status", patience=8 if self._buffers.received else 1)
         regs.ax = self._status()
 
@@ -196,7 +196,7 @@ class Fossil(TimedDevice):
         regs.ax, regs.bh, regs.bl = SIGNATURE, REVISION, HIGHEST_FUNCTION
 
     def _init(self, regs: Registers) -> None:
-        if self._was_opened:  # the first time, what the caller typed ahead is kept
+        if self._was_opened:  # the first opening keeps what the caller has typed ahead
             self._buffers.reset()
         self._buffers.set_break(False)
         self._buffers.set_dtr(True)

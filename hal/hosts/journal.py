@@ -18,13 +18,13 @@ from hal.scancodes import is_make_code
 from hal.scheduler import BACKLOG, POLL_SLICE
 
 FORMAT = "retro-hal journal"
-VERSION = 2  # version 1 has no presses and releases, and charges no work
+VERSION = 2  # version 1 has no presses or releases, and its times count only waits
 LARGEST_FILE = 256 << 20
 MOST_LINES = 4_000_000
 LONGEST_ENTRY = 4 * BUFFER_SIZE
-LONGEST_RUN = 86_400  # seconds; a replay has to go through every wait, however short the file
+LONGEST_RUN = 86_400  # seconds; limited because a replay goes through every wait
 MOST_START_VALUES = 10_000  # parsed JSON can take thirty times the room of its text
-UNREAD_SECONDS = 600  # a program that leaves its input for so long is not the one recorded
+UNREAD_SECONDS = 600  # a replay ends when the program has left its input unread for this long
 _FARTHEST = 1 << 24  # a terminal may report a click far outside the screen
 _ROUNDING = 1e-6
 
@@ -35,15 +35,15 @@ class JournalError(ValueError):
 
 class Entry(NamedTuple):
     at: float
-    given: Event | bytes | None  # bytes came down the line; None is the end
+    given: Event | bytes | None  # bytes are from the line, and None marks the end
 
 
 class Entries(list[Entry]):
-    version = VERSION  # of the format, which says how their times were counted
+    version = VERSION  # the journal's version, which says how the times were counted
 
 
 class Journal(NamedTuple):
-    start: dict[str, Any]  # whatever the wiring needs to start the program in the same way
+    start: dict[str, Any]  # what the session needs to start the program in the same way
     entries: list[Entry]
 
 
@@ -87,7 +87,7 @@ class Recorder(Host):
         self._lines += 1
         try:
             self._file.write(line.encode())
-            self._file.flush()  # so that the journal of a crash reaches up to it
+            self._file.flush()  # after a crash, the journal then holds everything that led to it
         except OSError as error:
             self.fault, self._has_ended = error, True
 
@@ -110,7 +110,7 @@ def read_journal(file: IO[bytes]) -> Journal:
 
 
 def _within_limits(file: IO[bytes]) -> IO[bytes]:
-    """The journal from its start, once its size is known to be allowed. A pipe will do."""
+    """Check the size of a file or pipe, and return it ready to be read from its start."""
     chunk = file.read(LONGEST_ENTRY)
     if FORMAT.encode() not in chunk:
         return io.BytesIO()
@@ -145,8 +145,9 @@ def _entries(file: IO[bytes]) -> Iterator[Entry]:
                     "delete the lines from there on"
                 )
             yield entry
+        # A last line without its end is not damage, because a crash may have cut it short.
         elif line.strip() and (line.endswith(b"\n") or len(line) == LONGEST_ENTRY):
-            raise JournalError(f"line {number} is damaged")  # a crash may cut the last one short
+            raise JournalError(f"line {number} is damaged")
 
 
 def _entry(record: object) -> Entry | None:
@@ -209,7 +210,7 @@ class Playback(Host):
                 pc.scheduler.replay(given)
             entries.popleft()
         self._note_next_entry()
-        if pc.buffers.unsent:  # a slower line than the recording's is still catching up
+        if pc.buffers.unsent:  # the line is slower than in the recording, so give it more time
             self._end = max(self._end, waited + 1)
         if not entries and waited >= self._end:
             raise Quit("the journal has ended")

@@ -32,12 +32,12 @@ class LineBuffers(TimedDevice):
         self._fresh = False  # input has come that the program has not been woken for
         self._is_replaying = False
         self.overran = False
-        self.dtr = line.is_real  # opening a port raises it
+        self.dtr = line.is_real  # the system raises DTR when it opens a port
         self.transmitter_on = True
         self.checks_abort_keys = False
         self.abort_keys = 0
         self._obeys_xoff = self._uses_cts = self._sends_xoff = False
-        self._stopped = False  # by the far end's XOFF
+        self._stopped = False  # the far end has sent XOFF
         self._throttling = False  # we have asked the far end to stop
         self._urgent = b""
         self._breaking = False
@@ -48,7 +48,7 @@ class LineBuffers(TimedDevice):
         line.attach(clock.now, self.advance)
 
     def reset(self) -> None:
-        self.purge_output()  # first, or lifting flow control would send it
+        self.purge_output()  # this comes first, or turning flow control off would send the output
         self.set_break(False)
         self.set_flow_control(obey_xoff=False, use_cts=False, send_xoff=False)
         self.purge_input()
@@ -101,7 +101,7 @@ class LineBuffers(TimedDevice):
 
     @property
     def has_carrier(self) -> bool:
-        """DCD as a program sees it: high until it has read what came down a pipe."""
+        """DCD as a program sees it. When a pipe has ended, it stays high until the input is read."""
         return not self.carrier_lost and (self.line.carrier or self.line.ended)
 
     @property
@@ -131,7 +131,7 @@ class LineBuffers(TimedDevice):
         return data
 
     def put_back(self, data: bytes) -> None:
-        """Input that was taken too soon is the next to be received."""
+        """Return input that was taken too soon, so that it is received next."""
         self.received[:0] = data
 
     def replay(self, data: bytes) -> None:
@@ -165,7 +165,7 @@ class LineBuffers(TimedDevice):
             self._advancing = False
 
     def _take_input(self) -> bool:
-        """Read the line once. Returns whether it must be read again, lest input be lost."""
+        """Read the line once. Returns whether to read again, because the line holds no input."""
         # Where the system holds input for us, it is left there instead of being dropped.
         room = BUFFER_SIZE - len(self.received)
         data = self.line.read(room if self.line.holds_input else 1 << 20)

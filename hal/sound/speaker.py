@@ -8,7 +8,7 @@ from hal.scheduler import Scheduler
 
 GATE, DATA, REFRESH, TIMER_OUTPUT = 0x01, 0x02, 0x10, 0x20
 REFRESH_CLOCKS = 18
-_CHANGES_KEPT = 32_768  # two seconds of pulse-width speech
+_CHANGES_KEPT = 32_768  # enough for two seconds of speech made by toggling the speaker
 _CLOCKS_KEPT = 600 * CLOCK_HZ
 
 
@@ -27,13 +27,15 @@ class Speaker(Device):
         return self._bits | refresh | TIMER_OUTPUT * self._counter.output()[0].level(now)
 
     def write(self, value: int) -> None:
-        self._scheduler.note_progress("timer")  # a read, a change and a write are no poll
+        self._scheduler.note_progress(
+            "timer"
+        )  # reading the port in order to change it is not polling
         self._bits = value & 0x0F
         self._counter.set_gate(bool(value & GATE))
         self._follow_counter()
 
     def waves(self, start: float, end: float) -> list[Wave]:
-        """What drove the cone between two moments, beginning with the wave then in force."""
+        """The waves that drove the speaker between two moments, from the one playing at `start`."""
         found = []
         for wave in reversed(self._waves):
             if wave.start < end:

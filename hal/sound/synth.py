@@ -28,7 +28,7 @@ def render(speaker: Speaker, first: int, count: int, rate: int) -> NDArray[np.fl
     if count == 0 or (len(waves) < 2 and not any(wave.period for wave in waves)):
         return np.zeros(count, np.float32)
 
-    # The exact area under the output, so that an edge between two steps counts in part.
+    # Each step takes the exact area under the output, so an edge inside a step is not lost.
     start, period, high, origin = np.array(waves, np.float64).T
     steady = period == 0
     period = np.where(steady, 1, period)

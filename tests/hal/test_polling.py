@@ -176,3 +176,13 @@ def test_a_loop_that_sets_the_speaker_as_it_polls_the_keyboard_still_sleeps():
         pc.outb(0x61, pc.inb(0x61) & 0xFC)
 
     assert pc.now == pytest.approx(100 * 0.01)
+
+
+@pytest.mark.parametrize("name", [*sorted(set(IDLE_POLLS) - {"retrace"}), 0x60, 0x64, 0x3FD])
+def test_a_loop_that_draws_between_its_polls_does_not_sleep(name):
+    pc = Machine(null_modem()[0])
+    for count in range(200):
+        IDLE_POLLS[name](pc) if name in IDLE_POLLS else pc.inb(name)
+        pc.write(0xB8000, bytes([count]))
+
+    assert pc.now < 0.01

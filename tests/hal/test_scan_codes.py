@@ -173,3 +173,13 @@ def test_a_journal_replays_presses_repeats_and_releases():
 def test_a_key_that_no_keyboard_has_is_refused(event):
     with pytest.raises(ValueError):
         Machine().post(event)
+
+
+def test_a_stored_version_2_journal_replays(request):
+    pc = Machine()
+    with (request.path.parent / "samples" / "keys-version-2.journal").open("rb") as file:
+        Playback(pc, read_journal(file).entries)
+    pc.wait(1.5)
+
+    assert bytes(code & 0xFF for code in typed(pc)) == b"AAAa\r"
+    assert pc.interrupt(0x33, ax=0x03).bx == 1

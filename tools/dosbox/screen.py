@@ -28,7 +28,7 @@ def private_display() -> Iterator[str]:
 
 
 def of_dosbox(display: str | None) -> Image.Image:
-    """The window, once two looks at it agree."""
+    """Capture the window until two captures in a row are the same."""
     command = [installed("xdotool"), "search", "--name", "DOSBox", "getwindowgeometry", "--shell"]
     environment, last = os.environ | {"DISPLAY": display or ""}, None
     for _ in range(10):
