@@ -101,7 +101,7 @@ class LineBuffers(TimedDevice):
 
     @property
     def has_carrier(self) -> bool:
-        """DCD as a program sees it. When a pipe has ended, it stays high until the input is read."""
+        """DCD as a program sees it. After a pipe has ended, it is high while input is left."""
         return not self.carrier_lost and (self.line.carrier or self.line.ended)
 
     @property
