@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageOps
 
 from hal.bios import fonts
+from hal.cp437 import CP437
 
 # A dot of 640x350 on a 4:3 screen is 1.37 times as tall as it is wide.
 DOT_WIDTH, DOT_HEIGHT = 3, 4
@@ -41,7 +42,7 @@ def panel(height: int) -> Image.Image:
         draw(code, column * (image.width // 32), row * pitch)
     for row, line in enumerate(sample):
         for column, character in enumerate(line):
-            draw(fonts.CP437.index(character), column * 8, sample_top + row * height)
+            draw(CP437.index(character), column * 8, sample_top + row * height)
     return image
 
 

@@ -6,14 +6,6 @@ from functools import cache
 # The folder is found by its path, because `import fonts` could find a user's own fonts.py.
 _FOLDER = os.path.join(os.path.dirname(__file__), os.pardir, os.pardir, "fonts")
 
-# Python's cp437 codec leaves 00h-1Fh and 7Fh as controls; on screen they are pictures.
-CP437 = (
-    " ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼"
-    + bytes(range(0x20, 0x7F)).decode("ascii")
-    + "⌂"
-    + bytes(range(0x80, 0x100)).decode("cp437")
-)
-
 
 @cache
 def load(height: int) -> bytes:

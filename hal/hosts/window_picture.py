@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hal.bios import fonts
+from hal.cp437 import CP437
 from hal.ega.frame import Frame
 from hal.hosts.scaler import Scaler
 from hal.hosts.sdl import pygame
@@ -98,7 +99,7 @@ class WindowPicture:
 
 def _text_dots(text: str) -> NDArray[np.uint8]:
     glyphs = np.frombuffer(fonts.load(14), np.uint8).reshape(256, 14)
-    return np.unpackbits(glyphs[[max(fonts.CP437.find(c), 0) for c in text]].T, axis=1)
+    return np.unpackbits(glyphs[[max(CP437.find(c), 0) for c in text]].T, axis=1)
 
 
 def icon() -> pygame.Surface:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from hal.bios.fonts import CP437
+from hal.cp437 import CP437
 from hal.lines.filter import Filter
 from hal.lines.line import Line
 

@@ -9,11 +9,12 @@ import pytest
 from PIL import Image
 
 from hal.bios import fonts
+from hal.cp437 import CP437
 from tests.support.programs import ROOT
 from tools import font_sheet
 
 BLANK = [0x00, 0x20, 0xFF]
-BOXES = fonts.CP437[0xB3:0xDB]
+BOXES = CP437[0xB3:0xDB]
 WEIGHTS = {"LIGHT": 1, "SINGLE": 1, "DOUBLE": 2}
 SIDES = {"VERTICAL": ["UP", "DOWN"], "HORIZONTAL": ["LEFT", "RIGHT"]}
 
@@ -24,7 +25,7 @@ def height(request):
 
 
 def glyph(character, height):
-    start = fonts.CP437.index(character) * height
+    start = CP437.index(character) * height
     rows = np.frombuffer(fonts.load(height), np.uint8, height, start)
     return np.unpackbits(rows).reshape(height, 8).astype(bool)
 
@@ -52,7 +53,7 @@ def test_source_holds_256_labelled_glyphs_in_order(height):
     blocks = re.sub(r"(?m)^;.*\n", "", text).strip().split("\n\n")
     assert len(blocks) == 256
     for code, block in enumerate(blocks):
-        label = ".+" if code in BLANK else re.escape(fonts.CP437[code])
+        label = ".+" if code in BLANK else re.escape(CP437[code])
         assert re.fullmatch(rf"\[{code:02X}\] {label}(\n[.#]{{8}}){{{height}}}", block)
     assert len(fonts.load(height)) == 256 * height
 

@@ -5,7 +5,7 @@ import signal
 import pyte
 import pytest
 
-from hal.bios.fonts import CP437
+from hal.cp437 import CP437
 from tests.retro.doors import DOOR32, MENU, Board, finish, reach_menu, reach_wager
 from tests.support.programs import environment
 from tests.support.terminal import PtyTerminal

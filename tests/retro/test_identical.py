@@ -172,7 +172,7 @@ def test_a_version_1_journal_plays_to_its_end(name, words):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda text: text.replace('"version":1', '"version":2'), "another version"),
+        (lambda text: text.replace('"version":2', '"version":3'), "another version"),
         (lambda text: "hello\n", "not a journal"),
         (lambda text: text.replace('"at"', '"ta"', 1), "line 2"),
         (lambda text: text.replace('"deal"', '"dale"'), "line 1"),

@@ -7,7 +7,7 @@ import time
 
 import pyte
 
-from hal.bios.fonts import CP437
+from hal.cp437 import CP437
 from tests.support import descriptors
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from games.kit.cards import Generator
 from hal import Hangup, Machine, null_modem
-from hal.bios.fonts import CP437
+from hal.cp437 import CP437
 from hal.hosts.mirror import Mirror
 from hal.screens.kinds import SCREENS
 from hal.screens.probe import Terminal
