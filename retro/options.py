@@ -6,8 +6,10 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
-from hal.lines import FASTEST_BAUD, KINDS, SLOWEST_BAUD
+from hal.lines import KINDS
 from hal.lines.charset import CHARSETS
+from hal.lines.line import FLOW_CONTROLS, Framing, LineError
+from hal.lines.settings import FASTEST_BAUD, SLOWEST_BAUD, PortSettings
 from hal.screens.kinds import SCREENS
 from retro.parser import BadValue, Parser
 from retro.program import Option
@@ -67,13 +69,36 @@ def add_date_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--date", metavar="YYYY-MM-DD", type=_date, help="take this as today")
 
 
+def _framing(text: str) -> Framing:
+    try:
+        return Framing.parse(text)
+    except LineError as error:
+        raise BadValue(str(error)) from None
+
+
 def add_baud_option(parser: argparse.ArgumentParser) -> None:
+    """--baud, and with it --framing and --flow. `port_settings` gathers their values."""
     parser.add_argument(
         "--baud",
         metavar="N",
         type=whole_number(SLOWEST_BAUD, FASTEST_BAUD, "a baud rate"),
         help="the line's speed, and the pace of output (default: a port keeps its speed)",
     )
+    parser.add_argument(
+        "--framing",
+        metavar="8N1",
+        type=_framing,
+        help="data bits, parity and stop bits, such as 8N1 or 7E1 (default: a port keeps its own)",
+    )
+    parser.add_argument(
+        "--flow",
+        choices=FLOW_CONTROLS,
+        help="the line's flow control (default: none, but a BBS's port keeps its own)",
+    )
+
+
+def port_settings(args: argparse.Namespace) -> PortSettings:
+    return PortSettings(args.baud, args.framing, args.flow)
 
 
 def add_terminal_options(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +124,7 @@ def add_full_screen_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_display_options(parser: argparse.ArgumentParser) -> None:
-    """Where a program is shown."""
+    """The options that say where and how a program is shown."""
     parser.add_argument("--line", help=f"play here instead of in a window: {KINDS}")
     add_baud_option(parser)
     add_terminal_options(parser)
@@ -133,7 +158,7 @@ def is_door(args: argparse.Namespace) -> bool:
 
 
 def add_play_options(parser: Parser) -> None:
-    """All that any program takes."""
+    """The options that every program takes."""
     add_display_options(parser)
     add_data_option(parser)
     parser.add_argument("--user", metavar="NAME", type=_name, help="who is playing")

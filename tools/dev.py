@@ -7,6 +7,7 @@ python3 tools/dev.py run MODULE     run `python -m MODULE` with the development 
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -20,6 +21,8 @@ OLDEST_PYTHON = 3, 11
 
 def prepare(with_tools: bool) -> None:
     """Make the virtual environment, unless it is there and up to date."""
+    import tomllib  # not at the top, so that an older Python gets as far as the version check
+
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = ENVIRONMENT / "installed"
     have = stamp.read_text() if stamp.exists() and PYTHON.exists() else ""
@@ -38,7 +41,12 @@ def prepare(with_tools: bool) -> None:
     target = ".[dev]" if with_tools else "."
     if subprocess.run([*install, "-e", target], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("dev.py: pip could not install the dependencies; its reasons are above")
-    # As pip does for a copy that it installs: a door starts in half the time with bytecode.
+    # `retro run` needs unicorn. Where that has no wheel, all the other commands still work.
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extra = [*install, "--only-binary", ":all:", *project["optional-dependencies"]["dos"]]
+    if subprocess.run(extra, cwd=ROOT, capture_output=True).returncode:
+        print("dev.py: unicorn did not install, so `retro run` will not work", file=sys.stderr)
+    # A door starts in half the time with bytecode, and pip makes none for an editable install.
     packages = "fonts", "games", "hal", "retro"
     subprocess.run([str(PYTHON), "-m", "compileall", "-q", *packages], cwd=ROOT)
     stamp.write_text(wanted + " tools" * with_tools)
@@ -54,13 +62,18 @@ def main(words: list[str]) -> int:
     if not words or words[0] not in modules or words == ["run"]:
         print("dev.py: say play, test or run MODULE; see --help", file=sys.stderr)
         return 2
-    prepare(with_tools=words[0] != "play")
+    try:
+        prepare(with_tools=words[0] != "play")
+    except KeyboardInterrupt:
+        sys.exit("dev.py: interrupted while installing; run it again to finish")
     if words[0] != "play":  # a player's paths and card files are in their own folder
         os.chdir(ROOT)
     parallel = ["-n", "auto"] if words == ["test"] else []
     command = [str(PYTHON), "-m", *modules[words[0]], *parallel, *words[1:]]
-    if sys.platform == "win32":  # where exec would hand the console back at once
-        return subprocess.run(command).returncode
+    if sys.platform == "win32":  # there, exec would give the console back to the shell at once
+        with subprocess.Popen(command) as child:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the child too
+            return child.wait()
     os.execv(PYTHON, command)
 
 

@@ -10,13 +10,12 @@ from hal.drivers.fossil import CARRIER
 from hal.lines.buffers import BUFFER_SIZE, XOFF, XON
 
 PASSED, FAILED, SKIPPED = "ok", "FAIL", "skipped"
-SILENCE_SECONDS = 2.0  # without a byte, after which none is coming
+SILENCE_SECONDS = 2.0  # after so long without a byte, none is coming
 SETTLE_SECONDS = 0.3  # for a signal or a byte to cross, through a USB adapter or a server
 SIGNAL_SECONDS = 1.5  # RFC 2217 servers look at the signals once a second
 
 _SEGMENT = 0x5000
-_EVERY_BYTE = bytes(range(256))
-_SAMPLE = b"held"
+_SAMPLE = b"\x01\x02\x03\x04"  # these fit in five data bits
 _OBEY_XOFF, _USE_CTS = 0x01, 0x02
 
 
@@ -54,13 +53,13 @@ class _End:
         return met
 
     def listen(self) -> bytes:
-        """All that comes while the link settles."""
+        """Wait for the link to settle, and return what has come."""
         self.pc.wait(SETTLE_SECONDS + 2 * len(_SAMPLE) * self.line.byte_time)
         return self.receive()
 
 
 def check_cable(line: Line, peer: Line) -> Iterator[Finding]:
-    """What the link cannot do is skipped. What it does wrongly fails."""
+    """A check is skipped if the link has no wire for it, and fails if the link gets it wrong."""
     clock = RealClock() if line.is_real or peer.is_real else VirtualClock()
     a, b = _End(line, clock), _End(peer, clock)
     # One thread runs both drivers, so a wait at either end must serve the other.
@@ -78,7 +77,14 @@ def check_cable(line: Line, peer: Line) -> Iterator[Finding]:
             else:
                 verdict = check(sender, receiver)
             broken |= check is _every_byte and verdict[0] == FAILED
-            yield Finding(f"{name}, {direction}", *verdict)
+            title = name.format(len(_carried_by(line)))
+            yield Finding(f"{title}, {direction}", *verdict)
+
+
+def _carried_by(line: Line) -> bytes:
+    """The byte values that the line's framing and flow control let through."""
+    reserved = XON + XOFF if line.flow == "xonxoff" else b""
+    return bytes(range(1 << line.framing.data_bits)).translate(None, reserved)
 
 
 def _transfer(sender: _End, receiver: _End, data: bytes, sent: int = 0) -> str | None:
@@ -97,22 +103,24 @@ def _transfer(sender: _End, receiver: _End, data: bytes, sent: int = 0) -> str |
         if ours != theirs:
             return (
                 f"{ours:02X}h was lost or arrived as {theirs:02X}h; "
-                "check that both ends run 8N1 at one speed, with nothing filtering"
+                f"check that both ends run {sender.line.framing} at one speed, "
+                "with nothing filtering"
             )
     return f"{len(got)} bytes arrived for {len(data)} sent; check the cable"
 
 
 def _every_byte(sender: _End, receiver: _End) -> Verdict:
-    fault = _transfer(sender, receiver, _EVERY_BYTE)
+    fault = _transfer(sender, receiver, _carried_by(sender.line))
     return (FAILED, fault) if fault else (PASSED, "")
 
 
 def _throughput(sender: _End, receiver: _End) -> Verdict:
-    """Ever larger blocks, until one takes long enough to be timed."""
+    """Send larger and larger blocks, until one takes long enough to be timed."""
     size = 64
     while True:
+        block = bytes(random.Random(size).choices(_carried_by(sender.line), k=size))
         start = sender.pc.now
-        if fault := _transfer(sender, receiver, random.Random(size).randbytes(size)):
+        if fault := _transfer(sender, receiver, block):
             return FAILED, fault
         seconds = sender.pc.now - start
         if seconds > 0.5 or size >= 1 << 18:
@@ -184,7 +192,7 @@ def _dtr_to_dcd(sender: _End, receiver: _End) -> Verdict:
 
 
 _CHECKS: dict[str, Callable[[_End, _End], Verdict]] = {
-    "all 256 bytes": _every_byte,
+    "all {} bytes": _every_byte,
     "throughput": _throughput,
     "XON/XOFF": _xon_xoff,
     "RTS/CTS": _rts_cts,

@@ -3,34 +3,53 @@
 import sys
 
 from hal.lines.line import Line, LineError
+from hal.lines.settings import PortSettings
+from hal.lines.soft_uart import with_soft_uart
 
-SLOWEST_BAUD, FASTEST_BAUD = 50, 4_000_000
 KINDS = "a port, stdio, fd:N, socket://host:port, unix://path, telnet://host:port or rfc2217://host:port"
 
 
-def open_line(name: str, baud: int | None = None) -> Line:
+def open_line(
+    name: str, baud: int | None = None, *, framing: str | None = None, flow: str | None = None
+) -> Line:
     """Open a port (`COM1`, `/dev/ttyUSB0`), `stdio`, `fd:N`, or a `socket://`, `unix://`,
     `telnet://` or `rfc2217://` address.
 
-    Without `baud` a port keeps its speed, and the others go as fast as they can.
+    Without `baud` a port keeps its speed, and the others go as fast as they can. `framing` is
+    written like `7E1`. `flow` is `rtscts`, `xonxoff` or `none`.
     """
-    if baud is not None and not SLOWEST_BAUD <= baud <= FASTEST_BAUD:
-        raise LineError(f"{baud} is not a baud rate; try 2400, 9600 or 115200")
-    scheme, separator, address = name.partition("://")
-    if name == "stdio":
-        return open_stdio(baud)
-    if name.startswith("fd:"):
-        return _open_inherited(name, baud)
+    return open_with(name, PortSettings.parse(baud, framing, flow))
+
+
+def open_with(
+    name: str, settings: PortSettings, *, shared: bool = False, ctrl_c_ends: bool = False
+) -> Line:
+    """A `shared` port is a BBS's, and keeps its settings. `ctrl_c_ends` is for `stdio`."""
     if not name or "\0" in name:
         raise LineError(f"{name!r} names no line; give {KINDS}")
-    if scheme == "rfc2217" and separator:
+    if name.startswith("rfc2217://"):
         from hal.lines import rfc2217
 
-        return rfc2217.connect(name, baud)
-    if not separator:
+        return rfc2217.connect(name, settings, shared)
+    if is_port(name):
         from hal.lines.ports import open_port
 
-        return open_port(name, baud)
+        return open_port(name, settings, shared)
+    return with_soft_uart(_open_stream(name, settings.baud, ctrl_c_ends), settings)
+
+
+def is_port(name: str) -> bool:
+    """Whether the name is of a port that we set up ourselves, here or by RFC 2217."""
+    is_stream = name == "stdio" or name.startswith("fd:") or "://" in name
+    return not is_stream or name.startswith("rfc2217://")
+
+
+def _open_stream(name: str, baud: int | None, ctrl_c_ends: bool) -> Line:
+    if name == "stdio":
+        return _open_stdio(baud, ctrl_c_ends)
+    if name.startswith("fd:"):
+        return _open_inherited(name, baud)
+    scheme, _, address = name.partition("://")
     if scheme not in ("socket", "telnet", "unix"):
         raise LineError(f"{name} is not a kind of line that is known; give {KINDS}")
     from hal.lines import sockets
@@ -45,7 +64,7 @@ def open_line(name: str, baud: int | None = None) -> Line:
     return Telnet(line, Role.CLIENT)
 
 
-def open_stdio(baud: int | None, ctrl_c_ends: bool = False) -> Line:
+def _open_stdio(baud: int | None, ctrl_c_ends: bool) -> Line:
     if sys.platform == "win32":
         from hal.lines.windows_stdio import WindowsStdio
 

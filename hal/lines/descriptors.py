@@ -5,6 +5,7 @@ import select
 import sys
 from contextlib import suppress
 
+from hal.lines import tty
 from hal.lines.line import LineError, Stream
 
 assert sys.platform != "win32"
@@ -15,20 +16,13 @@ _CTRL_C = b"\x03"
 
 
 def write_now(fd: int, data: bytes) -> int:
-    """Write without waiting. The flag is shared with whoever passed us `fd`, so it goes back."""
+    """Write without waiting. Whoever passed us `fd` shares its blocking flag, so restore it."""
     blocking = os.get_blocking(fd)
     os.set_blocking(fd, False)
     try:
         return os.write(fd, data)
     finally:
         os.set_blocking(fd, blocking)
-
-
-def _make_raw(fd: int) -> None:
-    """No echo, signals, XON/XOFF or rewriting. Speed, framing and modem control are kept."""
-    _, _, control, _, in_speed, out_speed, characters = termios.tcgetattr(fd)
-    characters[termios.VMIN], characters[termios.VTIME] = 1, 0
-    termios.tcsetattr(fd, termios.TCSANOW, [0, 0, control, 0, in_speed, out_speed, characters])
 
 
 class Descriptors(Stream):
@@ -44,8 +38,8 @@ class Descriptors(Stream):
                 ) from None
         self.lingers = not os.isatty(source)
         self._found = {fd: termios.tcgetattr(fd) for fd in (source, sink) if os.isatty(fd)}
-        for fd in self._found:
-            _make_raw(fd)
+        for fd, found in self._found.items():
+            termios.tcsetattr(fd, termios.TCSANOW, tty.raw(found))
 
     def fileno(self) -> int:
         return self._source

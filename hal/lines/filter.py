@@ -12,7 +12,7 @@ class Filter(Line):
 
     def __init__(self, inner: Line) -> None:
         super().__init__(inner.baud)
-        self.inner, self.framing = inner, inner.framing
+        self.inner, self.framing, self.flow = inner, inner.framing, inner.flow
         self.is_real, self.needs_polling = inner.is_real, inner.needs_polling
         self._outgoing = bytearray()
         self._incoming = bytearray()
@@ -27,6 +27,8 @@ class Filter(Line):
         self._flush()
         if len(self._incoming) < limit:
             self._incoming += self.decode(self.inner.read(limit - len(self._incoming)))
+        else:
+            self.inner.read(0)  # a filter further in may have work to do all the same
         self.lingers = self.inner.lingers
         data = bytes(self._incoming[:limit])
         del self._incoming[:limit]
@@ -60,6 +62,14 @@ class Filter(Line):
     @property
     def ended(self) -> bool:
         return self.inner.ended
+
+    @property
+    def fault(self) -> str | None:
+        return self.inner.fault
+
+    @property
+    def framing_errors(self) -> int:
+        return self.inner.framing_errors
 
     @property
     def carrier(self) -> bool:

@@ -1,12 +1,19 @@
 """What every kind of line offers. No call on a line ever waits."""
 
+import re
 from collections.abc import Callable
 from types import TracebackType
 from typing import NamedTuple, Self
 
+FLOW_CONTROLS = ("rtscts", "xonxoff", "none")
+
 
 class LineError(OSError):
-    """A line could not be opened. The message names the cause and the cure."""
+    """A line could not be opened, or has failed. The message names the cause and the cure."""
+
+
+def unplugged(name: str) -> str:
+    return f"port {name} has gone; plug its adapter in again, and see retro ports for its name"
 
 
 class Framing(NamedTuple):
@@ -14,25 +21,39 @@ class Framing(NamedTuple):
     parity: str = "N"  # or O, E
     stop_bits: int = 1
 
+    @classmethod
+    def parse(cls, text: str) -> "Framing":
+        if not (found := re.fullmatch("([5-8])-?([NEO])-?([12])", text.upper())):
+            raise LineError(
+                f"{text!r} is not a framing; give the data bits (5 to 8), the parity (N, E or O) "
+                "and the stop bits (1 or 2), as in 8N1 or 7E1"
+            )
+        return cls(int(found[1]), found[2], int(found[3]))
+
+    def __str__(self) -> str:
+        return f"{self.data_bits}{self.parity}{self.stop_bits}"
+
     @property
     def bits(self) -> int:
+        """How many go on the wire for each byte, the start bit included."""
         return 1 + self.data_bits + (self.parity != "N") + self.stop_bits
 
 
 class Line:
-    """One end of a serial line. `read`, `write` and `close` are public; the rest is the driver's.
+    """One end of a serial line. Programs use `read`, `write` and `close`; drivers use the rest.
 
     This base class is a port with nothing plugged in.
     """
 
-    is_real = False  # leads out of this process, and so runs on the real clock
+    is_real = False  # it leads out of this process, so it needs the real clock
     holds_input = True  # unread input waits in the system instead of being lost
-    lingers = False  # input that came before the end still counts, as from a pipe
-    needs_polling = False  # nothing wakes a sleeper when input comes
+    lingers = False  # input can still be read after the line has ended, as from a pipe
+    needs_polling = False  # it has no descriptor that `select` could watch for input
 
     def __init__(self, baud: int | None = None) -> None:
         self.baud = baud  # output is paced at this rate; None is as fast as it goes
         self.framing = Framing()
+        self.flow = "none"  # the line's own flow control, beneath that of a FOSSIL driver
         self.bytes_sent = 0
         self.now: Callable[[], float] = lambda: 0.0
 
@@ -56,7 +77,7 @@ class Line:
         self.close()
 
     def attach(self, now: Callable[[], float], interrupt: Callable[[], None]) -> None:
-        """A driver takes the line: this is its clock, and its interrupt handler."""
+        """A driver that takes the line over gives it a clock and an interrupt handler."""
         self.now = now
 
     @property
@@ -67,6 +88,16 @@ class Line:
     def ended(self) -> bool:
         """The connection is over for good."""
         return False
+
+    @property
+    def fault(self) -> str | None:
+        """Why the line has ended, if it failed and nobody hung up."""
+        return None
+
+    @property
+    def framing_errors(self) -> int:
+        """How often a stop bit has been missing, where the UART says."""
+        return 0
 
     @property
     def carrier(self) -> bool:
@@ -91,7 +122,7 @@ class Line:
         return None
 
     def configure(self, baud: int, framing: Framing) -> None:
-        """A line that has no speed keeps none, like a port locked at load time."""
+        """A program sets the speed. An unpaced line ignores that, as a locked port does."""
         if self.baud:
             self.baud, self.framing = baud, framing
 

@@ -1,44 +1,44 @@
-"""Opens a COM port by name, and says why when it cannot."""
+"""Opens a serial port by name, and says why when it cannot."""
 
 import errno
-import os
 import sys
 
 from hal.lines.line import Line, LineError
+from hal.lines.settings import PortSettings
 
-_WINDOWS_ACCESS_DENIED = "PermissionError"
 
-
-def open_port(name: str, baud: int | None, shared: bool = False) -> Line:
-    """`shared` is for a port that the BBS holds open, and may have locked."""
+def open_port(name: str, settings: PortSettings, shared: bool = False) -> Line:
+    """A `shared` port is a BBS's: it keeps its settings, and is not locked."""
     try:
         if sys.platform == "win32":
-            from hal.lines.windows_port import open_windows_port
+            from hal.lines.windows_port import WindowsPort
 
-            return open_windows_port(name, baud)
+            return WindowsPort(name, settings, shared)
         else:
-            from hal.lines.posix_port import PosixPort
+            from hal.lines.posix_port import open_posix_port
 
-            return PosixPort.open(name, baud, shared)
+            return open_posix_port(name, settings, shared)
+    except LineError:
+        raise
     except OSError as error:
-        raise LineError(_explain(name, error)) from None
-    except (ValueError, OverflowError):
-        raise LineError(f"{name} cannot run at {baud} baud; try 9600 or 115200") from None
+        raise LineError(_explain(name, settings, error.errno)) from None
 
 
-def _explain(name: str, error: OSError) -> str:
-    code = error.errno
-    if code in (errno.EBUSY, errno.EAGAIN) or _WINDOWS_ACCESS_DENIED in str(error):
-        return f"port {name} is busy; close the program that is using it"
+def _explain(name: str, settings: PortSettings, code: int | None) -> str:
+    from hal.lines import port_list
+
+    if code in (errno.EBUSY, errno.EAGAIN):
+        user = port_list.user_of(name)
+        return f"port {name} is busy; close the program that is using it" + f" ({user})" * bool(
+            user
+        )
     if code in (errno.EACCES, errno.EPERM):
         return (
             f"no permission to use port {name}; join its group "
-            "(sudo usermod -aG dialout $USER) and log in again"
+            f"(sudo usermod -aG {port_list.group_of(name)} $USER) and log in again"
         )
-    from serial.tools.list_ports import comports
-
-    ports = ", ".join(sorted(port.device for port in comports()))
-    cure = f"the ports here are {ports}" if ports else "no serial ports were found here"
-    if code == errno.ENOENT or (code is None and not os.path.exists(name)):
-        return f"port {name} does not exist; {cure}"
-    return f"{name} is not a working serial port; {cure}"
+    if code == errno.EINVAL and any(settings):
+        asked = " ".join(str(value) for value in settings if value)
+        return f"port {name} cannot be set to {asked}; try --baud 9600 --framing 8N1 --flow none"
+    trouble = "does not exist" if code == errno.ENOENT else "is not a working serial port"
+    return f"{'port ' * (code == errno.ENOENT)}{name} {trouble}; {port_list.suggestion(name)}"

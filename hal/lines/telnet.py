@@ -1,5 +1,6 @@
 """Telnet (RFC 854) over another line: commands are taken out and FFh is doubled."""
 
+import math
 from enum import Enum, auto
 
 from hal.lines.filter import Filter
@@ -9,13 +10,14 @@ IAC, DONT, DO, WONT, WILL, SB, BREAK, SE = 255, 254, 253, 252, 251, 250, 243, 24
 BINARY, ECHO, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE, COM_PORT = 0, 1, 3, 24, 31, 44
 LONGEST_SUBNEGOTIATION = 256  # the rest of a longer one is dropped
 _MOST_UNSENT_REPLIES = 4096
+_LOWEST_COMMAND = 236  # EOF, of RFC 1184
 
 
 class Role(Enum):
     CLIENT = auto()
     SERVER = auto()
     PORT_CLIENT = auto()  # RFC 2217
-    DOOR = auto()  # the BBS has negotiated, or speaks no telnet: filter input, send no FFh
+    DOOR = auto()  # the BBS negotiates, if anyone does; we drop commands and send no FFh
 
 
 _OURS = {
@@ -34,6 +36,9 @@ _OPENING = {
     Role.PORT_CLIENT: [(WILL, BINARY), (DO, BINARY), (WILL, COM_PORT)],
     Role.DOOR: [],
 }
+# After so much silence, half a command is dropped. A door's line may not be telnet at all, and
+# there FFh is more likely to be noise or a key.
+_PATIENCE_SECONDS = {Role.DOOR: 0.15, Role.SERVER: 2.0}
 
 
 class Telnet(Filter):
@@ -45,6 +50,8 @@ class Telnet(Filter):
         self._after_return = False
         # (WILL, option) for our side and (DO, option) for theirs, asked for or agreed.
         self._enabled = set(_OPENING[role])
+        self._unanswered = set(_OPENING[role])
+        self._heard_at = 0.0
         for verb, option in _OPENING[role]:
             self._reply(verb, option)
 
@@ -56,15 +63,19 @@ class Telnet(Filter):
         return data.replace(b"\xff", b"\xff\xff")
 
     def decode(self, data: bytes) -> bytes:
-        plain = not self._command and self._subnegotiation is None and IAC not in data
-        if data and plain and (DO, BINARY) in self._enabled:
+        in_command = self._command or self._subnegotiation is not None
+        if data:
+            self._heard_at = self.now()
+        elif in_command and self._has_waited_too_long():
+            self._command, self._subnegotiation = bytearray(), None
+        if data and not in_command and IAC not in data and (DO, BINARY) in self._enabled:
             self._after_return = data[-1] == 0x0D
             return data
         text = bytearray()
         for byte in data:
             if self._command or byte == IAC:
                 self._command.append(byte)
-                if not self._is_escaped_iac():
+                if not self._ends_in_data():
                     continue
             if self._subnegotiation is not None:
                 if len(self._subnegotiation) < LONGEST_SUBNEGOTIATION:
@@ -78,8 +89,12 @@ class Telnet(Filter):
         if on:
             self._reply(BREAK)
 
-    def _is_escaped_iac(self) -> bool:
-        """Obey the command if it is complete, and say whether it stood for the byte FFh."""
+    def _has_waited_too_long(self) -> bool:
+        patience = _PATIENCE_SECONDS.get(self._role, math.inf)
+        return self.now() - self._heard_at > max(patience, 4 * self.byte_time)
+
+    def _ends_in_data(self) -> bool:
+        """Obey the command if it is complete. Say whether its last byte is data after all."""
         command = self._command
         if len(command) < 2 or (len(command) < 3 and WILL <= command[1] <= DONT):
             return False
@@ -91,21 +106,23 @@ class Telnet(Filter):
         elif command[1] == SE:
             self._subnegotiate(bytes(self._subnegotiation or b""))
             self._subnegotiation = None
-        return command[1] == IAC
+        return command[1] == IAC or (self._role is Role.DOOR and command[1] < _LOWEST_COMMAND)
 
     def _subnegotiate(self, message: bytes) -> None:
         if message == bytes([TERMINAL_TYPE, 1]) and (WILL, TERMINAL_TYPE) in self._enabled:
             self._reply(SB, TERMINAL_TYPE, 0, *b"ansi", IAC, SE)
 
     def _negotiate(self, verb: int, option: int) -> None:
-        """Only a change is answered, so two ends cannot answer each other for ever."""
+        """Only a request for a change is answered, or two ends could go on for ever (RFC 1143)."""
         if self._role is Role.DOOR:
             return
         yes, no, accepted = (WILL, WONT, _OURS) if verb in (DO, DONT) else (DO, DONT, _THEIRS)
         enabled = (yes, option) in self._enabled
+        is_answer = (yes, option) in self._unanswered
+        self._unanswered.discard((yes, option))
         if verb in (DONT, WONT):
-            if enabled:
-                self._enabled.remove((yes, option))
+            self._enabled.discard((yes, option))
+            if enabled and not is_answer:
                 self._reply(no, option)
         elif option not in accepted[self._role]:
             self._reply(no, option)

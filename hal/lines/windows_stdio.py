@@ -34,6 +34,12 @@ class _InputRecord(ctypes.Structure):
     )
 
 
+def output_is_console() -> bool:
+    """`os.isatty` will not do, because it is true of NUL and of a COM port too."""
+    handle = wintypes.HANDLE(msvcrt.get_osfhandle(1))
+    return bool(_kernel32.GetConsoleMode(handle, ctypes.byref(wintypes.DWORD())))
+
+
 class WindowsStdio(Stream):
     needs_polling = True
 

@@ -5,12 +5,13 @@ import logging
 from collections import Counter
 from pathlib import Path
 
-from hal import open_line
 from hal.conformance import cable, vectors
 from hal.conformance.report import Result, report
 from hal.conformance.runner import first_mismatch
+from hal.lines import open_with
+from hal.lines.settings import PortSettings
 from retro.failure import Failure, UsageError
-from retro.options import add_baud_option
+from retro.options import add_baud_option, port_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     has_cable = args.line is not None
-    if has_cable != (args.peer is not None) or (args.baud and not has_cable):
+    if has_cable != (args.peer is not None) or (any(port_settings(args)) and not has_cable):
         raise UsageError("a cable has two ends; give both --line and --peer")
     if "stdio" in (args.line, args.peer):
         raise UsageError("the report goes to standard output; give two lines other than stdio")
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         mismatches = _run_vectors(args.files)
         if mismatches:
             raise Failure(f"{mismatches} of the cases did not match; see the lines marked FAIL")
-    if has_cable and _test_cable(args.line, args.peer, args.baud):
+    if has_cable and _test_cable(args.line, args.peer, port_settings(args)):
         raise Failure("the link is faulty; see the lines marked FAIL")
     return 0
 
@@ -55,9 +56,9 @@ def _run_vectors(files: list[Path]) -> int:
     return sum(result.mismatch is not None for result in results)
 
 
-def _test_cable(name: str, peer_name: str, baud: int | None) -> int:
+def _test_cable(name: str, peer_name: str, settings: PortSettings) -> int:
     verdicts: Counter[str] = Counter()
-    with open_line(name, baud) as line, open_line(peer_name, baud) as peer:
+    with open_with(name, settings) as line, open_with(peer_name, settings) as peer:
         for check, verdict, detail in cable.check_cable(line, peer):
             print(f"{verdict:<9}{check:<29}{detail}".rstrip(), flush=True)
             verdicts[verdict] += 1

@@ -9,7 +9,7 @@ import os
 from contextlib import closing, suppress
 from pathlib import Path
 
-from hal import Machine, Quit, open_line
+from hal import Machine, Quit
 from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
 from hal.lines import KINDS
@@ -19,7 +19,9 @@ from retro.options import (
     add_full_screen_option,
     add_screenshot_option,
     data_folder,
+    port_settings,
 )
+from retro.session.connection import open_watched
 from retro.session.outputs import check_writable, save_screenshot
 from retro.session.signals import StopRequest
 
@@ -35,9 +37,11 @@ def run(args: argparse.Namespace) -> int:
     check_writable(args.screenshot)
     stop = StopRequest()
     try:
-        with stop.listening(), open_line(args.line, args.baud) as line:
+        with stop.listening(), open_watched(args.line, port_settings(args)) as line:
             require_display()
             _talk(Machine(line, mouse=False), args, stop)
+            if line.fault:
+                raise Failure(line.fault)
     except NoDisplay as reason:
         raise Failure(f"{reason}; set DISPLAY, or use a text terminal such as picocom") from None
     return 0

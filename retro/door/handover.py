@@ -9,9 +9,14 @@ from games.kit.door.dropfile import BBSDEV, DOOR_SYS, DropFile, DropFileError, r
 from games.kit.door.dropfolder import find_drop_file, node_in_name
 from hal import Line, open_line
 from hal.clock import RealClock
+from hal.lines import is_port, open_with
+from hal.lines.settings import PortSettings
+from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
 from retro.failure import Failure
-from retro.options import BBSDEV_VARIABLE
+from retro.options import BBSDEV_VARIABLE, port_settings
+
+_TOO_HIGH = 1 << 31  # for a descriptor
 
 
 def drop_file_for(args: argparse.Namespace) -> tuple[Path, DropFile]:
@@ -30,37 +35,56 @@ def drop_file_for(args: argparse.Namespace) -> tuple[Path, DropFile]:
 
 
 def line_name(args: argparse.Namespace, drop: DropFile) -> str:
-    """A drop file's COM1 is nearly always fiction, so a port is used only if the sysop names it."""
+    """Most boards write COM1 whatever the line is, so a port is used only if --line names it."""
     if args.line is not None:
         return str(args.line)
     return f"fd:{drop.handle}" if drop.handle else "stdio"
 
 
 def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line:
-    name = line_name(args, drop)
-    if name.startswith(("rfc2217://", "telnet://")):
-        return open_line(name, args.baud)
-    if not (name == "stdio" or name.startswith("fd:") or "://" in name):
-        from hal.lines.ports import open_port
+    name, settings = line_name(args, drop), port_settings(args)
+    if is_port(name) or name.startswith("telnet://"):
+        return open_with(name, settings, shared=True)
+    if name == "stdio" and _leads_nowhere(0) and _leads_nowhere(1):
+        raise Failure(
+            f"the door has no caller: its standard input and output are {os.devnull}; if the BBS "
+            "passes a socket, give its handle (Synchronet: --line fd:%H), or use DOOR32.SYS"
+        )
+    if args.line is not None or not drop.handle:
+        line = open_with(name, PortSettings(settings.baud))
+    elif drop.link == "serial" and sys.platform != "win32" and _is_terminal(drop.handle):
+        from hal.lines.posix_port import PosixPort
 
-        return open_port(name, args.baud, shared=True)
-    is_from_file = args.line is None and drop.handle is not None
-    line = _inherit(path, drop, args.baud) if is_from_file else open_line(name, args.baud)
-    if is_from_file and drop.link == "serial":
-        return line
+        return PosixPort(name, os.dup(drop.handle), settings, shared=True)
+    else:
+        line = _inherit(path, drop, settings.baud)
+        if drop.link == "serial":
+            return with_soft_uart(line, settings)
     # No drop file says whether telnet is spoken, and some boards leak it even into a pty.
-    return Telnet(line, Role.DOOR)
+    return with_soft_uart(Telnet(line, Role.DOOR), settings)
+
+
+def _leads_nowhere(fd: int) -> bool:
+    """Whether it is the null device. On Windows, that cannot be told from a COM port."""
+    try:
+        return sys.platform != "win32" and os.path.samestat(os.fstat(fd), os.stat(os.devnull))
+    except OSError:
+        return False
+
+
+def _is_terminal(handle: int) -> bool:
+    return handle < _TOO_HIGH and os.isatty(handle)
 
 
 def _inherit(path: Path, drop: DropFile, baud: int | None) -> Line:
     from hal.lines.sockets import inherit
 
     handle = drop.handle or 0
-    if handle < 1 << 31:
-        if line := inherit(handle, baud):
-            return line
-        if sys.platform != "win32" and os.isatty(handle):  # never a file that has that number
-            return open_line(f"fd:{handle}", baud)
+    if handle < _TOO_HIGH and (line := inherit(handle, baud)):
+        return line
+    # A file that we have open may happen to have that number, and must not be written to.
+    if sys.platform != "win32" and _is_terminal(handle):
+        return open_line(f"fd:{handle}", baud)
     if sys.platform == "win32" and drop.link == "serial":
         raise Failure(f"{path} hands over an open port, which works only on Unix; give --line")
     raise Failure(

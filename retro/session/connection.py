@@ -2,13 +2,18 @@
 
 import argparse
 import os
+import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from games.kit.call import Call
 from games.kit.frozen import replace
-from hal import Line, open_line
-from hal.lines import open_stdio
+from hal import Line
+from hal.lines import is_port, open_with
+from hal.lines.settings import PortSettings
 from hal.screens.head_start import HeadStart
+from retro.failure import complain
+from retro.options import port_settings
 
 DOOR_IDLE_SECONDS = 200
 
@@ -18,9 +23,10 @@ class Connection(NamedTuple):
     call: Call
     screen: str = "auto"
     charset: str = "auto"
-    is_door: bool = False  # then the BBS has said whether the caller has ANSI
+    is_door: bool = False  # under a BBS, which has said whether the caller has ANSI
     is_own_terminal: bool = False  # the terminal that the command was typed in
     head_start: HeadStart | None = None  # for the first question to a door's terminal
+    settings: PortSettings = PortSettings()  # for that terminal, if no window can be opened
 
 
 def seed_or_random(seed: int | None) -> int:
@@ -45,20 +51,51 @@ def connect_door(args: argparse.Namespace) -> Connection:
         ansi=drop.ansi,
         idle_seconds=DOOR_IDLE_SECONDS if args.idle is None else args.idle or None,
     )
-    charset = drop.charset if args.charset == "auto" else args.charset
     line = handover.open_door_line(args, path, drop)
+    is_stdio = handover.line_name(args, drop) == "stdio"
+    charset = _charset(args.charset, is_stdio, drop.charset)
     return Connection(line, call, args.screen, charset, is_door=True)
 
 
 def connect(args: argparse.Namespace, call: Call) -> Connection:
     """Open the line that the options name, if any."""
     if args.line is None:
-        return Connection(None, call, args.screen, args.charset)
+        return Connection(None, call, args.screen, args.charset, settings=port_settings(args))
     if args.line == "stdio":
-        return own_terminal(call, args.baud, args.screen, args.charset)
-    return Connection(open_line(args.line, args.baud), call, args.screen, args.charset)
+        return own_terminal(call, port_settings(args), args.screen, args.charset)
+    line = open_watched(args.line, port_settings(args))
+    return Connection(line, call, args.screen, args.charset)
 
 
-def own_terminal(call: Call, baud: int | None, screen: str, charset: str) -> Connection:
-    line = open_stdio(baud, ctrl_c_ends=True)
+def _warn(message: str) -> None:
+    complain("retro", message)
+
+
+def open_watched(name: str, settings: PortSettings, tell: Callable[[str], None] = _warn) -> Line:
+    """Open a line that is ours alone. `tell` hears if the far end seems to be set differently."""
+    line = open_with(name, settings, ctrl_c_ends=True)
+    # A socket with a speed may lead to a terminal server's port.
+    if not (line.baud and (is_port(name) or name.startswith("socket://"))):
+        return line
+    from hal.lines.mismatch import MismatchWatch
+
+    return MismatchWatch(line, lambda finding: tell(f"{name}: {finding}"))
+
+
+def own_terminal(
+    call: Call, settings: PortSettings | None, screen: str, charset: str
+) -> Connection:
+    line = open_with("stdio", settings or PortSettings(), ctrl_c_ends=True)
+    charset = _charset(charset, is_stdio=True)
     return Connection(line, call, screen, charset, is_own_terminal=os.isatty(1))
+
+
+def _charset(option: str, is_stdio: bool, otherwise: str = "auto") -> str:
+    if option != "auto":
+        return option
+    if sys.platform == "win32" and is_stdio:
+        from hal.lines.windows_stdio import output_is_console
+
+        if output_is_console():  # the line has set it to UTF-8, whatever it answers to a probe
+            return "utf8"
+    return otherwise

@@ -1,4 +1,4 @@
-"""One player's time with us. It runs programs on new machines, in one window or down one line."""
+"""One player's session: each program runs on a new machine, in the same window or on one line."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ Wrapper = Callable[[Machine, Call, Program], AbstractContextManager[Call]]
 
 
 class Session:
-    """Use it in a `with`, which gives the line back and takes `Quit` as a normal end."""
+    """Use it in a `with`, which closes the line and treats `Quit` as a normal end."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Session:
         local_screen: bool = False,
         mouse: bool | None = None,
     ) -> None:
-        """`mouse` is for a replay: the machine has one or not, whatever the far end has."""
+        """A replay gives `mouse`, to have a mouse or none as the recorded machine did."""
         self.connection = connection
         self._baud, self._screenshot, self._full_screen = baud, screenshot, full_screen
         self._local_screen, self._mouse = local_screen, mouse
@@ -67,7 +67,7 @@ class Session:
         with ExitStack() as cleanup:
             cleanup.enter_context(self._stop.listening())
             cleanup.callback(self._save_screenshot)
-            cleanup.callback(lambda: (self.connection.line or Line()).close())
+            cleanup.callback(self._close_line)
             cleanup.enter_context(suppress(Quit))
             if self.connection.line is None or self._local_screen:
                 self._open_window(cleanup)
@@ -85,7 +85,7 @@ class Session:
         return bool(self._cleanup.__exit__(kind, error, trace))
 
     def run(self, program: Program, wrapper: Wrapper | None = None, **known: Any) -> object:
-        """What the program returns. `known` adds to the call, as the user's name after a log-in."""
+        """Run the program and return its result. `known` sets fields of the call, like `user`."""
         while True:
             try:
                 with (
@@ -145,9 +145,17 @@ class Session:
                 raise Failure(
                     f"{reason} and this is not a terminal; set DISPLAY, or give --line stdio"
                 ) from None
+            settings = connection.settings._replace(baud=self._baud)
             self.connection = own_terminal(
-                connection.call, self._baud, connection.screen, connection.charset
+                connection.call, settings, connection.screen, connection.charset
             )
+
+    def _close_line(self) -> None:
+        if line := self.connection.line:
+            fault = line.fault
+            line.close()
+            if fault:
+                raise Failure(fault)
 
     def _save_screenshot(self) -> None:
         if self._screenshot:

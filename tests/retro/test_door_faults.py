@@ -213,5 +213,4 @@ def test_a_port_that_the_bbs_holds_keeps_its_dtr_and_its_speed(board, port):
         finish(port, door)
 
     assert set((board.folder / "DTR").read_text().split()) == {"up"}
-    found[2] &= ~termios.HUPCL  # which would lower DTR at the last close
     assert termios.tcgetattr(port.slave) == found

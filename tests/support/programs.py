@@ -27,6 +27,10 @@ def environment(**extra):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     kept = {name: value for name, value in os.environ.items() if name not in hidden}
     path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    if sys.platform in ("win32", "darwin"):  # these have a display unless SDL is told otherwise
+        kept["SDL_VIDEODRIVER"] = "none"
+    if "XDG_DATA_HOME" in extra:
+        kept["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = extra["XDG_DATA_HOME"]  # platformdirs reads it
     return {**kept, "PYTHONPATH": path, "SDL_AUDIODRIVER": "dummy", **extra}
 
 

@@ -8,9 +8,10 @@ BURST = 16_000
 
 
 class FloodGuard(Filter):
-    """A line that ends when more comes down it than keys, a mouse and a paste can explain.
+    """A line that ends when it gets more input than keys, a mouse and a paste can explain.
 
-    Reading more slowly instead would leave a hang-up unseen behind the backlog.
+    Input is taken and counted as it arrives, however slowly the program reads it. If it were left
+    in the system, a hang-up would go unseen behind it.
     """
 
     def __init__(self, inner: Line) -> None:
@@ -19,13 +20,24 @@ class FloodGuard(Filter):
         self._allowance = float(BURST)
         self._counted_at = 0.0
 
+    def read(self, limit: int = 4096) -> bytes:
+        self._flush()
+        self._incoming += self.decode(self.inner.read(BURST + 1))
+        if len(self._incoming) > BURST:
+            self.flooded = True
+        if self.flooded:
+            self._incoming.clear()
+        data = bytes(self._incoming[:limit])
+        del self._incoming[:limit]
+        return data
+
     def decode(self, data: bytes) -> bytes:
         now = self.now()
         earned = (now - self._counted_at) * BYTES_A_SECOND
         self._allowance = min(BURST, self._allowance + earned) - len(data)
         self._counted_at = now
         self.flooded |= self._allowance < 0
-        return b"" if self.flooded else data
+        return data
 
     @property
     def ended(self) -> bool:

@@ -1,13 +1,14 @@
 """Takes one call after another on a serial line, and opens the line again if it goes away."""
 
-from hal import Line, LineError, open_line
-from hal.lines import open_stdio
+from hal import Line, LineError
+from hal.lines.settings import PortSettings
 from retro.failure import Failure
 from retro.serve.serial.cable import Cable
 from retro.serve.serial.forwarding import forward_call
 from retro.serve.serial.modem import Modem
 from retro.serve.serial.served_line import LineDown, ServedLine
 from retro.serve.server.server import Server
+from retro.session.connection import open_watched
 from retro.session.signals import StopRequest
 
 RETRY_SECONDS = 2.0
@@ -15,14 +16,15 @@ RETRY_SECONDS = 2.0
 
 class Answerer:
     def __init__(
-        self, name: str, baud: int | None, init: str | None, server: Server, stop: StopRequest
+        self, name: str, settings: PortSettings, init: str | None, server: Server, stop: StopRequest
     ) -> None:
         """`init` is the modem's init string, or None for a null-modem line."""
-        self._name, self._baud, self._init = name, baud, init
+        self._name, self._settings, self._init = name, settings, init
         self._server, self._stop = server, stop
         self._has_worked = self._is_up = False
 
     def run(self) -> None:
+        """A line that has never worked is a failure. One that stops working is tried again."""
         server = self._server
         while True:
             try:
@@ -30,7 +32,7 @@ class Answerer:
                     self._take_calls(ServedLine(self._name, line, server.clock, server.wait))
             except (LineDown, LineError) as trouble:
                 if isinstance(trouble, LineDown) and self._is_inherited and self._init is None:
-                    return
+                    return  # the one caller of stdio or fd:N has gone
                 if self._is_inherited or not self._has_worked:
                     raise Failure(str(trouble)) from None
                 if self._is_up:
@@ -46,21 +48,21 @@ class Answerer:
         return self._name == "stdio" or self._name.startswith("fd:")
 
     def _open(self) -> Line:
-        if self._name == "stdio":
-            return open_stdio(self._baud, ctrl_c_ends=True)
-        return open_line(self._name, self._baud)
+        line = open_watched(self._name, self._settings, self._server.log.note)
+        line.attach(self._server.clock.now, lambda: None)
+        return line
 
     def _take_calls(self, served: ServedLine) -> None:
         log = self._server.log
-        exchange = Cable(served) if self._init is None else Modem(served, self._init, log.note)
+        device = Cable(served) if self._init is None else Modem(served, self._init, log.note)
         while True:
             self._stop.watch()
-            exchange.prepare()
+            device.prepare()
             if not self._is_up:
                 log.say(f"Waiting on {self._name}")
             self._has_worked = self._is_up = True
-            line, baud = exchange.answer(self._stop)
+            line, baud = device.answer(self._stop)
             try:
                 forward_call(served, line, baud, self._server, self._stop)
             finally:
-                exchange.hang_up()
+                device.hang_up()

@@ -15,7 +15,7 @@ class Cable:
         served = self._served
         served.line.set_dtr(True)
         served.send(b"\r\n")
-        # Drop the last caller's keys. A far end that echoes must not hear itself as Enter, either.
+        # Drop the last caller's keys, and any echo of that CR LF, which would count as Enter.
         served.pause(_SETTLING_SECONDS + 10 * served.line.byte_time)
         served.send(b"Press Enter to log in. ")
 
@@ -32,5 +32,5 @@ class Cable:
             had_carrier = has_carrier
 
     def hang_up(self) -> None:
-        """DTR stays up, so that the terminal is still there for the next call."""
+        """Only wait for the output to leave. Lowering DTR could make the terminal quit."""
         self._served.send(b"")

@@ -1,7 +1,7 @@
 """Carries one call between a serial line and the caller's process.
 
-The server keeps the port, so it can hang up whatever becomes of the process, and no system has to
-hand an open port from one process to another.
+The server keeps the port and copies the bytes. So it can hang up even if the process crashes, and
+no open port has to be passed to another process, which not every system can do.
 """
 
 import socket
@@ -14,7 +14,7 @@ from retro.serve.settings import Origin
 from retro.session.signals import StopRequest
 
 _CHUNK = 1024
-_STALL_SECONDS = 3.0  # for the last words of a call that is over
+_STALL_SECONDS = 3.0  # how long the last output may wait once the process has ended
 
 
 def forward_call(
@@ -22,7 +22,7 @@ def forward_call(
 ) -> None:
     """Return when the call is over and its process gone. `line` may filter `served.line`."""
     ours, theirs = socket.socketpair()
-    # The process paces its own output. If the line is held up, it should soon find out.
+    # With a small buffer, the process soon notices when the line stops taking output.
     theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _CHUNK)
     with SocketLine(ours, None) as near:
         process = server.connect(theirs, Origin(served.name, baud, line.framing))
@@ -50,15 +50,15 @@ def forward_call(
 
 
 class _Copier:
-    """Holds at most one chunk each way, so a side that stops reading holds up the other."""
+    """Copies both ways, a chunk at a time, so that a side which stops reading stops the other."""
 
     def __init__(self, line: Line, process: Line, connection: socket.socket) -> None:
         self._line, self._process, self._connection = line, process, connection
         self.incoming = self.outgoing = b""
-        self._obeys_cts = False  # a three-wire cable never raises it
+        self._obeys_cts = False  # not until CTS has been high; a three-wire cable has none
 
     def move(self) -> bool:
-        """Say whether the line took anything."""
+        """Copy what can be copied now, and say whether the line took any output."""
         line, process = self._line, self._process
         self.outgoing = self.outgoing or process.read(_CHUNK)
         self.incoming = self.incoming or line.read(_CHUNK)
@@ -72,7 +72,7 @@ class _Copier:
         return sent > 0
 
     def _pass_on(self, data: bytes) -> int:
-        # Not through the line, which a failed write would end with last words still unread.
+        # A failed `Line.write` would end the line, and lose the process's unread output.
         try:
             return self._connection.send(data) if data else 0
         except BlockingIOError:

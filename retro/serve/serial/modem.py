@@ -4,17 +4,19 @@ import re
 from collections.abc import Callable
 
 from hal import Line, Quit
-from hal.lines import FASTEST_BAUD, SLOWEST_BAUD
+from hal.lines.settings import FASTEST_BAUD, SLOWEST_BAUD
 from retro.serve.serial.modem_call import ModemCall
 from retro.serve.serial.served_line import LineDown, ServedLine
 from retro.session.signals import StopRequest
 
-# No echo, results in words and with the speed, a true DCD, hang up on DTR, no auto-answer.
+# This asks for no echo, results in words with the speed, a DCD that follows the carrier,
+# a hang-up when DTR falls, and no answering by itself.
 STANDARD_INIT = "ATE0Q0V1X4&C1&D2S0=0"
 REPLY_SECONDS = 3.0
 CONNECT_SECONDS = 90.0  # longer than a modem's own wait for a carrier, S7
 GUARD_SECONDS = 1.2  # the silence on both sides of +++; S12 is one second
 DTR_SECONDS = 0.6
+DEAF_SECONDS = 0.25  # a modem may miss a command this soon after a result; V.250 allows 125 ms
 
 _FAILURES = "ERROR|NO CARRIER|NO ANSWER|NO DIAL ?TONE|BUSY"
 _CONNECT = r"CONNECT(?: +(\d{1,7}))?(?:\D.*)?"
@@ -28,6 +30,7 @@ class Modem:
         self._had_carrier = False
 
     def prepare(self) -> None:
+        """Send the init string, and raise `LineDown` unless the modem accepts it."""
         self._served.line.set_dtr(True)
         reply = self._command(self._init)
         if reply is None:  # it may be in a call that an earlier server left behind
@@ -63,7 +66,7 @@ class Modem:
             served.pause(DTR_SECONDS)
             served.line.set_dtr(True)
             served.pause(DTR_SECONDS / 2)
-        # Only a DCD that has fallen proves that the call is over.
+        # Unless DCD was high and has fallen, the call may still be up, so hang up by command.
         if served.has_carrier or not self._had_carrier:
             served.send(b"")
             served.pause(GUARD_SECONDS)
@@ -73,6 +76,9 @@ class Modem:
         self._had_carrier = False
 
     def _pick_up(self, stop: StopRequest) -> str | None:
+        # A modem that is set to answer by itself may connect meanwhile.
+        if result := self._result(_CONNECT, DEAF_SECONDS, stop):
+            return result
         self._served.send(b"ATA\r")
         try:
             return self._result(f"{_CONNECT}|{_FAILURES}", CONNECT_SECONDS, stop)
@@ -88,13 +94,13 @@ class Modem:
         return ModemCall(served.line, served.now), speed
 
     def _command(self, command: str) -> str | None:
-        self._served.pause(0.1)  # a modem is deaf just after a result, and old results mislead
+        self._served.pause(DEAF_SECONDS)  # this also drops the results of earlier commands
         self._heard = b""
         self._served.send(command.encode() + b"\r")
         return self._result("OK|ERROR", REPLY_SECONDS)
 
     def _result(self, wanted: str, seconds: float, stop: StopRequest | None = None) -> str | None:
-        """The next line that matches. Echoes, caller ID and protocol reports are passed over."""
+        """Wait for a line that matches. Echoes, caller ID and protocol reports are skipped."""
         until = self._served.now() + seconds
         while self._served.now() < until:
             if stop:

@@ -1,4 +1,4 @@
-"""A modem's line during a call, on which the modem itself may speak, or be spoken to."""
+"""Keeps a modem's messages and its escape sequence apart from the data of a call."""
 
 from collections.abc import Callable
 
@@ -10,11 +10,15 @@ _QUIET_SECONDS = 0.05
 
 
 class ModemCall(Filter):
-    """Ends at NO CARRIER, for cables without DCD, and lets no caller make us send the escape."""
+    """The line ends when the modem says NO CARRIER, since some cables have no DCD wire.
+
+    It also breaks the silence after +++, so that a caller cannot put our modem into command mode.
+    """
 
     def __init__(self, inner: Line, now: Callable[[], float]) -> None:
         super().__init__(inner)
-        self.now, self.needs_polling = now, True  # two things here fall due in silence
+        self.now = now
+        self.needs_polling = True  # held input and the NUL after +++ are due when nothing arrives
         self._held, self._heard_at = b"", now()
         self._plus_sent_at: float | None = None
         self._dropped = False
@@ -29,14 +33,14 @@ class ModemCall(Filter):
         return data
 
     def read(self, limit: int = 4096) -> bytes:
-        # An echoed +++ and then silence would turn all further output into modem commands.
+        # If we echoed +++ and fell silent, the modem would take all further output as commands.
         if self._plus_sent_at is not None and self._is_quiet_since(self._plus_sent_at):
             self._plus_sent_at = None
             self.send_raw(b"\0")
         return super().read(limit)
 
     def decode(self, data: bytes) -> bytes:
-        """What may be the start of NO CARRIER is held back: as keys, it could place a bet."""
+        """Hold back what may be the start of NO CARRIER. Taken as keys, it could place a bet."""
         if self._dropped:
             return b""
         if data:

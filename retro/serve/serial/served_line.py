@@ -1,4 +1,4 @@
-"""A line as the server uses it between calls, with waits that are all bounded."""
+"""Reading, writing and waiting on the server's line. No wait here lasts for ever."""
 
 from collections.abc import Callable, Sequence
 
@@ -26,7 +26,7 @@ class ServedLine:
         return self.line.has_modem_signals and self.line.carrier
 
     def wait(self, seconds: float = SLICE, others: Sequence[int] = (), listen: bool = True) -> None:
-        """Until input comes on the line or on one of the `others`, at the longest."""
+        """Sleep for `seconds`, or until input comes on the line or on one of the `others`."""
         line = self.line
         descriptor = line.fileno() if listen and not line.ended else None
         if line.needs_polling:
@@ -34,23 +34,24 @@ class ServedLine:
         self._wait(seconds, others if descriptor is None else [descriptor, *others])
 
     def read(self) -> bytes:
-        """What comes within a moment; perhaps nothing."""
+        """Return what arrives within one slice of time, which may be nothing."""
         data = self.line.read()
         if not data:
             self.wait()
             data = self.line.read()
         if self.line.ended:
-            raise LineDown(f"{self.name} has closed; check what is at its other end")
+            closed = f"{self.name} has closed; check what is at its other end"
+            raise LineDown(self.line.fault or closed)
         return data
 
     def pause(self, seconds: float) -> None:
-        """Let time pass, and drop what comes."""
+        """Let time pass, and drop any input."""
         until = self.now() + seconds
         while self.now() < until:
             self.read()
 
     def send(self, data: bytes) -> None:
-        """Return when it has left, or when it is plain that nobody is taking it."""
+        """Wait until `data` and all earlier output have left, or give up if they are stuck."""
         line = self.line
         until = self.now() + 2 + 2 * (len(data) + line.unsent) * line.byte_time
         while ((data := data[line.write(data) :]) or line.unsent) and self.now() < until:

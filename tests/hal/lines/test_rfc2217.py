@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from hal import Hangup, LineError, open_line
+from hal import Hangup, LineError, null_modem, open_line
 from hal.lines import rfc2217
 from tests.hal.lines.driver import EVERY_BYTE, collect, fossil, has_carrier, receive, send, started
 from tests.hal.lines.peers import Uart, listening, port_server, pty, read_now
@@ -161,3 +161,43 @@ def test_a_server_of_another_kind_is_explained(answer, monkeypatch):
 
     with scripted(mumble) as url, pytest.raises(LineError, match="does not answer in RFC 2217"):
         open_line(url)
+
+
+def test_the_speed_and_framing_that_the_server_reports_are_the_lines():
+    uart = Uart()
+    uart.bytesize, uart.parity = 7, "O"
+    with port_server(uart) as url, open_line(url) as line:
+        assert (line.baud, str(line.framing)) == (2400, "7O1")
+
+
+@pytest.mark.parametrize("flow", ["rtscts", "xonxoff"])
+def test_framing_and_flow_control_reach_the_port(flow):
+    uart = Uart()
+    with port_server(uart) as url, open_line(url, framing="7e2", flow=flow):
+        assert (uart.bytesize, uart.parity, uart.stopbits) == (7, "E", 2)
+        assert getattr(uart, flow)
+
+
+def test_a_server_that_sets_another_speed_is_named():
+    def stay_at_9600(client):
+        client.sendall(SPEED_IS_9600)
+        while client.recv(4096):
+            pass
+
+    with scripted(stay_at_9600) as url, pytest.raises(LineError, match=r"at 9600 .* for 38400"):
+        open_line(url, 38400)
+
+
+def test_neither_data_nor_commands_are_sent_between_suspend_and_resume():
+    near, far = null_modem()
+    line = rfc2217.RemotePort(near)
+    far.write(b"\xff\xfa\x2c\x6c\xff\xf0")
+    far.read(), line.read()
+    line.write(b"a")
+    line.set_dtr(False)
+    assert (far.read(), line.write(b"b")) == (b"", 0)
+
+    far.write(b"\xff\xfa\x2c\x6d\xff\xf0")
+    line.read(), line.read()
+
+    assert far.read() == b"a\xff\xfa\x2c\x05\x09\xff\xf0"

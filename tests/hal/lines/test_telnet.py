@@ -98,3 +98,38 @@ def test_utf8_input_may_be_cut_within_a_character():
     far.write("é".encode())
 
     assert line.read(1) + line.read(1) == b"\x82"
+
+
+def test_a_refusal_of_our_request_is_not_answered_but_a_later_change_is():
+    line, far = speaking(Role.CLIENT)  # RFC 1143: in WANTYES, a refusal leads silently to NO
+    far.write(DONT + BINARY + WILL + BINARY)
+    line.read()
+    assert far.read() == b""
+
+    far.write(WONT + BINARY + WONT + BINARY)
+    line.read()
+    assert far.read() == DONT + BINARY
+
+
+@pytest.mark.parametrize(("role", "silence"), [(Role.DOOR, 0.2), (Role.SERVER, 2.1)])
+@pytest.mark.parametrize("half", [b"\xff", WILL, b"\xff\xfa", b"\xff\xfa\x18a\xff"])
+def test_half_a_command_is_dropped_after_a_silence(role, silence, half):
+    line, far = speaking(role)
+    far.write(half)
+    line.read()
+    line.now = lambda: silence
+    line.read()
+
+    far.write(b"250")
+
+    assert line.read() == b"250"
+
+
+def test_a_command_that_waited_while_the_program_was_busy_is_still_whole():
+    line, far = speaking(Role.DOOR)
+    far.write(b"\xff\xfa\x1f\0")
+    line.read()
+    far.write(b"P\0\x18\xff\xf0q")
+    line.now = lambda: 5.0
+
+    assert line.read() == b"q"

@@ -21,7 +21,7 @@ class Hayes:
     """It also has what `PortManager` needs of a pyserial port."""
 
     def __init__(self, announces_loss=True):
-        self.baudrate, self.bytesize, self.parity, self.stopbits = 9600, 8, "N", 1
+        self.baudrate, self.bytesize, self.parity, self.stopbits = 57600, 8, "N", 1
         self.cts, self.dsr, self.ri, self.rts, self.dtr = True, True, False, True, True
         self.xonxoff = self.rtscts = self.break_condition = False
         self.commands, self.hang_ups = [], []
