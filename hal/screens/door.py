@@ -2,6 +2,7 @@
 
 import math
 
+from hal.lines.brightness import Brightener
 from hal.lines.charset import Transcoder
 from hal.lines.line import Line
 from hal.machine import Machine
@@ -25,6 +26,7 @@ class DoorScreen(Transcoder):
         super().__init__(inner, terminal.charset)
         self.picture_keys = 0  # how many have been typed and not yet obeyed
         self._terminal = terminal
+        self._brightener = Brightener()
         self._kept = bytearray()
         self._copy: Machine | None = None
         self._transfer_until = -math.inf
@@ -36,7 +38,7 @@ class DoorScreen(Transcoder):
         self._kept += data
         if len(self._kept) > _MOST_KEPT:
             self._caught_up_copy()
-        return super().encode(data)
+        return super().encode(self._brightener.feed(data) if self._terminal.bright_codes else data)
 
     def decode(self, data: bytes) -> bytes:
         if data and (self.now() < self._transfer_until or not _STARTS_TRANSFER.isdisjoint(data)):
@@ -58,7 +60,7 @@ class DoorScreen(Transcoder):
         text_only = terminal._replace(mouse=False, alt_is_eighth_bit=False)
         picture = AnsiScreen(copy, text_only, self.byte_time).update()
         self.has_set_colours = True
-        self.send_raw(picture + rendition(copy.console.attribute & 0x7F))
+        self.send_raw(picture + rendition(copy.console.attribute & 0x7F, terminal.bright_codes))
 
     def _caught_up_copy(self) -> Machine:
         """A second machine, whose screen shows what the terminal's does."""

@@ -51,6 +51,7 @@ class Terminal(NamedTuple):
     overlays: bool = True  # a transparent sixel image leaves the image under it in view
     music: bool = False  # it plays ESC [ |, notes and 0Eh; other terminals print the notes
     suits: bool = True  # in CP437, it draws the bytes 03h to 06h
+    bright_codes: bool = False  # it has the colours 90 to 97, and its bold may not be bright
     alt_is_eighth_bit: bool = False  # xterm sends Alt+X as ø until it is told to send ESC x
     plain: bool = False  # the player has asked for nothing but ASCII characters
 
@@ -161,6 +162,7 @@ def _identified(answers: _Answers) -> Terminal:
         charset="cp437",
         mouse=bool(identity.private) and not is_vt100,
         tiles=is_ours or identity.parameters[:4] == RTERM_IDENTITY,
+        bright_codes=_has_secondary_attributes(answers),
         music=is_ours or identity.parameters[:5] == CTERM_IDENTITY,
         suits=not answers.places or answers.places[0][1] > 1,
     )

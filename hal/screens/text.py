@@ -54,9 +54,11 @@ def read_page(pc: Machine, in_graphics: bytes = _NO_GRAPHICS) -> Page:
     return Page(rows, cursor)
 
 
-def rendition(attribute: int) -> bytes:
-    bright = b"1;" if attribute & 8 else b""
-    return b"\x1b[0;%s3%d;4%dm" % (bright, PC_COLOUR[attribute & 7], PC_COLOUR[attribute >> 4])
+def rendition(attribute: int, bright_codes: bool = False) -> bytes:
+    ink, paper = PC_COLOUR[attribute & 7], PC_COLOUR[attribute >> 4]
+    if not attribute & 8:
+        return b"\x1b[0;3%d;4%dm" % (ink, paper)
+    return b"\x1b[0;1;3%d;4%d%sm" % (ink, paper, b";9%d" % ink * bright_codes)
 
 
 class AnsiScreen(TerminalScreen):
@@ -119,7 +121,7 @@ class AnsiScreen(TerminalScreen):
             for character, attribute in cells[first : column + 1]:
                 same_paper = self._attribute is not None and self._attribute >> 4 == attribute >> 4
                 if attribute != self._attribute and not (character == 0x20 and same_paper):
-                    out += rendition(attribute)
+                    out += rendition(attribute, self._terminal.bright_codes)
                     self._attribute = attribute
                 out += self._glyphs[character]
             # At the right edge, terminals wrap in different ways.

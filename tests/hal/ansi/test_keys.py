@@ -115,3 +115,27 @@ def test_buttons_stay_down_through_a_drag_and_come_up_one_by_one():
 
 def test_the_wheel_is_no_click():
     assert decoded(b"\x1b[<64;1;1M\x1b[<65;1;1M") == []
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"),
+    [
+        (b"\x1bx", 0x2D00),
+        (b"\x1bX", 0x2D00),
+        (b"\x1bO", 0x1800),
+        (b"\x1b1", 0x7800),
+        (b"\x1b[1;5D", 0x73E0),
+        (b"\x1b[1;5C", 0x74E0),
+        (b"\x1b[1;5F", 0x75E0),
+        (b"\x1b[5;5~", 0x84E0),
+        (b"\x1b[1;3A", 0x9800),
+        (b"\x1b[1;2P", 0x5400),
+        (b"\x1b[21;3~", 0x7100),
+        (b"\x1b[1;2Z", 0x0F00),
+    ],
+)
+def test_xterms_modifiers_give_the_codes_of_int_16h(sent, code):
+    decoder = InputDecoder("utf8", modifiers=True)
+    found = [item for byte in sent for item in decoder.feed(bytes([byte]))] + decoder.flush()
+
+    assert [key.code for key in found] == [code]
