@@ -46,7 +46,7 @@ def is_port(name: str) -> bool:
 
 def _open_stream(name: str, baud: int | None, ctrl_c_ends: bool) -> Line:
     if name == "stdio":
-        return _open_stdio(baud, ctrl_c_ends)
+        return open_stdio(baud, ctrl_c_ends)
     if name.startswith("fd:"):
         return _open_inherited(name, baud)
     scheme, _, address = name.partition("://")
@@ -64,7 +64,7 @@ def _open_stream(name: str, baud: int | None, ctrl_c_ends: bool) -> Line:
     return Telnet(line, Role.CLIENT)
 
 
-def _open_stdio(baud: int | None, ctrl_c_ends: bool) -> Line:
+def open_stdio(baud: int | None, ctrl_c_ends: bool) -> Line:
     if sys.platform == "win32":
         from hal.lines.windows_stdio import WindowsStdio
 
