@@ -61,6 +61,7 @@ def test_ser2net_passes_all_256_bytes_and_sets_the_speed(tmp_path):
             send(pc, EVERY_BYTE)
             os.write(master, EVERY_BYTE)
             assert collect(lambda: receive(pc), len(EVERY_BYTE)) == EVERY_BYTE
+            fossil(pc, 0x08)  # output is paced at the 2400 baud that ser2net reported
             assert collect(lambda: read_now(master), len(EVERY_BYTE)) == EVERY_BYTE
 
             fossil(pc, 0x00, al=0x23)
