@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,16 @@ _PATIENCE, _LOOK_EVERY, _SETTLE = 120, 0.04, 4.0  # seconds
 
 class Step(NamedTuple):
     target: Target | None  # None for the first table
-    picture: Pixels  # once it has settled, with the pointer
+    pictures: list[Pixels]  # once it has settled; any of them is right
+
+
+def _with_pointer(pc: Machine) -> Iterator[Pixels]:
+    """DOSBox scales its mouse's place and rounds it down, so the pointer may be one pixel short."""
+    for left, up in product((0, 1), repeat=2):
+        frame = pc.frame(pointer=False)
+        if pointer := pc.mouse.pointer:
+            pointer._replace(x=pointer.x - left, y=pointer.y - up).lay_over(frame)
+        yield frame.rgb()
 
 
 def rehearse(folder: Path, deal: int, targets: Sequence[Target], baud: int) -> list[Step]:
@@ -47,7 +57,7 @@ def rehearse(folder: Path, deal: int, targets: Sequence[Target], baud: int) -> l
             if target is not None:
                 pc.post(Mouse(*middle_of(target), 1), Mouse(*middle_of(target), 0))
             yield _SETTLE
-            steps.append(Step(target, pc.frame().rgb()))
+            steps.append(Step(target, list(_with_pointer(pc))))
 
     Call(data=folder, baud=baud).connect(pc)
     perform(pc, lambda: play.main(pc, play.Switches(deal=deal)), script())
@@ -68,14 +78,15 @@ class Monitor:
         grabbed = ImageGrab.grab((0, 0, width, height), xdisplay=self._display)
         return np.array(grabbed.convert("RGB"))
 
-    def wait_for(self, picture: Pixels) -> float:
-        """The time at which the window was first seen to show exactly that."""
+    def wait_for(self, *pictures: Pixels) -> float:
+        """The time at which the window was first seen to show exactly one of the pictures."""
         deadline = time.monotonic() + _PATIENCE
         while (now := time.monotonic()) < deadline:
-            wrong = (self.pixels(*picture.shape[1::-1]) != picture).any(axis=2)
-            if not wrong.any():
+            shown = self.pixels(*pictures[0].shape[1::-1])
+            if any(np.array_equal(shown, picture) for picture in pictures):
                 return now
             time.sleep(_LOOK_EVERY)
+        wrong = (shown != pictures[0]).any(axis=2)
         y, x = np.argwhere(wrong)[0]
         raise EmulatorError(f"{wrong.sum()} of DOSBox's pixels stay wrong, the first at {x}, {y}")
 
@@ -95,7 +106,7 @@ class Sitting:
             before = self.cable.bytes_down
             self.monitor.xdotool("mousedown", 1, "mouseup", 1)
             began = time.monotonic()
-        seen_at = self.monitor.wait_for(step.picture)
+        seen_at = self.monitor.wait_for(*step.pictures)
         began = began or self.cable.first_byte_at
         assert began
         return seen_at - began, self.cable.bytes_down - before
