@@ -1,7 +1,7 @@
 ; An 8250, 16450 or 16550A, driven by interrupts in both directions: 8 bits, no parity, 1 stop bit.
 ; It uses the port and the speed of arguments.inc. There is no flow control, so three wires do.
 
-RECEIVE_SIZE    equ 16384               ; both sizes are powers of two
+RECEIVE_SIZE    equ 8192                ; both sizes are powers of two
 SEND_SIZE       equ 1024
 
 ; The UART's registers, from its base address.

@@ -5,7 +5,7 @@
 
 NO_BITS         equ 8000h
 LONGEST_LENGTH  equ 11                  ; digits; a screen has fewer than 2,048 cells
-; Each list has the 16 choices of one context, the latest first. These are offsets in `lists`.
+; Each list has the 16 choices of one context, the likeliest first. These are offsets in `lists`.
 LIST_SIZE       equ 16
 COLOUR_LISTS    equ 0
 WAY_LISTS       equ 256 * LIST_SIZE
@@ -17,6 +17,17 @@ LISTS_SIZE      equ CODE_LISTS + 8 * LIST_SIZE
         add     bp, bp
         jnz     %%read
         call    refill
+%%read:
+%endmacro
+
+; Reads into AL a choice from the list at offset BX. Ranks 0 to 3 are that many ones and a zero; the
+; others are four ones and four bits. From second place the choice moves to first, and from any
+; later place to second. Changes only AX and BP.
+%macro READ_CHOICE 0
+        mov     al, [lists+bx]
+        add     bp, bp
+        jnc     %%read
+        call    finish_choice
 %%read:
 %endmacro
 
@@ -97,15 +108,13 @@ read_length:
         jnz     read_digits
         ret
 
-; Returns AL = a choice from the list at offset BX, and moves it to the front. Changes only AX.
-; Ranks 0 to 3 are that many ones and a zero. The others are four ones and four bits.
-read_choice:
-        READ_BIT
-        jc      read_later_choice
-        mov     al, [lists+bx]
+; The rest of READ_CHOICE, once it has shifted a one out of BP. ZF is set if that was the end mark.
+finish_choice:
+        jnz     .later
+        call    refill
+        jc      .later
         ret
-read_later_choice:
-        push    di
+.later: push    di
         mov     di, 1
 .ones:  READ_BIT
         jnc     .ranked
@@ -120,11 +129,12 @@ read_later_choice:
 .ranked:
         mov     al, [lists+bx+di]
         test    di, di
-        jz      .first
+        jz      .put
 .move:  mov     ah, [lists+bx+di-1]
         mov     [lists+bx+di], ah
         dec     di
-        jnz     .move
-.first: mov     [lists+bx], al
+        cmp     di, 1
+        ja      .move
+.put:   mov     [lists+bx+di], al
         pop     di
         ret

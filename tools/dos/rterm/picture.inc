@@ -46,7 +46,7 @@ show_pictures:
         mov     word [cell], 0
         mov     word [code_list], CODE_LISTS
 .code:  mov     bx, [code_list]
-        call    read_choice
+        READ_CHOICE
         cmp     al, CODE_COUNT
         jae     broken_picture
         cbw

@@ -1,4 +1,4 @@
-; A new tile, row by row: each is one of four guesses, or else is spelt out in colours.
+; A new tile, row by row: each is one of five guesses, or else is spelt out in colours.
 ; hal/screens/tiles/simple/rows.py is the other half of this.
 ;
 ; A row is in CX and DX: plane 0 in CL, 1 in CH, 2 in DL and 3 in DH.
@@ -7,8 +7,9 @@ WAY_ABOVE       equ 0
 WAY_REMEMBERED  equ 1
 WAY_PATCHED     equ 2
 WAY_OLD         equ 3
-WAY_SPELT       equ 4
-REMEMBERED_SIZE equ 2048 * 4
+WAY_DISPLACED   equ 4
+WAY_SPELT       equ 5
+REMEMBERED_SIZE equ 2048 * 8            ; each place has its last row, and the one that it displaced
 
 ; Does an instruction for each plane of row DI in a tile: EACH_PLANE mov, old_tile
 %macro EACH_PLANE 2
@@ -54,7 +55,7 @@ read_tile:
         jne     .choose
         add     bx, LIST_SIZE           ; two guesses agree
 .choose:
-        call    read_choice
+        READ_CHOICE
         cmp     al, WAY_SPELT
         jbe     .known
         jmp     refuse
@@ -67,6 +68,10 @@ read_tile:
 .remembered:
         mov     cx, [remembered+si]
         mov     dx, [remembered+si+2]
+        jmp     .store
+.displaced:
+        mov     cx, [remembered+si+4]
+        mov     dx, [remembered+si+6]
         jmp     .found
 .patched:
         mov     cx, [change]
@@ -76,9 +81,18 @@ read_tile:
 .old:   EACH_PLANE mov, old_tile
         jmp     .found
 .spelt: call    read_spelt_row
-.found: mov     [remembered+si], cx
+.found: mov     ax, [remembered+si]
+        mov     bx, [remembered+si+2]
+        cmp     ax, cx
+        jne     .remember
+        cmp     bx, dx
+        je      .store
+.remember:
+        mov     [remembered+si], cx
         mov     [remembered+si+2], dx
-        mov     [new_tile+di], cl
+        mov     [remembered+si+4], ax
+        mov     [remembered+si+6], bx
+.store: mov     [new_tile+di], cl
         mov     [new_tile+di+TILE_HEIGHT], ch
         mov     [new_tile+di+2*TILE_HEIGHT], dl
         mov     [new_tile+di+3*TILE_HEIGHT], dh
@@ -97,7 +111,7 @@ read_tile:
 
 section .data
 ways:   dw      read_tile.found, read_tile.remembered, read_tile.patched, read_tile.old
-        dw      read_tile.spelt
+        dw      read_tile.displaced, read_tile.spelt
 way_lists:
 %assign way 0
 %rep WAY_SPELT + 1
@@ -123,8 +137,10 @@ remembered_place:
         times 5 rol dx, 1
         add     ax, dx
         mul     word [hash_factor]
-        and     dx, REMEMBERED_SIZE - 4
-        xchg    dx, si
+        mov     dx, si
+        times 2 shr ax, 1
+        and     ax, REMEMBERED_SIZE - 8
+        mov     si, ax
         ret
 
 ; Shifts the colour in AL into the row from the right. The pixel of the row above that falls out on
@@ -158,7 +174,7 @@ read_spelt_row:
 %endrep
 %rep 8
         SHIFT_PIXEL
-        call    read_choice
+        READ_CHOICE
 %endrep
         SHIFT_PIXEL
         ret

@@ -5,7 +5,7 @@ _RANKS = (*_SHORT_RANKS, *(f"1111{rank:04b}" for rank in range(len(_SHORT_RANKS)
 
 
 def new_lists(count: int) -> list[list[int]]:
-    """One list of the 16 choices for each context. The latest choice is kept first."""
+    """One list of the 16 choices for each context. The likeliest choices drift to the front."""
     return [list(range(16)) for _ in range(count)]
 
 
@@ -21,11 +21,11 @@ class Bits:
         self.number(value, 2 * value.bit_length() - 1)
 
     def choice(self, recent: list[int], chosen: int) -> None:
-        """Its rank in the list, where it then moves to the front. A repeat costs one bit."""
+        """Write its rank in the list. From second place it then moves to first; else to second."""
         rank = recent.index(chosen)
         self._parts.append(_RANKS[rank])
         if rank:
-            recent.insert(0, recent.pop(rank))
+            recent.insert(int(rank > 1), recent.pop(rank))
 
     def finish(self) -> bytes:
         """The first bit is the highest of the first byte, and zeros fill the last byte."""
