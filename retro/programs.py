@@ -22,6 +22,7 @@ COMMANDS = {
     "run": "run a DOS program or door: a .COM, .EXE or .BAT file",
     "term": "a terminal in a window, which shows the games' own pixels",
     "dos-tools": "write the programs for a real DOS PC at the far end of a cable",
+    "ports": "list this computer's serial ports",
     "serve": "answer callers on a serial line, a modem or telnet",
     "check": "say what a drop file holds, and whether a door's set-up works",
     "data": "list, rename, merge and remove players; check, back up and restore their data",

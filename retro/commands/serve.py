@@ -133,7 +133,7 @@ def _serve(args: argparse.Namespace, server: Server) -> None:
     with stop.listening(), closing(server), suppress(Quit):
         if args.telnet:
             places = Places(args.max_callers or STANDARD_CALLERS, args.max_per_address)
-            listen(args.telnet, args.baud, places, server, stop)
+            listen(args.telnet, options.port_settings(args), places, server, stop)
         else:
             init = (args.modem_init or STANDARD_INIT) if args.modem else None
-            Answerer(args.line, args.baud, init, server, stop).run()
+            Answerer(args.line, options.port_settings(args), init, server, stop).run()

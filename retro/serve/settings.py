@@ -26,6 +26,7 @@ class Origin(NamedTuple):
     baud: int | None = None
     framing: Framing = Framing()
     telnet: bool = False
+    flow: str | None = None  # for telnet only, since a serial line does its own
 
     @property
     def source(self) -> str:

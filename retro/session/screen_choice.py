@@ -19,6 +19,8 @@ def choose_screen(
     """The terminal is asked only if it is not `known` yet, and the options leave something open."""
     assert connection.line
     named, charset = SCREENS.get(connection.screen), connection.charset
+    if (framing := connection.line.framing).data_bits < 7:
+        raise Failure(f"{framing} cannot carry letters; give --framing 8N1 or 7E1")
     if not named and (not connection.call.ansi or (fossil and charset == "ascii")):
         named = ASCII
     if named and not named.colour:
@@ -33,7 +35,9 @@ def choose_screen(
     if connection.is_own_terminal and (terminal.columns < 79 or terminal.rows < 23):
         size = f"{terminal.columns}x{terminal.rows}"  # tmux keeps one of 24 rows for itself
         raise Failure(f"this terminal is {size}; enlarge it to 80x24, or give --screen ascii")
-    if charset != "auto":
+    if framing.data_bits == 7:
+        terminal = terminal._replace(charset="ascii")
+    elif charset != "auto":
         terminal = terminal._replace(charset=charset)
     return terminal, named or best_screen(terminal, connection.line.baud)
 

@@ -9,7 +9,9 @@ from games.kit.frozen import replace
 from games.kit.limits import LimitReached
 from games.kit.storage import StoreError
 from hal import Hangup, Line, Quit
+from hal.lines.settings import PortSettings
 from hal.lines.sockets import SocketLine
+from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
 from retro import Program, programs
 from retro.serve.caller.accounts import Accounts
@@ -30,6 +32,8 @@ def take_call(
     bare.framing = origin.framing
     guard = FloodGuard(bare)  # under telnet, so that its commands count too
     line: Line = Telnet(guard, Role.SERVER) if origin.telnet else guard
+    narrow = origin.framing if origin.framing.data_bits < 8 else None
+    line = with_soft_uart(line, PortSettings(framing=narrow, flow=origin.flow))
     seed = seed_or_random(settings.seed)
     call = Call(
         minutes=settings.minutes, idle_seconds=settings.idle_seconds, data=settings.data, seed=seed

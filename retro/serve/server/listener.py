@@ -7,6 +7,8 @@ import socket
 import sys
 from typing import NamedTuple, NoReturn
 
+from hal.lines.line import Framing
+from hal.lines.settings import PortSettings
 from retro.failure import Failure
 from retro.serve.server.server import Server
 from retro.serve.settings import Origin
@@ -56,7 +58,7 @@ class Places(NamedTuple):
 
 
 def listen(
-    address: Address, baud: int | None, places: Places, server: Server, stop: StopRequest
+    address: Address, settings: PortSettings, places: Places, server: Server, stop: StopRequest
 ) -> NoReturn:
     _allow_descriptors()
     with _bind(address) as listener:
@@ -72,7 +74,7 @@ def listen(
             except OSError:  # The caller has left already, or we are short of descriptors.
                 server.wait()
                 continue
-            origin = Origin(host, baud, telnet=True)
+            origin = Origin(host, settings.baud, settings.framing or Framing(), True, settings.flow)
             if reason := places.refusal(origin, [process.origin for process in server.processes]):
                 server.turn_away(connection, origin, reason)
             else:
