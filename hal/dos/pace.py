@@ -50,7 +50,7 @@ class Pace:
     def rest(self) -> None:
         now, spent = self._clock.now(), self._granted - self.left
         if self._waits != self._scheduler.waits:  # a service or a port has waited meanwhile
-            self._due, spent = max(self._due, now), 0
+            self._due, spent, self._polls = max(self._due, now), 0, 0
         self._due = max(self._due + spent / self._rate, now - _MOST_BEHIND)
         if nap := self._nap(now, spent):
             self._wait(min(nap, self._scheduler.catch_up()))

@@ -3,7 +3,7 @@
 import struct
 from functools import partial
 
-from hal.dos import layout
+from hal.dos import delays, layout
 from hal.dos.disk import names
 from hal.dos.disk.drive import DRIVE_NUMBER
 from hal.dos.errors import DosError, Error, UnknownCall
@@ -39,7 +39,7 @@ class Settings:
         self._system, self._memory = system, system.memory
         self._verifies = 0
         self.functions: dict[int, Call] = {
-            0x25: lambda regs: self._memory.set_pointer(regs.al * 4, regs.ds, regs.dx),
+            0x25: self._set_vector,
             0x29: self._parse_name,
             0x2A: self._get_date,
             0x2B: self._set_date,
@@ -68,6 +68,11 @@ class Settings:
 
     def _point_at(self, offset: int, regs: State) -> None:
         regs.es, regs.bx = layout.SEGMENT, offset
+
+    def _set_vector(self, regs: State) -> None:
+        self._memory.set_pointer(regs.al * 4, regs.ds, regs.dx)
+        if regs.al == delays.CTRL_BREAK:
+            delays.replace_counted_delay(self._memory, regs.ds)
 
     def _get_vector(self, regs: State) -> None:
         regs.es, regs.bx = self._memory.pointer(regs.al * 4)
