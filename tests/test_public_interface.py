@@ -102,7 +102,8 @@ def test_the_attributes():
         assert getattr(regs, name) == 0
     assert (pc.now, frame.indices.shape, frame.palette.shape) == (0, (350, 640), (16, 3))
     assert [field.name for field in dataclasses.fields(Call)] == [
-        *("user", "alias", "minutes", "idle_seconds", "ansi", "graphics", "baud", "data", "seed")
+        *("user", "alias", "minutes", "idle_seconds", "ansi", "graphics", "baud", "data", "seed"),
+        "animates",
     ]
     assert (Door(pc).call.name, Door(pc).minutes_left) == (None, None)
     assert [colour.name for colour in Colour] == [

@@ -23,6 +23,7 @@ class Call(Frozen, kw_only=True):
     baud: int | None = None
     data: Path = Path()
     seed: int = 0
+    animates: bool = True  # False where frames of motion would only delay the last picture
 
     @property
     def name(self) -> str | None:

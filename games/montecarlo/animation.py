@@ -15,6 +15,10 @@ _GRAVITY = 0.035  # card heights a frame, each frame
 def deal(stage: Stage, before: Table | None, after: Table) -> None:
     """Consolidate what was there, left and then up, and deal the rest one card at a time."""
     scene = stage.scene
+    if not stage.animates:
+        scene.lay(after)
+        stage.play(sounds.DEAL)
+        return
     held = [(card, place) for place, card in enumerate(before.tableau if before else ()) if card]
     scene.lay(before or after)
     cards, places = [card for card, _ in held], [place for _, place in held]

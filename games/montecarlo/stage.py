@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Final
 
+from games.kit.call import Call
 from games.kit.limits import LimitReached, Limits
 from games.kit.local.input import INSTANT, Cell, Gesture, Input, InputQueue, MouseInput
 from games.kit.local.tones import sound
@@ -35,6 +36,7 @@ class Stage:
         self._pc, self.view, self.scene, self._limits, self._grid = pc, view, scene, limits, grid
         self._input = InputQueue(pc, view.mouse_units_a_row)
         self._input.show_pointer(True)
+        self.animates = Call.of(pc).animates
         self.has_mouse = self._input.has_mouse
         self._is_covered = False  # a warning stands where a dialog was
         self.clicked = False  # whether the last choice came from the mouse

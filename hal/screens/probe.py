@@ -45,6 +45,7 @@ class Terminal(NamedTuple):
     columns: int = 80
     mouse: bool = False  # it reports clicks, once xterm's modes 1000 and 1006 are set
     tiles: bool = False
+    is_dos_pc: bool = False  # RTERM, which may take a second to draw a frame
     sixel: bool = False  # and it has room for the whole picture
     cell: tuple[int, int] = (8, 16)  # in pixels
     pixel_mouse: bool = False
@@ -155,13 +156,15 @@ def _identified(answers: _Answers) -> Terminal:
     """Read the answers to the suit test and the device attributes."""
     identity = _identity(answers)
     is_ours = identity.parameters[:4] == TILES_IDENTITY
+    is_dos_pc = identity.parameters[:4] == RTERM_IDENTITY
     # minicom and tmux both claim to be a VT100, but only tmux has a mouse and a second answer.
     is_vt100 = identity.parameters[:1] == (1,) and not _has_secondary_attributes(answers)
     return Terminal(
         answers=True,
         charset="cp437",
         mouse=bool(identity.private) and not is_vt100,
-        tiles=is_ours or identity.parameters[:4] == RTERM_IDENTITY,
+        tiles=is_ours or is_dos_pc,
+        is_dos_pc=is_dos_pc,
         bright_codes=_has_secondary_attributes(answers),
         music=is_ours or identity.parameters[:5] == CTERM_IDENTITY,
         suits=not answers.places or answers.places[0][1] > 1,

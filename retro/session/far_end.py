@@ -32,6 +32,8 @@ from retro.session.screen_choice import choose_screen
 
 READING_SECONDS = 2.0  # a door's last words stay this long, because some boards then clear them
 
+_SLOWEST_ANIMATED_DOS_PC = 19200  # baud
+
 
 class FarEnd:
     """From one program to the next, it remembers the terminal and the keys typed ahead."""
@@ -91,6 +93,8 @@ class FarEnd:
         buffers.put_back(self._typed_ahead)
         pc.resident[Terminal] = terminal
         call = replace(connection.call, ansi=kind.colour, graphics=kind.pixels, baud=line.baud)
+        if terminal.is_dos_pc and line.baud and line.baud < _SLOWEST_ANIMATED_DOS_PC:
+            call = replace(call, animates=False)
         for watcher in (*map(Watcher, checks), Backstop(pc, buffers, call)):
             pc.scheduler.attach(watcher)
         ending = None

@@ -39,6 +39,7 @@ _CALL_FIELDS: dict[str, tuple[type, ...]] = {
     "graphics": (bool,),
     "baud": (int, _NONE),
     "seed": (int,),
+    "animates": (bool,),
 }
 
 
@@ -119,7 +120,8 @@ def load(path: Path) -> Recording:
 
 def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
     try:
-        call = {name: start["call"][name] for name in _CALL_FIELDS}
+        saved = {"animates": True, **start["call"]}  # older journals lack it
+        call = {name: saved[name] for name in _CALL_FIELDS}
         started = datetime.fromisoformat(start["started"]).replace(tzinfo=None)
         sound = (
             all(type(call[name]) in kinds for name, kinds in _CALL_FIELDS.items())
