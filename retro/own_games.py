@@ -55,6 +55,7 @@ MONTE_CARLO = Program(
     name="mc",
     store="games.montecarlo.store",
     has_text_view=True,
+    edition=2,
 )
 RED_OR_BLACK = Program(
     _play_red_or_black,

@@ -1,4 +1,4 @@
-"""Build CARDS.CD1 and CARDS.CD2 from the text grids in tools/art/cards."""
+"""Build CARDS.CD1, CARDS.CD2 and NIGHT.PIC from the text grids in tools/art/cards."""
 
 import argparse
 import sys
@@ -9,6 +9,7 @@ from games.montecarlo.cardfile import CardFileError, Picture, encode
 from tools.cardart.backs import build_backs
 from tools.cardart.faces import build_faces
 from tools.cardart.grids import ArtError, read_grid
+from tools.cardart.night import build_night
 from tools.cardart.sheet import save_sheet
 from tools.cardart.title import build_title
 
@@ -27,6 +28,7 @@ def build(art: Path = ART) -> dict[str, dict[str, Picture]]:
             "trophy": read_grid(art / "trophy.txt"),
             "title": build_title(art),
         },
+        "NIGHT.PIC": build_night(art),
     }
 
 

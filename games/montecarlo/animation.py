@@ -1,15 +1,13 @@
-"""Cards in motion. Each animation only passes through pictures: the game has already moved on."""
+"""Cards in motion. The game has already made its move, so an animation can be cut short."""
 
-from games.kit.cards import PACK, Card, Generator
+from games.kit.cards import Card
 from games.montecarlo import sounds
 from games.montecarlo.rules import SIDE, SIZE, Table
-from games.montecarlo.scene import TABLEAU_COLUMNS, Spark, Sprite
+from games.montecarlo.scene import Sprite
 from games.montecarlo.stage import Stage
 
 _FRAME = 1 / 40
 _FRAMES_TO_CLOSE_ROWS, _FRAMES_TO_MOVE_UP = 7, 14
-_CELEBRATION_FRAME = 0.05
-_GRAVITY = 0.035  # card heights a frame, each frame
 
 
 def deal(stage: Stage, before: Table | None, after: Table) -> None:
@@ -45,7 +43,7 @@ def deal(stage: Stage, before: Table | None, after: Table) -> None:
 
 
 def _slide(stage: Stage, cards: list[Card], start: list[int], end: list[int], frames: int) -> None:
-    """Along the order of play: a card that leaves on the left comes in one row up on the right."""
+    """Move cards between places. One that leaves on the left comes in a row up, on the right."""
     for frame in range(1, frames + 1 if start != end else 0):
         stage.scene.sprites = []
         for card, first, last in zip(cards, start, end, strict=True):
@@ -54,35 +52,3 @@ def _slide(stage: Stage, cards: list[Card], start: list[int], end: list[int], fr
             if column > SIDE - 1 and row < SIZE // SIDE - 1:
                 stage.scene.sprites.append(Sprite(card, column - SIDE, row + 1))
         stage.hold(_FRAME)
-
-
-def celebrate(stage: Stage, chance: Generator) -> None:
-    """A fountain of court cards under fireworks, for as long as the fanfare lasts."""
-    scene = stage.scene
-    courts = chance.shuffled(card for card in PACK if card.rank > 10 or card.rank == 1)
-    beats = [hz for hz, seconds in sounds.WIN for _ in range(round(seconds / _CELEBRATION_FRAME))]
-    throws = [((chance.below(21) - 10) / 130, 0.5 + chance.below(12) / 100) for _ in courts]
-    bursts = [(4 + chance.below(TABLEAU_COLUMNS - 8), 3 + chance.below(12)) for _ in beats[::5]]
-    try:
-        for frame, hertz in enumerate(beats):
-            scene.sprites = [
-                Sprite(card, 2 + sideways * age, SIDE - upwards * age + _GRAVITY * age * age / 2)
-                for turn, (card, (sideways, upwards)) in enumerate(zip(courts, throws, strict=True))
-                if (age := frame - 3 * turn) > 0
-            ]
-            scene.sparks = [
-                Spark(column + 2 * across * age, row + down * age, turn)
-                for turn, (column, row) in enumerate(bursts)
-                if 0 < (age := (frame - 5 * turn) // 2) < 5
-                for across in (-1, 0, 1)
-                for down in (-1, 0, 1)
-                if (across or down) and column + 2 * across * age < TABLEAU_COLUMNS
-            ]
-            if not frame or hertz != beats[frame - 1]:
-                stage.tone(hertz)
-            stage.hold(_CELEBRATION_FRAME)
-            if stage.is_hurried:
-                break
-    finally:
-        stage.tone(0)
-        scene.sprites, scene.sparks = [], []

@@ -33,6 +33,11 @@ def load_art(folder: Path) -> tuple[dict[str, Picture], list[str]]:
     return pictures, complaints
 
 
+def load_night() -> dict[str, Picture]:
+    """The pictures of the show after a win. They are in the card files' format."""
+    return decode((_INSTALLED / "NIGHT.PIC").read_bytes())
+
+
 def _read(path: Path, name: str) -> dict[str, Picture]:
     if not path.is_file():
         raise CardFileError("it is not a file")

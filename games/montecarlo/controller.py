@@ -1,19 +1,21 @@
-"""Takes the player's commands, from either view, and makes them happen."""
+"""Takes the player's commands, from either view, and carries them out."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from games.kit.cards import Generator
 from games.kit.storage import StoreError
-from games.montecarlo import animation, dialogs, hints, sounds
+from games.montecarlo import animation, celebration, deal_dialogs, dialogs, hints, sounds
+from games.montecarlo.hand import Hand
 from games.montecarlo.help_dialog import show_help
+from games.montecarlo.name_dialog import choose_name
 from games.montecarlo.options_dialog import edit_options
-from games.montecarlo.rules import SIDE, SIZE, Table
-from games.montecarlo.scene import Mark, Widget
+from games.montecarlo.rules import Pair, Table
+from games.montecarlo.scene import NUDGE, standing_message
 from games.montecarlo.sitting import Sitting
-from games.montecarlo.stage import RIGHT_CLICK, Choice, Stage
+from games.montecarlo.stage import RIGHT_CLICK, TIME_UP, Choice, Stage
+from games.montecarlo.statistics_dialog import show_farewell, show_statistics
+from hal import Quit
 
-_ALIASES = {
+_KEYS = {
     RIGHT_CLICK: "undo",
     "u": "undo",
     "backspace": "undo",
@@ -21,10 +23,10 @@ _ALIASES = {
     "?": "help",
     "s": "statistics",
     "b": "blank",
-    "enter": "space",
 }
-_ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_LINE_NUMBERS = {str(line + 1): line for line in range(SIDE)}
+_SECOND_EDITION_KEYS = {"ctrl+z": "undo", "ctrl+y": "redo", "t": "today", "p": "player"}
+_SECONDS_BEFORE_NUDGE = 5.0
+_PRACTICE = "Practice: you have\nplayed this deal, so\nit will not count."
 
 
 class _Finished(Exception):
@@ -35,21 +37,23 @@ class Controller:
     def __init__(self, stage: Stage, sitting: Sitting, always_winnable: bool) -> None:
         self._stage, self._scene, self._sitting = stage, stage.scene, sitting
         self._always_winnable = always_winnable
-        self._selected: int | None = None
-        self._cursor = SIZE // 2
-        self._typed_row: int | None = None
-        self._ending_is_news = False
+        self._hand = Hand(stage, lambda: self._table, self._remove)
+        self._ending_is_unchecked = False
+        self._keys = _KEYS if self._scene.is_first_edition else _KEYS | _SECOND_EDITION_KEYS
         self._commands: dict[str, Callable[[], object]] = {
             "deal": self._deal,
             "undo": self._undo,
-            "hint": lambda: hints.step_through_pairs(stage, self._table),
-            "advice": lambda: hints.show_winning_move(stage, self._table),
+            "redo": self._redo,
+            "hint": self._hint,
+            "advice": self._advice,
             "options": self._options,
             "help": lambda: show_help(stage),
-            "statistics": self._statistics,
-            "number": self._choose_deal,
-            "new": lambda: self.new_game(None),
-            "again": lambda: self.new_game(sitting.game.number),
+            "statistics": lambda: show_statistics(stage, sitting),
+            "number": lambda: self._play_chosen(deal_dialogs.choose_deal(stage, sitting)),
+            "today": lambda: self._play_chosen(deal_dialogs.show_today(stage, sitting)),
+            "player": self._change_player,
+            "new": self._new_game,
+            "again": lambda: self._start(sitting.game.number),
             "quit": self._quit,
             "escape": lambda: None,
         }
@@ -58,121 +62,133 @@ class Controller:
     def _table(self) -> Table:
         return self._sitting.game.table
 
-    def resume(self) -> None:
-        self._scene.number = self._sitting.game.number
-        self._scene.lay(self._table)
-        self._ending_is_news = True
+    def begin(self, number: int | None) -> None:
+        """Resume the player's saved game, or else deal."""
+        sitting, scene = self._sitting, self._scene
+        scene.options, scene.player = sitting.account.options(), sitting.account.name
+        if not sitting.resume(number):
+            self._start(number)
+            return
+        self._show_game()
+        if sitting.game.moves:
+            scene.message = "Your game has resumed."
 
-    def new_game(self, number: int | None) -> None:
+    def run(self) -> None:
+        self._stage.on_abort_key = self._offer_abort
+        try:
+            while True:
+                self._take_turn()
+        except _Finished:
+            pass
+        except Quit:  # The window was closed, or the caller has gone.
+            self._sitting.put_aside()
+            raise
+
+    def _show_game(self) -> None:
+        scene, table = self._scene, self._table
+        scene.number, scene.is_practice = self._sitting.game.number, self._sitting.is_practice
+        scene.lay(table)
+        scene.must_deal = table.must_deal
+        scene.message = "" if scene.must_deal else standing_message(table)
+        self._ending_is_unchecked = True
+
+    def _start(self, number: int | None) -> None:
         if number is None:
             winnable = self._always_winnable or self._scene.options.winnable
             number = self._sitting.random_number(winnable)
         self._sitting.start(number)
-        self._scene.message = ""
-        self.resume()
+        self._show_game()
+        if self._sitting.is_practice:
+            self._scene.message = _PRACTICE
         animation.deal(self._stage, None, self._table)
 
-    def run(self) -> None:
-        self._stage.on_abort_key = self._offer_abort
-        with suppress(_Finished):
-            while True:
-                self._take_turn()
-
     def _take_turn(self) -> None:
-        choice = self._after_ending() if self._ending_is_news else self._stage.choose()
+        choice: Choice = ""
         try:
-            self._obey(_ALIASES.get(str(choice), choice))
+            choice = self._after_ending() if self._ending_is_unchecked else self._stage.choose()
+            self._obey(self._keys.get(str(choice), choice))
         except StoreError as error:
             if type(error) is not StoreError or choice == "quit":
-                raise  # a full disk may pass, but a damaged file will not mend
+                raise  # A full disk may pass, but a damaged file will not mend.
             self._refuse(f"That could not be saved: {error.cause}.")
 
     def _obey(self, choice: Choice) -> None:
-        scene, row, self._typed_row = self._scene, self._typed_row, None
-        if self._stage.clicked:
-            scene.cursor = None
-        if isinstance(choice, int):
-            self._pick(choice)
-        elif choice == "space":
-            scene.cursor = self._cursor
-            self._pick(self._cursor)
-        elif choice in _ARROWS:
-            (row, column), (down, across) = divmod(self._cursor, SIDE), _ARROWS[choice]
-            scene.cursor = self._cursor = (row + down) % SIDE * SIDE + (column + across) % SIDE
-        elif choice in _LINE_NUMBERS and row is None:
-            self._typed_row = _LINE_NUMBERS[choice]
-        elif choice in _LINE_NUMBERS and row is not None:
-            self._pick(row * SIDE + _LINE_NUMBERS[choice])
-        elif choice == "blank":
+        if self._hand.obey(choice):
+            return
+        if choice == "blank":
             self._stage.blank()
-        elif choice in self._commands:
-            self._select(None)
-            self._commands[choice]()
-
-    def _select(self, place: int | None) -> None:
-        self._selected = place
-        self._scene.marks = {} if place is None else {place: Mark.SELECTED}
-        self._scene.message = "No more moves." if self._table.is_lost else ""
+        elif command := self._commands.get(str(choice)):
+            self._hand.drop()
+            command()
 
     def _refuse(self, reason: str) -> None:
         self._scene.message = reason
         self._stage.play(sounds.ILLEGAL)
 
-    def _pick(self, place: int) -> None:
-        first, table = self._selected, self._table
-        card = table.tableau[place]
-        self._cursor = place
-        if self._scene.cursor is not None:
-            self._scene.cursor = place
-        self._select(place if card and first is None else None)
-        if card is None:
-            return
-        if first is None or first == place:
-            self._stage.play(sounds.SELECT)
-        elif table.is_pair(first, place):
-            self._sitting.move((min(first, place), max(first, place)))
-            self.resume()
-            self._stage.play(sounds.PAIR)
-        elif (other := table.tableau[first]) and other.rank == card.rank:
-            self._refuse("Those cards do not touch.")
-        else:
-            self._refuse("Those cards are not of the same rank.")
+    def _remove(self, pair: Pair) -> None:
+        self._sitting.move(pair)
+        self._show_game()
+        self._stage.play(sounds.PAIR)
 
     def _deal(self) -> None:
         before = self._table
+        if before.is_won:
+            return
         if not before.can_deal:
             self._refuse("Nothing to deal: the table would stay as it is.")
             return
         self._sitting.move(None)
-        self.resume()
+        self._show_game()
+        # Neither may give away what is coming before the cards are down.
+        self._scene.message, self._scene.must_deal = "", False
         animation.deal(self._stage, before, self._table)
+        self._show_game()
 
     def _undo(self) -> None:
         if self._sitting.undo():
-            self._scene.message = ""
-            self.resume()
+            self._show_game()
             self._stage.play(sounds.UNDO)
-        else:
+        elif not self._table.is_won:
             self._refuse("Nothing to undo since the last deal.")
+
+    def _redo(self) -> None:
+        if self._sitting.redo():
+            self._show_game()
+            self._stage.play(sounds.PAIR)
+        elif not self._table.is_won:
+            self._refuse("Nothing to redo.")
+
+    def _hint(self) -> None:
+        if not self._table.is_won and (pair := hints.step_through_pairs(self._stage, self._table)):
+            self._remove(pair)
+
+    def _advice(self) -> None:
+        if not (self._table.is_won or self._table.is_lost):
+            self._sitting.forfeit_time()
+            hints.show_winning_move(self._stage, self._table)
 
     def _after_ending(self) -> Choice:
         """If the last move ended the game, say so and ask what next."""
-        stage, game = self._stage, self._sitting.game
-        self._ending_is_news = False
+        stage, sitting, game = self._stage, self._sitting, self._sitting.game
+        self._ending_is_unchecked = False
         if game.table.is_won:
-            self._scene.message = "You win!"
-            animation.celebrate(stage, Generator(game.number))
-            return dialogs.after_win(stage, game.number, self._sitting.account.statistics())
+            with celebration.celebrating(stage):
+                return dialogs.after_win(stage, sitting)
         if game.table.is_lost:
-            self._scene.message = "No more moves."
             stage.play(sounds.LOSS)
-            while (choice := dialogs.after_loss(stage, game.table.score, game.can_undo)) == "show":
+            while (choice := dialogs.after_loss(stage, sitting)) == "show":
+                sitting.forfeit_time()
                 verdict = hints.show_how(stage, game.number)
                 self._scene.lay(game.table)
-                self._select(None)
+                self._hand.drop()
                 if verdict:
                     dialogs.notice(stage, verdict)
             return choice
+        if game.table.must_deal:
+            # The button shows it at once. Words cost more on a line, so they wait until needed.
+            if (given := stage.choose(_SECONDS_BEFORE_NUDGE)) != TIME_UP:
+                return given
+            self._scene.message = NUDGE
         return stage.choose()
 
     def _options(self) -> None:
@@ -180,33 +196,41 @@ class Controller:
             self._sitting.account.save_options(options)
             self._scene.options = options
 
-    def _choose_deal(self) -> None:
-        if (number := dialogs.choose_deal(self._stage, self._sitting.game.number)) is not None:
-            self.new_game(number)
+    def _play_chosen(self, number: int | None) -> None:
+        if number is not None:
+            self._start(number)
 
-    def _statistics_widgets(self, with_session: bool) -> list[Widget]:
-        sitting = self._sitting
-        return dialogs.statistics_widgets(
-            self._scene.player,
-            sitting.account.statistics(),
-            sitting.scores if with_session else None,
-            sitting.average_before,
-        )
+    def _change_player(self) -> None:
+        account = self._sitting.account
+        if not self._scene.name_is_open:
+            self._refuse("Your name was given at the start, and cannot be changed here.")
+        elif name := choose_name(self._stage, account.name, account.other_names()):
+            account.choose()  # This puts the name on file, to be offered next time.
+            account = account.of_another(name)
+            account.choose()
+            self._sitting.put_aside()
+            self._sitting.change_player(account)
+            self.begin(None)
 
-    def _statistics(self) -> None:
-        with self._stage.dialog():
-            self._stage.ask(self._statistics_widgets(with_session=True))
+    def _may_leave_game(self, title: str, key: str) -> bool:
+        """The buttons act at once, as the manual says. A key is easily hit by mistake."""
+        stage = self._stage
+        if stage.clicked or self._scene.is_first_edition or not self._sitting.loss_is_at_stake:
+            return True
+        return dialogs.confirm(stage, title, "This game will count as a loss. Go on?", key)
+
+    def _new_game(self) -> None:
+        if self._may_leave_game("New Game", "y"):
+            self._start(None)
 
     def _quit(self) -> None:
-        self._sitting.end()
-        self._stage.on_abort_key = None
-        with_session = self._scene.options.session_statistics
-        if self._table.score or (with_session and self._sitting.scores):
-            self._scene.dialog = self._statistics_widgets(with_session)
-            self._stage.choose(dialogs.FAREWELL_SECONDS)
-        raise _Finished
+        if self._may_leave_game("Quit", "q"):
+            self._sitting.end()
+            self._stage.on_abort_key = None
+            show_farewell(self._stage, self._sitting)
+            raise _Finished
 
     def _offer_abort(self) -> None:
-        if dialogs.confirm_abort(self._stage):
+        if dialogs.confirm_abort(self._stage, self._sitting):
             self._sitting.abandon()
             raise _Finished

@@ -1,18 +1,14 @@
 """The dialogs that ask one thing or tell one thing."""
 
 import textwrap
-from collections.abc import Sequence
 
 from games.kit.ansi import COLUMNS, ROWS
-from games.kit.local.widgets import Box, Button, Label, Panel
+from games.kit.local.widgets import Box, Button, Label, Panel, literal
 from games.montecarlo.rules import WINNING_SCORE
-from games.montecarlo.scene import Chart, Trophy, Widget
+from games.montecarlo.scene import Trophy, Widget
+from games.montecarlo.sitting import RANDOM_DEALS, Sitting, deal_of_the_day
 from games.montecarlo.stage import CANCEL, Stage
-from games.montecarlo.statistics import Statistics
-
-LONGEST_DEAL_NUMBER = 9
-FAREWELL_SECONDS = 4.0
-_CHARTED_GAMES = 24
+from games.montecarlo.statistics import clock_text
 
 
 def centred_box(width: int, height: int) -> Box:
@@ -20,7 +16,7 @@ def centred_box(width: int, height: int) -> Box:
 
 
 def button_row(box: Box, choices: dict[str, str]) -> list[Widget]:
-    """Along the bottom of a dialog."""
+    """Buttons along the bottom of a dialog, from each one's text to its action."""
     widths = [max(len(text) + 4, 10) for text in choices]
     column = box.column + (box.width - sum(widths) - len(widths) + 1) // 2
     buttons: list[Widget] = []
@@ -31,7 +27,7 @@ def button_row(box: Box, choices: dict[str, str]) -> list[Widget]:
 
 
 def _message(title: str, text: str, choices: dict[str, str], width: int = 46) -> list[Widget]:
-    lines = textwrap.wrap(text.replace("&", "+"), width - 6)
+    lines = textwrap.wrap(literal(text), width - 6)
     box = centred_box(width, len(lines) + 6)
     labels = [Label(box.centred(line), row, line) for row, line in enumerate(lines, box.row + 2)]
     return [Panel(box, title), *labels, *button_row(box, choices)]
@@ -42,107 +38,58 @@ def notice(stage: Stage, text: str) -> None:
         stage.ask(_message("Monte Carlo", text, {"&OK": "ok"}, width=60))
 
 
-def confirm_abort(stage: Stage) -> bool:
-    choices = {"E&xit This Program": "exit", "&Keep Playing": CANCEL}
+def confirm(stage: Stage, title: str, question: str, also_yes: str = "y") -> bool:
     with stage.dialog(focus=CANCEL):
-        text = "Leave now, and this game will not count."
+        widgets = _message(title, question, {"&Yes": "yes", "&No": CANCEL})
+        return stage.ask(widgets, {also_yes: "yes"}) == "yes"
+
+
+def confirm_abort(stage: Stage, sitting: Sitting) -> bool:
+    choices = {"E&xit This Program": "exit", "&Keep Playing": CANCEL}
+    text = "Leave now, and this game will not count."
+    if sitting.is_practice:
+        text = "This game is practice, and does not count."
+    elif not sitting.in_play and sitting.game.table.score:
+        text = "This game is over, and has been counted."
+    with stage.dialog(focus=CANCEL):
         return stage.ask(_message("Abort", text, choices, width=50), {"f10": "exit"}) == "exit"
 
 
-def after_loss(stage: Stage, score: int, can_undo: bool) -> str:
+def after_loss(stage: Stage, sitting: Sitting) -> str:
+    game = sitting.game
     choices = {"&New Game": "new", "&Try Again": "again", "&Show How": "show"}
-    choices |= {"&Undo": "undo"} if can_undo else {}
+    choices |= {"&Undo": "undo"} if game.can_undo else {}
     choices["&Quit"] = "quit"
-    with stage.dialog():
-        text = f"No more moves. You scored {score} of {WINNING_SCORE}."
-        widgets = _message("Game Lost", text, choices, width=72 if can_undo else 60)
-        return stage.ask(widgets)
+    text = f"No more moves. You scored {game.table.score} of {WINNING_SCORE}"
+    text += ", in practice." if sitting.is_practice else "."
+    keys = {"ctrl+z": "undo"} if game.can_undo and not stage.scene.is_first_edition else {}
+    with stage.dialog(unasked_bytes=800):
+        return stage.ask(_message("Game Lost", text, choices, 72 if game.can_undo else 60), keys)
 
 
-def after_win(stage: Stage, number: int, statistics: Statistics) -> str:
-    box = centred_box(50, 12)
-    streak = statistics.runs[-1][1] if statistics.runs else 1
-    lines = [
-        "Every card is gone!",
-        "",
-        f"Deal #{number}",
-        f"Games won: {statistics.won}",
-        f"Wins in a row: {streak}",
-    ]
+def after_win(stage: Stage, sitting: Sitting) -> str:
+    box, choices = centred_box(50, 12), {"&New Game": "new", "&Quit": "quit"}
+    number, seconds = sitting.game.number, sitting.final_seconds
+    statistics = sitting.account.statistics()
+    is_record = seconds == statistics.best_seconds and not sitting.is_practice
+    time = f"Time: {clock_text(seconds)}" + ", your best!" * is_record
+    lines = ["Every card is gone!", "", f"Deal #{number}"]
+    if is_record and statistics.won == 1:
+        time = "Your first win!"
+    lines.append("This game was not timed" if seconds is None else time)
+    if sitting.is_practice:
+        lines += ["Practice: you had played", "it, so it does not count."]
+    else:
+        streak = statistics.runs[-1][1] if statistics.runs else 1
+        lines += [f"Games won: {statistics.won}", f"Wins in a row: {streak}"]
+    is_todays = number > RANDOM_DEALS and number == deal_of_the_day(sitting.today())
+    if is_todays and not stage.scene.is_first_edition:
+        lines[2], choices = "The deal of the day", {"&Today's Best": "today"} | choices
     widgets: list[Widget] = [
         Panel(box, "You Win!"),
         Trophy(Box(box.column + 3, box.row + 2, 16, 6)),
         *(Label(box.column + 22, box.row + 2 + n, line, n == 0) for n, line in enumerate(lines)),
-        *button_row(box, {"&New Game": "new", "&Quit": "quit"}),
+        *button_row(box, choices),
     ]
-    with stage.dialog():
+    with stage.dialog(unasked_bytes=2500):
         return stage.ask(widgets)
-
-
-def choose_deal(stage: Stage, current: int) -> int | None:
-    """A number typed, or clicked on the keypad, or the current deal's to play it again."""
-    box, typed = centred_box(62, 13), ""
-    choices = {"&Play": "play", "&Replay This Deal": "replay", "&Erase": "erase", "&Cancel": CANCEL}
-    digits = [str(digit) for digit in range(10)]
-    keypad = [
-        Button(Box(box.column + 6 + 5 * n, box.row + 7, 5, 2), d, d) for n, d in enumerate(digits)
-    ]
-    with stage.dialog(focus="play"):
-        while True:
-            widgets: list[Widget] = [
-                Panel(box, "Numbered Deals"),
-                Label(
-                    box.column + 3, box.row + 2, "A number gives the same cards on every machine."
-                ),
-                Label(box.column + 3, box.row + 3, f"This is deal #{current}."),
-                Label(box.column + 3, box.row + 5, f"Play deal #{typed}_", strong=True),
-                *button_row(box, choices),
-                *keypad,
-            ]
-            action = stage.ask(widgets, {"backspace": "erase"})
-            if action in digits:
-                typed = (typed + action)[:LONGEST_DEAL_NUMBER]
-            elif action == "erase":
-                typed = typed[:-1]
-            elif action != "play" or typed:
-                return {"replay": current, "play": int(typed or 0)}.get(action)
-
-
-def statistics_widgets(
-    player: str, overall: Statistics, session: Sequence[int] | None, average_before: float
-) -> list[Widget]:
-    box = centred_box(58, 21)
-    left, right, top = box.column + 3, box.column + 32, box.row + 2
-    won, length = overall.runs[-1] if overall.runs else (True, 0)
-    share = f"{overall.won} ({overall.won / (overall.played or 1):.0%})"
-    outcome = ("win" if won else "loss") if length == 1 else "wins" if won else "losses"
-    figures = {
-        "Games played": overall.played,
-        "Games won": share,
-        "Average score": f"{overall.average:.1f}",
-        "Streak": f"{length} {outcome}",
-        "Most wins in a row": overall.longest_run(of_wins=True),
-    }
-    widgets: list[Widget] = [Panel(box, f"Statistics: {player}")]
-    widgets += _column(left, top, 26, "All games", figures)
-    if session is not None:
-        figures = {
-            "Games played": len(session),
-            "Games won": session.count(WINNING_SCORE),
-            "Average change": f"{overall.average - average_before:+.1f}",
-        }
-        widgets += _column(right, top, 23, "This session", figures)
-    chart = Box(left + 4, top + 8, 2 * _CHARTED_GAMES, 7)
-    return [
-        *widgets,
-        Label(left, top + 7, "Latest scores", strong=True),
-        Label(left + 1, chart.row, str(WINNING_SCORE)),
-        Label(left + 2, chart.row + chart.height - 1, "0"),
-        Chart(chart, overall.scores[-_CHARTED_GAMES:]),
-        *button_row(box, {"&OK": "ok"}),
-    ]
-
-
-def _column(left: int, top: int, width: int, title: str, figures: dict[str, object]) -> list[Label]:
-    lines = [name + str(value).rjust(width - len(name)) for name, value in figures.items()]
-    return [Label(left, top + n, line, strong=n == 0) for n, line in enumerate([title, *lines])]

@@ -1,5 +1,7 @@
 """The scene in mode 10h. Cards and text keep to the 8x14 grid, which makes them cheap on a line."""
 
+from functools import cached_property
+
 import numpy as np
 
 from games.kit.cards import Card
@@ -12,35 +14,31 @@ from games.kit.local.canvas import (
     Canvas,
     Pixels,
 )
-from games.kit.local.widgets import Box, Button, Label, Panel, split_key
-from games.montecarlo import palette
+from games.kit.local.widgets import Box
+from games.montecarlo import celebration, lcd, palette
 from games.montecarlo import scene as layout
-from games.montecarlo.art import BACK_PREFIX
+from games.montecarlo.art import BACK_PREFIX, load_night
+from games.montecarlo.ega_celebration import draw_night
+from games.montecarlo.ega_widgets import CARD_X, CARD_Y, PITCH_X, PITCH_Y, WidgetPainter, pixels_of
 from games.montecarlo.palette import Colour
-from games.montecarlo.rules import SIDE, SIZE, WINNING_SCORE
-from games.montecarlo.scene import CardPicture, Chart, Mark, Scene, Swatch, Trophy, Widget
+from games.montecarlo.rules import SIDE
+from games.montecarlo.scene import Celebration, Mark, Scene
 from hal import Machine
 
-_PITCH_X, _PITCH_Y = 80, 70
-_CARD_X, _CARD_Y, _CARD_WIDTH, _CARD_HEIGHT = 4, 3, 72, 64
-_TABLEAU_WIDTH = SIDE * _PITCH_X
-_SPARK_COLOURS = (Colour.YELLOW, Colour.WHITE, Colour.SKY, Colour.SKIN, Colour.GOLD)
-
-
-def _pixels(box: Box) -> tuple[int, int, int, int]:
-    return box.column * 8, box.row * CELL_HEIGHT, box.width * 8, box.height * CELL_HEIGHT
+_CARD_WIDTH, _CARD_HEIGHT = 72, 64
+_TABLEAU_WIDTH = SIDE * PITCH_X
 
 
 def _corner(place: int) -> tuple[int, int]:
-    return place % SIDE * _PITCH_X, place // SIDE * _PITCH_Y
+    return place % SIDE * PITCH_X, place // SIDE * PITCH_Y
 
 
 def _with_shadow(card: Pixels) -> Pixels:
-    """The card in its cell."""
-    cell = np.full((_PITCH_Y, _PITCH_X), TRANSPARENT, np.uint8)
+    """The card and its shadow, in a picture as large as a place on the tableau."""
+    cell = np.full((PITCH_Y, PITCH_X), TRANSPARENT, np.uint8)
     solid = card != TRANSPARENT
-    cell[_CARD_Y + 1 :, _CARD_X + 2 :][:_CARD_HEIGHT, :_CARD_WIDTH][solid] = Colour.FELT_SHADE
-    np.copyto(cell[_CARD_Y:, _CARD_X:][:_CARD_HEIGHT, :_CARD_WIDTH], card, where=solid)
+    cell[CARD_Y + 1 :, CARD_X + 2 :][:_CARD_HEIGHT, :_CARD_WIDTH][solid] = Colour.FELT_SHADE
+    np.copyto(cell[CARD_Y:, CARD_X:][:_CARD_HEIGHT, :_CARD_WIDTH], card, where=solid)
     return cell
 
 
@@ -49,194 +47,157 @@ class EgaView:
     mouse_units_a_row = CELL_HEIGHT
 
     def __init__(self, pc: Machine, pictures: dict[str, Pixels], lcd: bool) -> None:
-        self._canvas, self._pictures, self._lcd = Canvas(pc), pictures, lcd
+        self._canvas, self._pictures, self._is_lcd = Canvas(pc), pictures, lcd
         self.backs = [n.removeprefix(BACK_PREFIX) for n in pictures if n.startswith(BACK_PREFIX)]
-        self._cells: dict[str, Pixels] = {}
+        self._painter = WidgetPainter(self._canvas, self._picture, pictures["trophy"])
+        self._cells: dict[tuple[Card | str, bool], Pixels] = {}
+        self._felt = self._canvas.pixels.copy()
         self._furniture: tuple[object, Pixels] | None = None
 
+    @property
+    def backgrounds(self) -> list[str]:
+        return list(lcd.FELTS) if self._is_lcd else [it.name for it in palette.BACKGROUNDS]
+
     def draw(self, scene: Scene) -> None:
-        canvas = self._canvas
+        canvas, background = self._canvas, palette.background_number(scene.options.background)
         if scene.is_blank:
             canvas.set_palette([0] * 16)
             return
         if scene.is_title:
             canvas.blit(self._pictures["title"], 0, 0)
-            self._centre(Box(0, 23, 80, 1), layout.CREDITS, Colour.LIGHT_GREY)
+            self._painter.centre(Box(0, 23, 80, 1), layout.CREDITS, Colour.LIGHT_GREY)
+        elif scene.celebration:
+            self._draw_celebration(scene.celebration, scene.options.back)
         else:
-            self._draw_furniture(scene)
-            self._draw_tableau(scene)
+            self._draw_furniture(scene, background)
             self._draw_side(scene)
-            for spark in scene.sparks:
-                colour = _SPARK_COLOURS[spark.hue % len(_SPARK_COLOURS)]
-                self._text(spark.column, spark.row, "☼*♦♥"[spark.hue % 4], colour)
-            for widget in scene.dialog:
-                self._draw_widget(widget, scene)
-        background = palette.background_number(scene.options.background)
-        canvas.set_palette(palette.registers(background, self._lcd))
+            self._draw_tableau(scene)
+        for widget in scene.dialog:
+            self._painter.draw(widget, scene, self._felt)
+        canvas.set_palette(palette.registers(background, self._is_lcd))
         canvas.show()
 
-    def _picture(self, shows: Card | str) -> str:
-        if isinstance(shows, Card):
-            return str(shows)
-        return BACK_PREFIX + (shows if shows in self.backs else self.backs[0])
+    def _picture(self, shows: Card | str) -> Pixels:
+        """A card's face, or the back of that name."""
+        if isinstance(shows, str):
+            return self._pictures[BACK_PREFIX + (shows if shows in self.backs else self.backs[0])]
+        face = self._pictures[str(shows)]
+        return lcd.hollowed(face, shows.rank > 10) if self._is_lcd and shows.is_red else face
 
-    def _card(self, shows: Card | str, x: int, y: int, right_edge: int = WIDTH) -> None:
-        name = self._picture(shows)
-        if name not in self._cells:
-            self._cells[name] = _with_shadow(self._pictures[name])
-        self._canvas.blit(self._cells[name], x, y, right_edge)
+    def _card(
+        self, shows: Card | str, x: int, y: int, right_edge: int = WIDTH, is_lit: bool = False
+    ) -> None:
+        """Without colour a ring is easily missed, so there a lit card is shown in negative."""
+        key = shows, is_lit and self._is_lcd
+        if key not in self._cells:
+            picture = self._picture(shows)
+            self._cells[key] = _with_shadow(lcd.NEGATIVE[picture] if key[1] else picture)
+        self._canvas.blit(self._cells[key], x, y, right_edge)
 
-    def _ring(self, x: int, y: int, colour: Colour, corners_only: bool = False) -> None:
-        """Round the card in the cell at x, y."""
-        fill = self._canvas.fill
-        across, down = (14, 10) if corners_only else (38, 33)
-        for left in (2, _PITCH_X - 2 - across):
-            for top in (1, _PITCH_Y - 3):
-                fill(x + left, y + top, across, 2, colour)
-        for left in (1, _PITCH_X - 4):
-            for top in (2, _PITCH_Y - 2 - down):
-                fill(x + left, y + top, 3, down, colour)
+    @cached_property
+    def _night(self) -> dict[str, Pixels]:
+        return load_night()
 
-    def _draw_furniture(self, scene: Scene) -> None:
+    def _draw_celebration(self, now: Celebration, back: str) -> None:
+        draw_night(self._canvas, self._night, now)
+        for letter, column, row in celebration.letter_cards(now):
+            picture = self._night[letter] if letter else self._picture(back)
+            self._canvas.blit(picture, column * CELL_WIDTH + CARD_X, row * CELL_HEIGHT + CARD_Y)
+
+    def _draw_furniture(self, scene: Scene, background: int) -> None:
         """The felt, and what seldom changes beside it. It is copied from last time if it can be."""
         canvas, buttons = self._canvas, scene.buttons
-        pressed = scene.pressed if isinstance(scene.pressed, str) else None
-        pressed_button = None if scene.dialog else pressed
-        state = buttons, pressed, pressed_button
+        pressed = scene.pressed if isinstance(scene.pressed, str) and not scene.dialog else None
+        state = buttons, pressed, background
         if self._furniture and self._furniture[0] == state:
             canvas.pixels[:] = self._furniture[1]
             return
-        canvas.fill(0, 0, WIDTH, HEIGHT, Colour.FELT)
+        canvas.pixels[:] = self._felt[:] = lcd.felt(background) if self._is_lcd else Colour.FELT
+        canvas.fill(_TABLEAU_WIDTH, 0, WIDTH, HEIGHT, Colour.FELT)  # Text needs a plain ground.
         canvas.fill(_TABLEAU_WIDTH + 2, 0, 2, HEIGHT, Colour.GOLD)
         canvas.fill(_TABLEAU_WIDTH + 4, 0, 1, HEIGHT, Colour.FELT_SHADE)
         canvas.blit(self._pictures["logo"], 416, 7)
-        box = layout.SCORE_BOX
-        self._plaque(box, pressed == "statistics")
-        self._centre(box._replace(row=box.row + 1), "SCORE", Colour.WHITE)
-        self._plaque(layout.MESSAGE_BOX, False)
+        self._plaque(scene.score_box, pressed == "statistics", margin=2)
+        self._plaque(layout.MESSAGE_BOX, False, margin=4)
         for button in buttons:
-            self._draw_button(button, button.action == pressed_button, False)
+            self._painter.button(button, button.action == pressed, False)
         self._furniture = state, canvas.pixels.copy()
 
     def _draw_tableau(self, scene: Scene) -> None:
+        marks, carried, ring = scene.shown_marks, scene.carried, self._painter.ring
         for sprite in scene.sprites:
-            x = round(sprite.column * layout.CARD_COLUMNS) * CELL_WIDTH
-            y = round(sprite.row * layout.CARD_ROWS) * CELL_HEIGHT
-            self._card(sprite.card or scene.options.back, x, y, _TABLEAU_WIDTH)
-        marks = scene.shown_marks
-        for place in range(SIZE):
-            if place in marks:
-                hint = marks[place] is Mark.HINT and not self._lcd  # in grey, SKY is too faint
-                self._ring(*_corner(place), Colour.SKY if hint else Colour.YELLOW)
-            if place == scene.cursor:
-                colour = Colour.RED if place in marks else Colour.YELLOW
-                self._ring(*_corner(place), colour, corners_only=True)
+            if not (carried and sprite.place == carried.place):
+                x = round(sprite.column * layout.CARD_COLUMNS) * CELL_WIDTH
+                y = round(sprite.row * layout.CARD_ROWS) * CELL_HEIGHT
+                shows = sprite.card or scene.options.back
+                self._card(shows, x, y, _TABLEAU_WIDTH, sprite.place in marks)
+        for place, mark in marks.items():
+            is_blue = mark is Mark.HINT and not self._is_lcd
+            ring(*_corner(place), Colour.SKY if is_blue else Colour.YELLOW)
+        if scene.cursor is not None:
+            self._draw_cursor(*_corner(scene.cursor), scene.cursor in marks)
+        if scene.shows_numbers and scene.sprites:
+            self._draw_numbers(scene.typed_row)
+        if carried and (card := scene.card_at(carried.place)):
+            x, y = _corner(carried.place)
+            self._card(card, x + carried.across * CELL_WIDTH, y + carried.down * CELL_HEIGHT)
+
+    def _draw_cursor(self, x: int, y: int, is_on_mark: bool) -> None:
+        if not self._is_lcd:
+            self._painter.ring(x, y, Colour.RED if is_on_mark else Colour.YELLOW, corners_only=True)
+            return
+        # In grey it is a heavy frame on the card itself, inside a white one that shows on a gap.
+        self._painter.ring(x, y, Colour.WHITE)
+        colour = Colour.WHITE if is_on_mark else Colour.BLACK
+        for inset in range(3):
+            size = _CARD_WIDTH - 2 * inset, _CARD_HEIGHT - 2 * inset
+            self._canvas.outline(x + CARD_X + inset, y + CARD_Y + inset, *size, colour)
+
+    def _draw_numbers(self, typed_row: int | None) -> None:
+        """The cards fill the screen, so the numbers are tabs on their blank parts.
+
+        Once a row has been typed, the columns' numbers move down to it.
+        """
+        for line in range(SIDE):
+            self._tab(0, line * PITCH_Y + 3 * CELL_HEIGHT, line, line == typed_row)
+            x, y = _corner((typed_row or 0) * SIDE + line)
+            self._tab(x + PITCH_X - 16, y, line, typed_row is not None)
+
+    def _tab(self, x: int, y: int, line: int, is_lit: bool) -> None:
+        paper, ink = (Colour.YELLOW, Colour.BLACK) if is_lit else (Colour.NAVY, Colour.WHITE)
+        self._canvas.fill(x + 1, y, 14, CELL_HEIGHT, paper)
+        self._canvas.outline(x + 1, y, 14, CELL_HEIGHT, Colour.BLACK if is_lit else Colour.GOLD)
+        self._canvas.text(x + 4, y, str(line + 1), ink)
 
     def _draw_side(self, scene: Scene) -> None:
-        canvas = self._canvas
-        x, y, _, _ = _pixels(layout.RESERVE)
+        canvas, centre = self._canvas, self._painter.centre
+        x, y, _, _ = pixels_of(layout.RESERVE)
         if scene.reserve:
             self._card(scene.options.back, x, y)
         else:
-            canvas.outline(x + 4, y + 3, _CARD_WIDTH, _CARD_HEIGHT, Colour.GOLD, Colour.GOLD)
+            canvas.outline(x + CARD_X, y + CARD_Y, _CARD_WIDTH, _CARD_HEIGHT, Colour.GOLD)
         under = layout.RESERVE._replace(row=layout.RESERVE.row + layout.CARD_ROWS)
-        self._centre(under, f"{scene.reserve} left", Colour.WHITE)
+        centre(under, f"{scene.reserve} left", Colour.WHITE)
 
-        x, y, width, _ = _pixels(layout.SCORE_BOX)
-        digits = str(scene.score)
-        canvas.text(x + width // 2 - 12 * len(digits), y + 30, digits, Colour.YELLOW, scale=3)
+        x, y, width, height = pixels_of(scene.score_box)
+        middle, top, digits = x + width // 2, y + height // 2 - 22, str(scene.score)
+        canvas.text(middle - 4 * len(scene.score_title), top, scene.score_title, Colour.WHITE)
+        canvas.text(middle - 8 * len(digits), top + 15, digits, Colour.YELLOW, scale=2)
 
-        for row, line in scene.message_lines:
-            self._centre(layout.MESSAGE_BOX._replace(row=row), line, Colour.WHITE)
-        x, y, _, _ = _pixels(layout.PLAYER_LINE)
+        if scene.must_deal:
+            x, y, width, _ = pixels_of(scene.buttons[0].box)
+            canvas.text(x + 16, y + 7, "►", Colour.RED)
+            canvas.text(x + width - 24, y + 7, "◄", Colour.RED)
+        for row, line in scene.message_lines():
+            centre(layout.MESSAGE_BOX._replace(row=row), line, Colour.WHITE)
+        x, y, _, _ = pixels_of(layout.PLAYER_LINE)
         canvas.text(x, y + 7, scene.player_line, Colour.YELLOW)
 
-    def _plaque(self, box: Box, pressed: bool) -> None:
-        x, y, width, height = _pixels(box)
-        x, y, width, height = x + 1, y + 4, width - 3, height - 8
+    def _plaque(self, box: Box, pressed: bool, margin: int) -> None:
+        x, y, width, height = pixels_of(box)
+        x, y, width, height = x + 1, y + margin, width - 3, height - 2 * margin + 1
         self._canvas.fill(x, y, width, height, Colour.NAVY)
-        self._canvas.outline(x, y, width, height, Colour.BLACK, Colour.BLACK)
+        self._canvas.outline(x, y, width, height, Colour.BLACK)
         edge = Colour.WHITE if pressed else Colour.GOLD
-        self._canvas.outline(x + 1, y + 1, width - 2, height - 2, edge, edge)
-        self._canvas.outline(x + 2, y + 1, width - 4, height - 2, edge, edge)
-
-    def _text(self, column: int, row: int, text: str, colour: Colour) -> None:
-        self._canvas.text(column * CELL_WIDTH, row * CELL_HEIGHT, text, colour)
-
-    def _centre(self, box: Box, text: str, colour: Colour) -> None:
-        self._text(box.centred(text), box.row, text, colour)
-
-    def _keyed_text(self, x: int, y: int, marked: str, colour: Colour) -> None:
-        text, key = split_key(marked)
-        self._canvas.text(x, y, text, colour)
-        if key is not None:
-            self._canvas.text(x + 8 * key, y, text[key], Colour.MAROON)
-            self._canvas.fill(x + 8 * key, y + 12, 7, 1, Colour.MAROON)
-
-    def _bevel(self, x: int, y: int, width: int, height: int, sunken: bool) -> None:
-        light, dark = Colour.WHITE, Colour.DARK_GREY
-        canvas = self._canvas
-        canvas.fill(x, y, width, height, Colour.LIGHT_GREY)
-        canvas.outline(x, y, width, height, Colour.BLACK, Colour.BLACK)
-        for inset in (1, 2):
-            edges = (dark, Colour.LIGHT_GREY) if sunken else (light, dark)
-            canvas.outline(x + inset, y + inset, width - 2 * inset, height - 2 * inset, *edges)
-
-    def _draw_button(self, button: Button, pressed: bool, focused: bool) -> None:
-        x, y, width, height = _pixels(button.box)
-        sunken = button.chosen or pressed
-        self._bevel(x + 1, y + 2, width - 3, height - 3, sunken)
-        if button.chosen:
-            self._canvas.fill(x + 4, y + 5, width - 9, height - 9, Colour.YELLOW)
-        if focused:
-            for grow in (0, 1):
-                edge = x - grow, y + 1, width - 1 + 2 * grow, height - 1
-                self._canvas.outline(*edge, Colour.NAVY, Colour.NAVY)
-        left = x + (width - 8 * len(split_key(button.text)[0])) // 2
-        self._keyed_text(left + sunken, y + 7 + sunken, button.text, Colour.BLACK)
-
-    def _draw_widget(self, widget: Widget, scene: Scene) -> None:
-        canvas = self._canvas
-        if isinstance(widget, Label):
-            colour = Colour.NAVY if widget.strong else Colour.BLACK
-            y = widget.row * CELL_HEIGHT + 7 * widget.beside_button
-            self._keyed_text(widget.column * CELL_WIDTH, y, widget.text, colour)
-            return
-        x, y, width, height = _pixels(widget.box)
-        match widget:
-            case Button():
-                pressed, focused = (widget.action == it for it in (scene.pressed, scene.focus))
-                self._draw_button(widget, pressed, focused)
-            case Panel():
-                canvas.fill(x + 8, y + 6, width, height, Colour.BLACK)
-                self._bevel(x, y - 5, width, height + 5, sunken=False)
-                canvas.fill(x + 4, y - 1, width - 8, CELL_HEIGHT + 2, Colour.NAVY)
-                self._centre(widget.box, widget.title, Colour.WHITE)
-            case CardPicture():
-                canvas.blit(self._pictures[self._picture(widget.shows)], x + _CARD_X, y + _CARD_Y)
-                if widget.chosen or (widget.action and widget.action == scene.pressed):
-                    self._ring(x, y, Colour.YELLOW)
-                if widget.action and widget.action == scene.focus:
-                    self._ring(x, y, Colour.NAVY, corners_only=True)
-            case Swatch():
-                canvas.fill(x, y + 2, width, height - 3, Colour.FELT)
-                canvas.outline(x, y + 2, width, height - 3, Colour.BLACK, Colour.WHITE)
-                left = x + (width - 8 * len(widget.text)) // 2
-                canvas.text(left, y + (height - CELL_HEIGHT) // 2, widget.text, Colour.WHITE)
-            case Trophy():
-                canvas.fill(x, y, width, height, Colour.NAVY)
-                canvas.outline(x, y, width, height, Colour.BLACK, Colour.WHITE)
-                canvas.blit(self._pictures["trophy"], x + (width - 96) // 2, y + (height - 70) // 2)
-            case Chart():
-                self._draw_chart(x, y, width, height, widget.scores)
-
-    def _draw_chart(self, x: int, y: int, width: int, height: int, scores: list[int]) -> None:
-        canvas, tallest = self._canvas, height - 8
-        canvas.fill(x - 2, y, width + 4, height, Colour.NAVY)
-        canvas.outline(x - 2, y, width + 4, height, Colour.BLACK, Colour.WHITE)
-        for quarter in range(1, 5):
-            canvas.fill(x, y + height - 2 - tallest * quarter // 4, width, 1, Colour.BLUE)
-        for place, score in enumerate(scores):
-            bar = max(tallest * score // WINNING_SCORE, 1)
-            colour = Colour.YELLOW if score == WINNING_SCORE else Colour.SKY
-            canvas.fill(x + 16 * place + 2, y + height - 2 - bar, 12, bar, colour)
+        self._canvas.outline(x + 1, y + 1, width - 2, height - 2, edge)
+        self._canvas.outline(x + 2, y + 1, width - 4, height - 2, edge)

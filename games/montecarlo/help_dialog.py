@@ -31,25 +31,24 @@ a pair can be saved for later.
 
 #Each card you remove scores a point.
 52 wins. With no pair and nothing to deal, you have lost.
-About nine deals in ten can be won.
-
-#A game with no score is never counted.
-If you dislike the cards, take a New Game before you move.""",
+About nine deals in ten can be won.""",
         "",
     ),
     (
         "The Mouse",
         """\
 #Left button
-Picks a card or presses a button. Click the score for
-your statistics. A click also hurries the dealer.
+Picks a card, drags it onto its pair, or presses a button.
+Click the score for your statistics, and your name to
+change player. A click also hurries the dealer.
 
 #Right button
-Puts back the last pair, and then the one before, as far
+Undoes the last pair, and then the one before, as far
 back as the last deal. It also closes any dialog.
 
 #Middle button, or left and right together
-Blanks the screen until the next key or click.""",
+Blanks the screen and stops the clock, until the next key
+or click.""",
         "",
     ),
     (
@@ -58,12 +57,12 @@ Blanks the screen until the next key or click.""",
 #At the table
 Arrows, Space  Move the cursor, and pick its card
 11 to 55       Pick a card by its row and column
-U, Backspace   Undo             Esc     Drop the card
-D  Deal        H  Hint          W       Winning move
-N  New game    O  Options       #       Numbered deals
-Q  Quit        S  Statistics    E, F1   Help
-B  Blank the screen             X, F10  Abort
-Ctrl-T  In a terminal: graphics, text or plain text
+U, Ctrl+Z  Undo    R, Ctrl+Y  Redo     Esc  Drop the card
+D  Deal            H  Hint             W    Winning move
+N  New game        T  Today's deal     #    Numbered deals
+O  Options         S  Statistics       P    Change player
+Q  Quit            X, F10  Abort       B    Blank
+On a terminal, Ctrl+T changes the view and Ctrl+L repaints.
 
 #In a dialog
 Tab and the arrows move, Enter presses, and Esc closes.
@@ -71,13 +70,29 @@ A button's marked letter presses it too.""",
         "",
     ),
     (
+        "Your Record",
+        """\
+#A game with no score is never counted.
+If you dislike the cards, take a New Game before you move.
+
+#Only your first result on a deal counts.
+Playing it again is practice, and the score box says so.
+
+#The deal of the day is the same for everyone.
+It can always be won. Press T, or the button with the
+deal's number, to play it and to see the day's best.
+The higher score leads, and then the shorter time.""",
+        "",
+    ),
+    (
         "Help from the House",
         """\
 #Hint
-Shows each pair in turn. Not every pair is wise to take.
+Shows each pair in turn. A click on it, or Enter, takes it.
 #Winning Move
 Shows a move that still wins, or says that none is left.
-After a loss, Show How plays the deal out to a win.
+The game then sets no best time. After a loss, Show How
+plays the deal out to a win.
 #Leaving
 Quit counts the game. Abort leaves it uncounted. Close the
 window or hang up, and it is waiting when you return.

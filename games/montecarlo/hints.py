@@ -15,18 +15,23 @@ def _names(table: Table, pair: Pair) -> str:
     return " and ".join(card.index_text + card.symbol for card in cards)
 
 
-def step_through_pairs(stage: Stage, table: Table) -> None:
+def step_through_pairs(stage: Stage, table: Table) -> Pair | None:
+    """Light each pair in turn. Return the one that the player takes, if any."""
     scene, pairs = stage.scene, table.pairs
-    go_on, leave = ("Left button", "Right button") if stage.clicked else ("Space", "Esc")
-    how = f"{go_on}: continue\n{leave}: exit"
+    how = "Enter: take, Esc: exit\nSpace: continue"
+    if stage.clicked:
+        how = "Click: take or continue\nRight button: exit"
     for count, pair in enumerate(pairs, 1):
         scene.marks = dict.fromkeys(pair, Mark.HINT)
         scene.message = f"{count} of {len(pairs)}: {_names(table, pair)}\n{how}"
         stage.play(sounds.SELECT)
-        if stage.choose() in (RIGHT_CLICK, "escape"):
+        taken = stage.hinted_pair(choice := stage.choose())
+        if taken or choice in (RIGHT_CLICK, "escape"):
             scene.marks, scene.message = {}, ""
-            return
-    scene.marks, scene.message = {}, "No more pairs"
+            return taken
+    scene.marks = {}
+    scene.message = "No more pairs" + "\nPress Deal." * table.must_deal
+    return None
 
 
 def show_winning_move(stage: Stage, table: Table) -> None:

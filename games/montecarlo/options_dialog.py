@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from games.kit.local.widgets import Box, Button, Label, Panel
+from games.kit.local.widgets import Box, Button, Label, Panel, literal
 from games.montecarlo.dialogs import button_row, centred_box
-from games.montecarlo.palette import BACKGROUNDS
-from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, CardPicture, Swatch, Widget
+from games.montecarlo.palette import BACKGROUNDS, background_number
+from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, CardPicture, Swatch, View, Widget
 from games.montecarlo.stage import CANCEL, Stage
 from games.montecarlo.store import Options
 
@@ -33,7 +33,10 @@ def edit_options(stage: Stage) -> Options | None:
         "back": stage.view.backs,
     }
     with stage.dialog(focus="ok"):
-        while (action := stage.ask(_widgets(scene.options, names), _KEYS)) not in ("ok", CANCEL):
+        while (action := stage.ask(_widgets(scene.options, stage.view), _KEYS)) not in (
+            "ok",
+            CANCEL,
+        ):
             option, how = action.split()
             value = getattr(scene.options, option)
             if how == "gallery":
@@ -52,7 +55,7 @@ def _known(name: str, names: Sequence[str]) -> str:
     return name if name in names else names[0]
 
 
-def _widgets(options: Options, names: dict[str, list[str]]) -> list[Widget]:
+def _widgets(options: Options, view: View) -> list[Widget]:
     box = centred_box(56, 21)
     left, middle, right, row = box.column + 3, box.column + 25, box.column + 43, box.row + 2
     widgets: list[Widget] = [Panel(box, "Options")]
@@ -71,14 +74,15 @@ def _widgets(options: Options, names: dict[str, list[str]]) -> list[Widget]:
             Button(Box(right + 5, row, 5, 2), "▼", f"{option} next"),
         ]
 
-    back = _known(options.back, names["back"])
+    back = _known(options.back, view.backs)
+    background = view.backgrounds[background_number(options.background)]
     return [
         *widgets,
         Label(left, row + 1, "&Background Color", beside_button=True),
-        Swatch(Box(middle, row + 1, 17, 2), _known(options.background, names["background"])),
+        Swatch(Box(middle, row + 1, 17, 2), background),
         *arrows("background", row + 1),
         Label(left, row + 5, "C&ard Back"),
-        Label(left, row + 6, back[:20].replace("&", "+"), strong=True),
+        Label(left, row + 6, literal(back[:20]), strong=True),
         Label(left, row + 7, "(click for &Gallery)"),
         CardPicture(Box(middle + 3, row + 4, CARD_COLUMNS, CARD_ROWS), back, "back gallery"),
         *arrows("back", row + 5),
@@ -95,7 +99,7 @@ def _pick_back(stage: Stage, current: str) -> str:
         cell = Box(box.column + 3 + 11 * column, box.row + 2 + 6 * row, CARD_COLUMNS, CARD_ROWS)
         widgets.append(CardPicture(cell, name, action, chosen=name == current))
         caption = name.split()[0] if len(name) > CARD_COLUMNS and name.split() else name
-        caption = caption[:CARD_COLUMNS].replace("&", "+")
+        caption = literal(caption[:CARD_COLUMNS])
         widgets.append(Label(cell.centred(caption), cell.row + CARD_ROWS, caption))
     with stage.dialog(focus=f"back {stage.view.backs.index(current)}"):
         return backs.get(stage.ask([*widgets, *button_row(box, {"&Cancel": CANCEL})]), current)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from games.kit import rtc
 from games.kit.call import Call, ReplayedCall
 from games.kit.limits import Limits
-from games.kit.names import clean_name
 from games.kit.storage import DamagedStore, ForeignStore, StoreError
 from games.kit.storage.files import set_aside
 from games.montecarlo import dialogs, store
@@ -37,12 +36,14 @@ def main(pc: Machine, switches: Switches = _PLAIN) -> None:
     call = Call.of(pc)
     notices: list[str] = []
     with ExitStack() as open_files:
-        sitting = _sit_down(pc, call, open_files, notices)
+        is_first_edition = isinstance(call, ReplayedCall) and call.edition == 1
+        account = _open_account(pc, call, open_files, notices)
         view = _choose_view(pc, call, switches.lcd, notices)
         grid = view.grid
         if isinstance(call, ReplayedCall):
             grid = GRAPHICS_GRID if call.had_graphics else TEXT_GRID
-        scene = Scene(sitting.account.options(), clean_name(call.name or DEFAULT_PLAYER))
+        scene = Scene(account.options(), account.name, is_first_edition=is_first_edition)
+        scene.name_is_open = not (call.user or is_first_edition)
         stage = Stage(pc, view, scene, Limits.of(pc), grid)
         if (memory := pc.interrupt(0x12).ax) < MEMORY_NEEDED_KB:
             dialogs.notice(stage, f"The game needs {MEMORY_NEEDED_KB}K of memory, not {memory}K.")
@@ -57,26 +58,35 @@ def main(pc: Machine, switches: Switches = _PLAIN) -> None:
         for text in notices:
             dialogs.notice(stage, text)
 
+        sitting = Sitting(
+            account,
+            call.seed,
+            today=lambda: rtc.today(pc),
+            clock=lambda: stage.seconds_played,
+            repeats_count=is_first_edition,
+        )
         controller = Controller(stage, sitting, switches.winnable)
-        if sitting.resume(switches.deal):
-            controller.resume()
-            scene.message = "Your game has resumed." if sitting.game.moves else ""
-        else:
-            controller.new_game(switches.deal)
+        controller.begin(switches.deal)
         if not stage.has_mouse:
+            scene.shows_numbers = True
             scene.message = "No mouse was found,\nso play by the keys.\nPress ? for help."
         controller.run()
 
 
-def _sit_down(pc: Machine, call: Call, open_files: ExitStack, notices: list[str]) -> Sitting:
-    def attempt() -> Sitting:
+def _open_account(
+    pc: Machine, call: Call, open_files: ExitStack, notices: list[str]
+) -> store.PlayerRecord:
+    def attempt() -> store.PlayerRecord:
         file = open_files.enter_context(store.open_store(call.data))
-        account = store.PlayerRecord(file, call.user or DEFAULT_PLAYER)
+        name = call.user or store.chosen_name(file) or DEFAULT_PLAYER
+        account = store.PlayerRecord(file, name, call.alias)
+        # Reading it all now finds any damage before the game begins.
         account.options()
         account.games_in_play()
+        account.statistics()
         with suppress(StoreError):  # A backup that fails is no reason to stop the game.
             file.back_up_daily(rtc.today(pc))
-        return Sitting(account, call.seed, lambda: rtc.today(pc))
+        return account
 
     try:
         return attempt()
@@ -93,8 +103,8 @@ def _choose_view(pc: Machine, call: Call, lcd: bool, notices: list[str]) -> View
     if call.graphics and not has_ega:
         notices.append("No EGA with 128K or more was found, so the game is shown as text.")
     if not (call.graphics and has_ega):
-        return TextView(pc, in_colour=call.ansi and not lcd)
-    from games.montecarlo.art import load_art  # these two load numpy, which text does without
+        return TextView(pc, in_colour=call.ansi and not lcd, has_shades=call.ansi)
+    from games.montecarlo.art import load_art  # These two load numpy, which is slow to start.
     from games.montecarlo.ega_view import EgaView
 
     pictures, complaints = load_art(Path())

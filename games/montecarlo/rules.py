@@ -47,6 +47,11 @@ class Table(NamedTuple):
         return self.deal() != self
 
     @property
+    def must_deal(self) -> bool:
+        """No pair is left, but a deal may bring one."""
+        return not self.pairs and self.can_deal
+
+    @property
     def is_won(self) -> bool:
         return not self.cards
 

@@ -8,22 +8,33 @@ from typing import NamedTuple, Protocol
 from games.kit.cards import Card
 from games.kit.local.input import Cell
 from games.kit.local.widgets import Box, Button, Label, Panel
-from games.montecarlo.rules import SIDE, Table
+from games.montecarlo.rules import SIDE, Table, adjacent
 from games.montecarlo.store import Options
 
 CREDITS = "An independent recreation of Randy Rasa's game of 1991"
 STANDING_ADVICE = "Pick two cards that\ntouch and are of\nthe same rank."
+NUDGE = "No pairs are left.\nPress Deal."
 
 CARD_COLUMNS, CARD_ROWS = 10, 5  # a card's cell: 80x70 pixels
 TABLEAU_COLUMNS = SIDE * CARD_COLUMNS
 RESERVE = Box(52, 4, CARD_COLUMNS, CARD_ROWS)
-SCORE_BOX = Box(51, 10, 13, 6)
+SCORE_BOX = Box(51, 10, 14, 4)
+_FIRST_EDITION_SCORE_BOX = Box(51, 10, 13, 6)
 MESSAGE_BOX = Box(51, 16, 28, 5)
 PLAYER_LINE = Box(52, 23, 26, 1)
 
 
+def standing_message(table: Table) -> str:
+    """What the message box says of a table when there is no other news."""
+    if table.is_won:
+        return "You have won!\nPress New Game\nfor another."
+    if table.must_deal:
+        return NUDGE
+    return "No more moves." if table.is_lost else ""
+
+
 class Grid(NamedTuple):
-    """The one thing that the views place differently: 24 rows leave four to a card."""
+    """Where the tableau's rows are. A text screen has only 24 rows, so a card gets four."""
 
     top: int
     rows_a_card: int
@@ -43,16 +54,27 @@ class Sprite(NamedTuple):
     column: float
     row: float
 
+    @property
+    def place(self) -> float:
+        return self.row * SIDE + self.column
+
 
 class Mark(Enum):
     SELECTED = auto()
     HINT = auto()
 
 
-class Spark(NamedTuple):
-    column: int
-    row: int
-    hue: int
+class Carried(NamedTuple):
+    """A card that is being dragged, and how many cells it is from its place."""
+
+    place: int
+    across: int
+    down: int
+
+
+class Celebration(NamedTuple):
+    frame: int
+    is_lavish: bool  # a slow line gets a plainer show
 
 
 class CardPicture(NamedTuple):
@@ -93,12 +115,20 @@ class Scene:
     number: int = 0
     message: str = ""
     minutes_left: int | None = None
-    sparks: list[Spark] = field(default_factory=list)
+    must_deal: bool = False  # the Deal button then draws the eye
+    is_practice: bool = False
+    name_is_open: bool = False  # nobody gave the player's name, so it can be chosen here
+    shows_numbers: bool = False  # of the rows and columns, for the keyboard
+    typed_row: int | None = None  # the first digit of a card's row and column
+    carried: Carried | None = None
+    celebration: Celebration | None = None
     dialog: list[Widget] = field(default_factory=list)
     pressed: str | int | None = None  # the action, or the place, under a held button
     focus: str | None = None
     is_title: bool = False
     is_blank: bool = False
+    # A journal of the first edition is replayed with the controls that it was recorded with.
+    is_first_edition: bool = False
 
     def lay(self, table: Table) -> None:
         places = enumerate(table.tableau)
@@ -107,15 +137,29 @@ class Scene:
 
     @property
     def shown_marks(self) -> dict[int, Mark]:
-        """A first card lights up as the button goes down, before the click is complete."""
-        held = (sprite.row * SIDE + sprite.column == self.pressed for sprite in self.sprites)
-        if isinstance(self.pressed, int) and not self.marks and any(held):
-            return {self.pressed: Mark.SELECTED}
-        return self.marks
+        """A first card lights up as the button goes down, and so does the pair under a drag."""
+        place = self.pressed if isinstance(self.pressed, int) else -1
+        card = self.card_at(place)
+        if self.carried:
+            other = self.card_at(self.carried.place)
+            is_pair = card and other and card.rank == other.rank
+            return {place: Mark.SELECTED} if is_pair and adjacent(place, self.carried.place) else {}
+        return {place: Mark.SELECTED} if card and not self.marks else self.marks
+
+    def card_at(self, place: int) -> Card | None:
+        return next((sprite.card for sprite in self.sprites if sprite.place == place), None)
+
+    @property
+    def score_box(self) -> Box:
+        return _FIRST_EDITION_SCORE_BOX if self.is_first_edition else SCORE_BOX
+
+    @property
+    def score_title(self) -> str:
+        return "PRACTICE" if self.is_practice else "SCORE"
 
     @property
     def buttons(self) -> list[Button]:
-        """Those of the side panel."""
+        """The buttons of the side panel."""
         main = {
             "&Deal": "deal",
             "&Hint": "hint",
@@ -125,16 +169,20 @@ class Scene:
             "&Quit": "quit",
         }
         deal = f"Deal &#{self.number}" if self.number < 1_000_000 else f"&#{self.number}"
+        undo = [
+            Button(Box(51, 14, 7, 2), "&Undo", "undo"),
+            Button(Box(58, 14, 7, 2), "&Redo", "redo"),
+        ]
         return [
             *(Button(Box(65, 4 + 2 * n, 14, 2), *button) for n, button in enumerate(main.items())),
             Button(Box(51, 21, 14, 2), deal, "number"),
             Button(Box(65, 21, 14, 2), "&Winning Move", "advice"),
+            *([] if self.is_first_edition else undo),
         ]
 
-    @property
-    def message_lines(self) -> list[tuple[int, str]]:
-        """Each with its row."""
-        paragraphs = (self.message or STANDING_ADVICE).splitlines()
+    def message_lines(self, advice: str = STANDING_ADVICE) -> list[tuple[int, str]]:
+        """The lines of the message box, each with its row on the screen."""
+        paragraphs = (self.message or advice).splitlines()
         lines = [line for text in paragraphs for line in textwrap.wrap(text, MESSAGE_BOX.width - 2)]
         return list(enumerate(lines[:3], MESSAGE_BOX.row + 1 + (len(lines) == 1)))
 
@@ -142,12 +190,17 @@ class Scene:
     def player_line(self) -> str:
         time = "" if self.minutes_left is None else f" {self.minutes_left} min left"
         room = PLAYER_LINE.width - len(time)
-        return self.player[:room].ljust(room) + time if time else self.player[:room].center(room)
+        name = f"{self.player[: room - 2]} ▼" if self.name_is_open else self.player[:room]
+        return name.ljust(room) + time if time else name.center(room)
 
 
 class View(Protocol):
     grid: Grid
     mouse_units_a_row: int
     backs: list[str]
+
+    @property
+    def backgrounds(self) -> list[str]:
+        """What this view calls each of `palette.BACKGROUNDS`."""
 
     def draw(self, scene: Scene) -> None: ...

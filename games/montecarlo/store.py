@@ -136,10 +136,10 @@ class PlayerRecord:
         with self._store.transaction() as db:
             db.execute("UPDATE results SET counts = 0 WHERE player = ?", [self._player])
 
-    def has_result(self, number: int, other_than: str = "") -> bool:
-        """Whether the player has finished that deal, leaving out the game of one ticket."""
+    def has_result(self, number: int) -> bool:
+        """Whether the player has finished that deal with a score."""
         with self._store.reading() as db:
-            return self._has_result(db, number, other_than)
+            return self._has_result(db, number)
 
     def board(self, number: int, day: date) -> list[Standing]:
         """Every player's first result on a deal, if it is of that day: the best first."""
@@ -184,13 +184,24 @@ class PlayerRecord:
             db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", row)
 
     def finish(
-        self, ticket: str, played: SavedGame, day: date, repeats_count: bool = False
+        self,
+        ticket: str,
+        played: SavedGame,
+        day: date,
+        repeats_count: bool = False,
+        is_borrowed: bool = False,
     ) -> bool:
-        """End a game, and say whether it counted: it needs a score, and to be the deal's first."""
+        """End a game, and say whether it counted: it needs a score, and to be the deal's first.
+
+        A borrowed game came from the file. If its own copy has ended it meanwhile, that stands.
+        """
         number, score = played.game.number, played.game.table.score
         with self._store.transaction() as db:
+            query = "SELECT 1 FROM games WHERE ticket = ?"
+            if is_borrowed and not db.execute(query, [ticket]).fetchone():
+                return False
             _forget(db, ticket)
-            if not score or (not repeats_count and self._has_result(db, number, ticket)):
+            if not score or (not repeats_count and self._has_result(db, number)):
                 return False
             row = ticket, self._player, number, score, day.isoformat(), played.seconds
             db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, 1)", row)
@@ -198,13 +209,17 @@ class PlayerRecord:
             db.execute("UPDATE names SET name = ? WHERE player = ?", [self.name, self._player])
         return True
 
+    def keep_time(self, ticket: str, seconds: int | None) -> None:
+        with self._store.transaction() as db:
+            db.execute("UPDATE games SET seconds = ? WHERE ticket = ?", [seconds, ticket])
+
     def drop(self, ticket: str) -> None:
         with self._store.transaction() as db:
             db.execute("DELETE FROM games WHERE ticket = ?", [ticket])
 
-    def _has_result(self, db: Connection, number: int, other_than: str) -> bool:
-        query = "SELECT 1 FROM results WHERE deal = ? AND player = ? AND ticket != ?"
-        return bool(db.execute(query, [number, self._player, other_than]).fetchone())
+    def _has_result(self, db: Connection, number: int) -> bool:
+        query = "SELECT 1 FROM results WHERE deal = ? AND player = ?"
+        return bool(db.execute(query, [number, self._player]).fetchone())
 
     def _whole(self, value: object) -> int:
         """SQLite lets any column hold any type, so a number is checked as it is read."""

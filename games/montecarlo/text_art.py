@@ -13,7 +13,7 @@ class Back(NamedTuple):
 
 # Named as in CARDS.CD2, so that a choice made in one view holds in the other.
 BACKS = {
-    "Crown": Back(("░░░░░░░", "░ ╚╩╝ ░", "░░░░░░░"), Colour.YELLOW, Colour.BLUE),
+    "Crown": Back(("░░░░░░░", "░█▄█▄█░", "░▀▀▀▀▀░"), Colour.YELLOW, Colour.BLUE),
     "Brocade": Back(("╬╬╬╬╬╬╬", "╬╬ ♦ ╬╬", "╬╬╬╬╬╬╬"), Colour.WHITE, Colour.RED),
     "Art Deco": Back((" \\ │ / ", "──▄█▄──", " ═════ "), Colour.YELLOW, Colour.BLACK),
     "Tartan": Back(("▒█▒▒▒█▒", "▀█▀▀▀█▀", "▒█▒▒▒█▒"), Colour.BLUE, Colour.GREEN),
@@ -26,21 +26,32 @@ BACKS = {
     "Riviera": Back(("─┬─    ", " │ ▄█▄ ", "≈≈≈≈≈≈≈"), Colour.YELLOW, Colour.RED),
     "Lucky Seven": Back(("■  │■ ■", " ■ │   ", "  ■│■ ■"), Colour.LIGHT_RED, Colour.BLACK),
 }
-COURTS = {11: "«φ»", 12: "\\Ω/", 13: "╚╩╝"}
-
-# Paper and ink for each of palette.BACKGROUNDS: text has only eight backgrounds.
-FELTS = (
-    (Colour.GREEN, Colour.BLACK),
-    (Colour.CYAN, Colour.BLACK),
-    (Colour.BLUE, Colour.WHITE),
-    (Colour.BLACK, Colour.LIGHT_CYAN),
-    (Colour.MAGENTA, Colour.WHITE),
-    (Colour.MAGENTA, Colour.YELLOW),
-    (Colour.RED, Colour.YELLOW),
-    (Colour.RED, Colour.WHITE),
-    (Colour.BROWN, Colour.WHITE),
-    (Colour.BLACK, Colour.WHITE),
+# Without colour a back may be shown in plain ASCII, so it is woven from two such characters.
+PLAIN_BACKS = dict(
+    zip(
+        BACKS,
+        ("/\\", "+-", "\\/", "|-", "<>", "()", ".'", "~^", "=:", "oO", "~~", "7 "),
+        strict=True,
+    )
 )
+COURTS = {1: "Ace", 11: "Jack", 12: "Queen", 13: "King"}
+
+# The dark backgrounds of text mode are too bright for a table, so the felt is dots of a colour on
+# black. There is one for each of palette.BACKGROUNDS.
+FELTS = (
+    ("░", Colour.GREEN),
+    ("░", Colour.CYAN),
+    ("▒", Colour.BLUE),
+    ("░", Colour.BLUE),
+    ("▒", Colour.MAGENTA),
+    ("░", Colour.MAGENTA),
+    ("░", Colour.RED),
+    ("▒", Colour.RED),
+    ("░", Colour.BROWN),
+    ("░", Colour.DARK_GREY),
+)
+GREY_FELTS = {"Black": " ", "Charcoal": "░", "Speckled": "·", "Dotted": ".", "Pinstripe": "│"}
+GREY_FELTS |= {"Ribbed": "─", "Twill": "/", "Tiled": "┼", "Waves": "~", "Stitched": "-"}
 
 TITLE = (
     "██▄   ▄██  ▄█████▄  ██▄   ██ ████████ ███████",
@@ -62,8 +73,40 @@ TROPHY = (
     "     ██     ",
     "   ▄████▄   ",
 )
-DIGITS = (
-    "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█ ",
-    "█ █  █  █▀▀  ▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█ ",
-    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀ ",
+PLAIN_TITLE = (
+    "",
+    "",
+    "",
+    ".   .   .--.   .   .  --.--  .---      .--    .    .--.   .      .--. ",
+    "|\\ /|  |    |  |\\  |    |    |        |      / \\   |   |  |     |    |",
+    "| ' |  |    |  | \\ |    |    |--      |     |---|  |--'   |     |    |",
+    "|   |  |    |  |  \\|    |    |        |     |   |  |  \\   |     |    |",
+    "'   '   '--'   '   '    '    '---      '--  '   '  '   '  '---   '--' ",
 )
+PLAIN_TROPHY = (
+    r"  ________  ",
+    r"((        ))",
+    r"  \  52  /  ",
+    r"   `-..-'   ",
+    r"    _||_    ",
+    r"   [____]   ",
+)
+# The casino by night, for the show after a win: its roofs, then its walls and lit windows.
+CASINO_ROOFS = (
+    "     ▄      ▄▄▄▄▄      ▄     ",
+    "    ▄█▄   ▄███████▄   ▄█▄    ",
+    "▄▄▄▄███▄▄▄█████████▄▄▄███▄▄▄▄",
+)
+CASINO_WALLS = (
+    " ■ ■ ■ ■ C A S I N O ■ ■ ■ ■ ",
+    " ■ ■ ■ ■ ■  ▄███▄  ■ ■ ■ ■ ■ ",
+)
+LETTERS = {
+    "Y": (" ▄   ▄ ", " ▀▄ ▄▀ ", "   █   "),
+    "O": ("  ▄▄▄  ", " █   █ ", " ▀▄▄▄▀ "),
+    "U": (" ▄   ▄ ", " █   █ ", " ▀▄▄▄▀ "),
+    "W": (" ▄   ▄ ", " █ ▄ █ ", " ▀▄▀▄▀ "),
+    "I": ("  ▄▄▄  ", "   █   ", "  ▄█▄  "),
+    "N": (" ▄   ▄ ", " █▀▄ █ ", " █  ▀█ "),
+    "!": ("   ▄   ", "   █   ", "   ▄   "),
+}

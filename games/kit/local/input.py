@@ -30,7 +30,7 @@ _BY_SCAN_CODE = {
 
 
 class Gesture(Enum):
-    HOLD = auto()  # the left button is down
+    HOLD = auto()  # the left button is down, and has just been pressed or has moved to another cell
     CLICK = auto()  # it came up
     RIGHT_CLICK = auto()
     BOTH = auto()  # left and right together, or the middle button
@@ -42,20 +42,38 @@ class MouseInput(NamedTuple):
     origin: Cell  # where the button went down
 
 
-Input = str | MouseInput  # a key is its lower-case character, or a name such as "up"
+class Keystroke(str):
+    """A key, as its lower-case character or as a name such as "up" or "ctrl+z"."""
+
+    character = ""  # what it types, in its own letter case; empty if it types nothing
+
+    @classmethod
+    def of(cls, scan_code: int, code: int) -> "Keystroke":
+        if not code:
+            return cls(_BY_SCAN_CODE.get(scan_code, "other"))
+        if code < 0x20:
+            return cls(_BY_CHARACTER.get(code) or f"ctrl+{chr(code + 0x40).lower()}")
+        character = bytes([code]).decode("cp437")
+        key = cls(_BY_CHARACTER.get(code) or character.lower())
+        key.character = character if character.isprintable() else ""
+        return key
+
+
+Input = Keystroke | MouseInput
 
 
 class InputQueue:
-    """A click counts when its button comes up, since until then the other may join it."""
+    """A click counts when its button comes up, because it may yet become a press of both."""
 
     def __init__(self, pc: Machine, units_a_row: int) -> None:
-        """`units_a_row` is the mouse driver's: 8 in a text mode, else the height of a cell."""
+        """`units_a_row` is a row's height to the mouse driver: 8 in text, else a cell's pixels."""
         self._pc, self._units_a_row = pc, units_a_row
         self._queue: deque[Input] = deque()
-        self.waited = 0.0  # the clock for time-outs: it leaves out drawing, so replays agree
+        # Time-outs go by this clock. It leaves out the time spent drawing, so replays agree.
+        self.waited = 0.0
         self._buttons = 0
         self._origin = self._held_at = 0, 0
-        self._spent = False  # nothing more comes of the buttons until all are up
+        self._spent = False  # if so, the buttons are ignored until all of them are up
         self.has_mouse = pc.interrupt(0x33, ax=0x00).ax == 0xFFFF
         if self.has_mouse:
             segment, offset = pc.far_pointer(self._on_mouse)
@@ -81,14 +99,18 @@ class InputQueue:
     def take(self) -> Input:
         return self._queue.popleft()
 
+    def peek(self) -> Input | None:
+        return self._queue[0] if self._queue else None
+
+    def ignore_press(self) -> None:
+        """If a button is down now, its coming up will be no click."""
+        self._spent = True
+
     def _take_key(self) -> bool:
         if self._pc.interrupt(0x16, ah=0x01).zero:
             return False
         key = self._pc.interrupt(0x16, ah=0x00)
-        if key.al:
-            self._queue.append(_BY_CHARACTER.get(key.al) or chr(key.al).lower())
-        else:
-            self._queue.append(_BY_SCAN_CODE.get(key.ah, "other"))
+        self._queue.append(Keystroke.of(key.ah, key.al))
         return True
 
     def _on_mouse(self, regs: Registers) -> None:
@@ -106,6 +128,6 @@ class InputQueue:
         elif before and not regs.bx:
             gesture = Gesture.CLICK if before == _LEFT else Gesture.RIGHT_CLICK
         if gesture and len(self._queue) < _LONGEST_QUEUE:
-            while self._take_key():  # they came first
+            while self._take_key():  # Keys that are already in the BIOS buffer came first.
                 pass
             self._queue.append(MouseInput(gesture, cell, self._origin))

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from games.kit.local.input import Cell
 
+_AMPERSAND = "\N{FULLWIDTH AMPERSAND}"  # one character, so that widths stay the same
+
 
 class Box(NamedTuple):
     column: int
@@ -39,7 +41,12 @@ class Button(NamedTuple):
     chosen: bool = False  # stays pressed in, as one of a group
 
 
+def literal(text: str) -> str:
+    """For text from outside, such as a name: an & in it is shown, and marks no key."""
+    return text.replace("&", _AMPERSAND)
+
+
 def split_key(text: str) -> tuple[str, int | None]:
     """The text without its &, and the place of the letter that was marked."""
     before, mark, after = text.partition("&")
-    return before + after, len(before) if mark else None
+    return (before + after).replace(_AMPERSAND, "&"), len(before) if mark else None

@@ -44,8 +44,8 @@ class Player(Host):
             self.scene = stage.scene
             return stage
 
-        def new_sitting(*arguments):
-            self._sitting = Sitting(*arguments)
+        def new_sitting(*arguments, **named):
+            self._sitting = Sitting(*arguments, **named)
             return self._sitting
 
         with mock.patch.multiple(play, Stage=new_stage, Sitting=new_sitting):

@@ -22,6 +22,7 @@ from tests.games.montecarlo.player import (
     UNWINNABLE,
     Player,
     greedy_moves,
+    spelt,
     winning_moves,
 )
 
@@ -48,7 +49,7 @@ def test_winnable_deals_only_games_that_can_be_won(start):
 
 def test_following_the_winning_moves_wins_a_deal_that_greed_loses(start):
     player = start(deal=LOST)
-    while not player.dialog:
+    while player.scene.score < 52:
         player.click("Winning Move", wait=0.2)
         assert "You can still win" in player.scene.message
         player.make(tuple(player.scene.marks) or None, by="keys")
@@ -83,10 +84,9 @@ def test_after_a_loss_the_game_shows_how_the_deal_could_have_been_won(start):
 def test_statistics_are_per_player_with_streaks_and_a_chart(start):
     player = start(call={"user": "Ann"})
     player.make(PAIR)
-    for _ in range(2):
-        player.press("#", "r")
-        player.make(*winning_moves(1), by="keys")
-        player.press("escape")
+    for number in (3, 4):
+        player.press("#", str(number), "enter")
+        player.press(*spelt(winning_moves(number)), "escape")
     player.press("s")
 
     assert "Streak 2 wins Most wins in a row 2" in player.dialog_text
@@ -116,16 +116,16 @@ def test_asking_for_another_deal_ends_the_saved_game_as_new_game_does(start):
     assert start(deal=2).scores == [2]
 
 
-@pytest.mark.parametrize("other_deal", [1, 3])
-def test_two_copies_at_once_lose_no_result_and_count_none_twice(start, other_deal):
+@pytest.mark.parametrize(("other_deal", "scores"), [(1, [52]), (3, [4, 52])])
+def test_two_copies_at_once_count_one_result_for_each_deal(start, other_deal, scores):
     first = start()
     first.make(PAIR)
     second = start(deal=other_deal)
     second.make(*winning_moves(other_deal)[other_deal == 1 :], by="keys")
     first.make(OTHER_PAIR)
-    first.press("q")
+    first.click("Quit")
 
-    assert sorted(first.scores) == [4, 52]
+    assert sorted(first.scores) == scores
 
 
 def test_a_game_that_a_second_copy_only_looked_at_counts_once(start):
@@ -134,7 +134,7 @@ def test_a_game_that_a_second_copy_only_looked_at_counts_once(start):
     second = start()
     first.make(OTHER_PAIR)
     for copy in (first, second):
-        copy.press("q")
+        copy.click("Quit")
 
     assert first.scores == [4]
 
@@ -254,7 +254,7 @@ def test_the_time_limit_is_shown_warns_and_ends_a_game_that_then_resumes(start):
 
 def test_the_text_view_keeps_within_79_by_24(tmp_path):
     with Player(tmp_path, graphics=False, deal=1) as player:
-        for key in "ennnndog":
+        for key in "ennnnndog":
             player.press(key)
             memory = player.pc.read(0xB8000, 4000)
             assert memory[158::160] + memory[3840::2] == b" " * 105
@@ -267,7 +267,17 @@ def state(player):
 
 def random_keys(seed, count):
     chance = Generator(seed)
-    keys = [*"1234512345dduhwoesn#gapcrt", "space", "enter", "escape", "tab", "up", "left", "b"]
+    keys = [
+        *"1234512345dduhwoesn#gapcrty",
+        "ctrl+z",
+        "space",
+        "enter",
+        "escape",
+        "tab",
+        "up",
+        "left",
+        "b",
+    ]
     return [keys[chance.below(len(keys))] for _ in range(count)]
 
 

@@ -173,11 +173,10 @@ def test_input_hurries_an_animation_and_is_not_lost(start, by):
 @either_way
 def test_the_game_is_won_when_the_whole_deck_is_gone(start, by):
     player = start()
-    sparks = []
-    player.each_slice = lambda: sparks.extend(player.scene.sparks)
     player.make(*winning_moves(1), by=by)
+    assert player.scene.celebration
+    player.wait()
 
-    assert sparks
     assert (player.dialog, player.scores) == ("You Win!", [52])
 
 
@@ -342,15 +341,16 @@ def test_sound_off_silences_the_game(start):
     assert player.tones_since(moment) == []
 
 
-def test_the_arrows_step_through_the_background_colours(start):
-    player = start()
+@pytest.mark.parametrize("lcd", [False, True])
+def test_the_arrows_step_through_the_background_colours(start, lcd):
+    player = start(lcd=lcd)
     player.click("Options")
     pictures = set()
     for _ in BACKGROUNDS:
-        pictures.add(player.picture[-30:-14, :8].tobytes() + player.picture[:14, :40].tobytes())
+        pictures.add(player.picture[:70, :16].tobytes())
         player.click("background next", wait=0.2)
     assert player.scene.options.background == BACKGROUNDS[0].name
-    assert len(pictures) >= (10 if player.graphics else 7)  # text has 8 papers; one is the cards'
+    assert len(pictures) == len(BACKGROUNDS)
 
     player.click("background previous")
     assert player.scene.options.background == BACKGROUNDS[-1].name
@@ -418,7 +418,7 @@ def test_help_has_pages_with_next_prev_and_done(start, by):
 def test_new_game_counts_a_game_only_if_it_has_a_score(start, by):
     player = start()
     player.make(PAIR)
-    choose(player, by, "New Game", "n")
+    player.click("New Game") if by == "mouse" else player.press("n", "y")
     assert player.scene.number != 1
     assert list(player.tableau) == numbered_deck(player.scene.number)[:25]
 
@@ -427,9 +427,9 @@ def test_new_game_counts_a_game_only_if_it_has_a_score(start, by):
 
 
 def test_the_score_box_opens_the_session_statistics(start):
-    earlier = start()
-    earlier.make(PAIR)
-    earlier.press("q", "space")
+    earlier = start(deal=3)
+    earlier.make(winning_moves(3)[0])
+    earlier.click("Quit")
     player = start()
     player.make(PAIR, OTHER_PAIR)
     player.click("New Game", SCORE_BOX)
@@ -442,7 +442,7 @@ def test_the_score_box_opens_the_session_statistics(start):
 def test_quit_counts_the_game_and_shows_the_statistics_briefly(start, by):
     player = start()
     player.make(PAIR)
-    player.click("Quit", wait=1) if by == "mouse" else player.press("q", wait=1)
+    player.click("Quit", wait=1) if by == "mouse" else player.press("q", "y", wait=1)
     assert "This session Games played 1" in player.dialog_text
     assert not player.ended
 

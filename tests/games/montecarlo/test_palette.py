@@ -1,5 +1,9 @@
+from pathlib import Path
+
 import pytest
 
+from games.montecarlo import lcd
+from games.montecarlo.art import load_art
 from games.montecarlo.palette import BACKGROUNDS, Colour, registers
 
 EVERY_PALETTE = [
@@ -69,8 +73,11 @@ def test_the_lcd_palette_is_all_grey_whatever_the_background():
         assert all(len(set(rgb(value))) == 1 for value in registers(number, True))
 
 
-def test_on_an_lcd_red_suits_differ_from_black_suits_and_from_the_card():
-    palette = registers(0, True)
+@pytest.mark.parametrize("red", ["AD", "AH", "5D", "9H"])
+def test_on_an_lcd_red_suits_are_outlined_in_black_and_black_suits_are_solid(red):
+    pictures, palette = load_art(Path("nowhere"))[0], registers(0, True)
+    card = lcd.hollowed(pictures[red], is_court=False)
+    marks = card[pictures[red] == Colour.RED]
 
-    assert contrast(palette, Colour.RED, Colour.BLACK) >= 2.5
-    assert contrast(palette, Colour.RED, Colour.WHITE) >= 4.5
+    assert {contrast(palette, colour, Colour.BLACK) for colour in set(marks)} == {1, 21}
+    assert (marks == Colour.WHITE).mean() > 0.3

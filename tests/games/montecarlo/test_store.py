@@ -76,3 +76,12 @@ def test_a_number_that_is_none_is_damage(tmp_path, change):
 
     with store.open_store(tmp_path) as file, pytest.raises(DamagedStore):
         PlayerRecord(file, "Renée").statistics()
+
+
+def test_a_copy_that_ends_a_saved_game_too_late_leaves_its_result_alone(tmp_path):
+    with store.open_store(tmp_path) as file:
+        record = PlayerRecord(file, "Ann")
+        record.finish("ticket", played(None, 99), DAY)
+        record.finish("ticket", played(1, 5), DAY, is_borrowed=True)
+
+        assert record.statistics().scores == [52]

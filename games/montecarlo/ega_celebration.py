@@ -1,0 +1,61 @@
+"""The show after a win, in mode 10h."""
+
+from functools import cache
+
+import numpy as np
+
+from games.kit.local.canvas import CELL_HEIGHT, CELL_WIDTH, TRANSPARENT, Canvas, Pixels
+from games.montecarlo import celebration
+from games.montecarlo.celebration import Firework
+from games.montecarlo.palette import Colour
+from games.montecarlo.scene import Celebration
+
+_BURST_WIDTH, _BURST_HEIGHT, _BURST_TOP = 192, 168, 70
+_GLITTER_ROW = celebration.HORIZON_ROW + 1
+
+# From the hottest to the coolest.
+_RED = Colour.WHITE, Colour.SKIN, Colour.RED, Colour.RED, Colour.MAROON
+_GOLD = Colour.WHITE, Colour.YELLOW, Colour.GOLD, Colour.GOLD, Colour.BROWN
+_BLUE = Colour.WHITE, Colour.WHITE, Colour.SKY, Colour.BLUE, Colour.BLUE
+_GREEN = Colour.WHITE, Colour.YELLOW, Colour.GREEN, Colour.GREEN, Colour.GREEN
+_FLAMES = {"gold": _GOLD, "blue": _BLUE, "H": _RED, "D": _GOLD, "S": _BLUE, "C": _GREEN}
+
+
+def draw_night(canvas: Canvas, pictures: dict[str, Pixels], now: Celebration) -> None:
+    """All but the cards. A slow line is spared the harbour, which is most of the bytes."""
+    canvas.pixels[:] = pictures["sea"]
+    for firework in celebration.fireworks(now):
+        _draw_firework(canvas, firework)
+    if now.is_lavish:
+        canvas.blit(pictures["harbour"], 0, 0)
+
+
+def _draw_firework(canvas: Canvas, firework: Firework) -> None:
+    kind, column, row, age = firework
+    x, y = column * CELL_WIDTH, row * CELL_HEIGHT
+    if age < 0:
+        for down, height, colour in (0, 3, Colour.WHITE), (3, 5, Colour.GOLD), (9, 4, Colour.BROWN):
+            canvas.fill(x, y + down, 2, height, colour)
+        return
+    canvas.blit(_burst(kind, age), x - _BURST_WIDTH // 2, y - _BURST_TOP)
+    if age < celebration.BURST_FRAMES - 6:  # Its light lies on the water.
+        for line, reach in enumerate((5, 4, 4, 3, 2, 3, 1, 2)):
+            for cell in range(-reach + (line + age // 4) % 2, reach, 2):
+                top = _GLITTER_ROW * CELL_HEIGHT + 7 * line - 5
+                canvas.fill(x + cell * CELL_WIDTH, top, CELL_WIDTH, 1, _FLAMES[kind][2 + line // 3])
+
+
+@cache
+def _burst(kind: str, age: int) -> Pixels:
+    picture = np.full((_BURST_HEIGHT, _BURST_WIDTH), TRANSPARENT, np.uint8)
+    flames = _FLAMES[kind]
+    for spark in celebration.sparks(kind, age):
+        x, y = spark.x + _BURST_WIDTH // 2, spark.y + _BURST_TOP
+        coolness = (spark.trail + 1) // 2 + (age + 2) // 6
+        colour = flames[min(coolness, len(flames) - 1)]
+        if spark.trail or age > 18:
+            picture[y : y + 1 + (spark.trail < 3), x - 1 : x + 1] = colour
+        else:
+            picture[y : y + 2, x - 3 : x + 3] = picture[y - 1 : y + 3, x - 1 : x + 1] = colour
+            picture[y : y + 2, x - 1 : x + 1] = flames[max(coolness - 2, 0)]
+    return picture

@@ -1,0 +1,55 @@
+"""What /LCD does besides its palette. Four greys are too few, so shapes take the place of hues."""
+
+import numpy as np
+
+from games.kit.local.canvas import HEIGHT, WIDTH, Pixels
+from games.kit.local.pictures import sprite
+from games.montecarlo import palette
+from games.montecarlo.palette import Colour
+
+_COURT_PICTURE = np.s_[:, 13:59]
+
+# One for each background, in the same order. A is the felt's dark grey, and 0 is black.
+FELTS = {
+    "Grey": "A",
+    "Black": "0",
+    "Charcoal": "A0 0A",
+    "Pinstripe": "A0000000",
+    "Ribbed": "A 0",
+    "Corduroy": "AA00",
+    "Speckled": "A000 0000",
+    "Basket": "AAAA0000 0000AAAA",
+    "Tiled": "00000000 " + "0AAAAAAA " * 6,
+    "Twill": "AA000000 0AA00000 00AA0000 000AA000 0000AA00 00000AA0 A00000AA",
+}
+
+
+def felt(background: int) -> Pixels:
+    """A whole screen of it."""
+    weave = sprite(list(FELTS.values())[background])
+    return np.tile(weave, (HEIGHT // weave.shape[0], WIDTH // weave.shape[1]))
+
+
+def hollowed(face: Pixels, is_court: bool) -> Pixels:
+    """The card with its red marks in outline, which tells them from the solid black ones."""
+    red = face == Colour.RED
+    if is_court:
+        red[_COURT_PICTURE] = False
+    around = np.pad(red, 1)
+    inside = red & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
+    inside[:15, :13] = inside[-15:, -13:] = False  # The rank reads better solid.
+    card = face.copy()
+    card[red], card[inside] = Colour.BLACK, Colour.WHITE
+    return card
+
+
+def _negatives() -> Pixels:
+    greys = Colour.BLACK, Colour.DARK_GREY, Colour.LIGHT_GREY, Colour.WHITE
+    values = palette.registers(0, lcd=True)
+    opposite = {values[grey]: other for grey, other in zip(greys, greys[::-1], strict=True)}
+    table = np.arange(256, dtype=np.uint8)
+    table[:16] = [opposite[value] for value in values]
+    return table
+
+
+NEGATIVE = _negatives()  # for each colour, the one whose grey is its opposite
