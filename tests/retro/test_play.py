@@ -36,6 +36,7 @@ def test_a_whole_game_of_monte_carlo_by_real_clicks_in_a_real_window(desktop, tm
     with Player(tmp_path / "headless", deal=1) as headless:
         first_table = headless.picture
         headless.make(*MOVES)
+        headless.wait()
         command = *RETRO, "mc", "--deal", 1, "--data", tmp_path, "--screenshot", shot
         with running(*command, env=desktop.env) as game:
             window = desktop.window("Monte Carlo")
@@ -200,11 +201,11 @@ def test_a_game_resumes_after_sigkill(tmp_path):
 
 
 def test_copies_that_play_at_once_lose_no_result(tmp_path):
-    def play():
+    def play(deal):
         options = "--data", tmp_path, "--line", "stdio", "--screen", "ascii"
-        retro("mc", "--deal", 1, *options, input="#r" + spelt(MOVES) + "q ")
+        retro("mc", "--deal", deal, *options, input=spelt(winning_moves(deal)) + "q ")
 
-    copies = [threading.Thread(target=play) for _ in range(6)]
+    copies = [threading.Thread(target=play, args=[deal]) for deal in (1, 3, 4, 5, 6, 7)]
     for copy in copies:
         copy.start()
     for copy in copies:
