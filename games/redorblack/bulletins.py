@@ -66,7 +66,7 @@ def _plain(lines: Iterable[Line]) -> bytes:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """The BBS may be reading the file, and must never find half of it."""
+    """Write the file in one step, because the BBS may be reading it."""
     if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
         return
     draft = path.with_name("ROB.TMP")

@@ -90,7 +90,7 @@ class Shoe:
         row: list[Card] = []
         while spots(row) < TARGET:
             if not self._cards:
-                self._shuffle()  # the cards on the table are not yet among the discards
+                self._shuffle()  # This leaves out the cards on the table.
             row.append(self._cards.pop())
         return tuple(row)
 

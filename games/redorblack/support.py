@@ -1,4 +1,4 @@
-"""The display files: ours, unless the sysop has put one of the same name in the data folder."""
+"""Reads a display file. One that the sysop has put in the data folder replaces ours."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from games.kit.door.dropfile import DropFile
 from games.kit.storage import StoreError
-from retro import programs
+from games.kit.storage.files import require_writable
+from retro import programs, rosters
 from retro.door import handover
 from retro.failure import MENDABLE, Failure, UsageError
 from retro.options import (
@@ -81,7 +82,7 @@ def _as_read(path: Path, drop: DropFile, args: argparse.Namespace) -> dict[str, 
 
 
 def _spelt(option: Option, program: Program) -> str:
-    """The option as it would be typed, or nothing if it is off."""
+    """Return the option as it would be typed, or nothing if it is off."""
     value = program.settings[option.name]
     if isinstance(option.type, Mapping):
         value = next((word for word, meaning in option.type.items() if meaning == value), None)
@@ -92,9 +93,10 @@ def _spelt(option: Option, program: Program) -> str:
 
 def _try_folder(folder: Path, all_programs: Sequence[Program]) -> str:
     new = [it for it in all_programs if it.store and not os.path.exists(folder / it.files[0])]
-    for program in all_programs:
-        if program not in new:
-            program.check_folder(folder)
+    for roster in rosters.of_own_games():
+        if os.path.exists(path := folder / roster.file_name):
+            require_writable(path)
+            roster.open(path, writable=False).close()  # An older file is not migrated by a check.
     if not new:
         return f"{folder} works"
     # A file made now would belong to whoever runs the check, and could lock the BBS out.

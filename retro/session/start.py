@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -86,6 +85,8 @@ def _connected(
     if connection.call.ansi and connection.screen == "auto" and connection.charset != "ascii":
         connection = connection._replace(head_start=begin_glance(line))
     if sys.platform != "win32":
+        import signal
+
         # ENiGMA½ sends SIGHUP when the socket closes, which is after the session has ended.
         with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGHUP, signal.SIG_IGN)

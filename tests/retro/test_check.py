@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 
 import pytest
@@ -89,6 +90,16 @@ def test_our_data_passes_and_a_foreign_file_fails_untouched(check, tmp_path):
 
     assert status == 1 and "does not work" in out and "ROB.DAT" in err
     assert (tmp_path / "data" / "ROB.DAT").read_bytes() == b"from 1991" * 100
+
+
+def test_an_older_file_passes_and_is_not_migrated(check, tmp_path, request):
+    sample = request.config.rootpath / "tests/games/redorblack/samples/version-1"
+    shutil.copytree(sample, tmp_path / "data")
+
+    assert check(DOOR32)[0] == 0
+    assert [path.read_bytes() for path in (tmp_path / "data").iterdir()] == [
+        (sample / "ROB.DAT").read_bytes()
+    ]
 
 
 def test_a_data_folder_that_cannot_be_made_fails(check, tmp_path):

@@ -1,4 +1,4 @@
-"""What a node of Red Or Black costs a board: time to start, memory, bytes, and a full file."""
+"""What a node of Red Or Black costs a board: time to start, memory, bytes, and time for a coup."""
 
 import time
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     folders = [with_players(scratch, count) for count in (_FEW, _MANY)]
     few: list[Coup] = []
     many: list[Coup] = []
-    for seed in range(10):  # by turns, so that both meet the same disk
+    for seed in range(10):  # They take turns, so that a slow moment of the disk hits both.
         few += coups(folders[0], 20, seed)
         many += coups(folders[1], 20, seed)
     sizes = [coup.size for coup in few]
@@ -95,10 +95,10 @@ def node(scratch: Path) -> Iterator[Figure]:
 
 
 def with_players(scratch: Path, count: int) -> Path:
-    """A data folder in which each has played a coup this month."""
+    """A data folder with so many players, who have each played a coup this month."""
     folder, shoe, today = new_folder(scratch), Shoe(1), rtc.today(Machine())
     with store.open_store(folder) as file:
-        with file.reading() as db:  # on this connection only, which is not timed
+        with file.reading() as db:  # Only this connection, which is not timed, skips the disk.
             db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
         for number in range(count):
             shoe.shuffle_if_due()

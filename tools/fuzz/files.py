@@ -39,7 +39,7 @@ def _scratch() -> Path:
 
 def _file_of(data: bytes) -> Path:
     path = _scratch() / "input"
-    path.unlink(missing_ok=True)  # some file systems flush a file that is overwritten
+    path.unlink(missing_ok=True)  # Overwriting it would make some file systems wait for the disk.
     path.write_bytes(data)
     return path
 
@@ -58,7 +58,7 @@ def drop_file(data: bytes) -> None:
 
 
 def drop_folder(data: bytes) -> None:
-    """The first byte is the node, and the rest the names in the node's folder."""
+    """The first byte is the node's number. The rest gives the names of the files in its folder."""
     names = {name.decode()[:20] for name in re.findall(rb"\w[\w.]*\w", data[1:])[:8]}
     with tempfile.TemporaryDirectory(dir=_scratch()) as folder:
         for name in names:

@@ -36,7 +36,7 @@ def _as_cp437(content: bytes) -> bytes:
         text = content.decode("utf-32", "replace")
     elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", "replace")
-    elif b"\0\n\0" in content + b"\0" and content.count(0) * 8 > len(content):  # It has no mark.
+    elif b"\0\n\0" in content + b"\0" and content.count(0) * 8 > len(content):  # UTF-16, no BOM
         is_big_endian = content[::2].count(0) > content[1::2].count(0)
         text = content.decode("utf-16-be" if is_big_endian else "utf-16-le", "replace")
     elif content.startswith(codecs.BOM_UTF8):
@@ -61,7 +61,7 @@ def _is_chance(char: str) -> bool:
 
 
 def _without_sauce(content: bytes) -> bytes:
-    """The record should follow a Ctrl-Z, but not every editor writes one."""
+    """Cut off a SAUCE record. It should follow a Ctrl-Z, but not every editor writes one."""
     body, record = content[:-_SAUCE_SIZE], content[-_SAUCE_SIZE:]
     if len(record) < _SAUCE_SIZE or not record.startswith(b"SAUCE00"):
         return content

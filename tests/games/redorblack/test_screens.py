@@ -24,7 +24,7 @@ def tour(call, store):
         for letter in "ABCDEFGHIJK":
             win(account(store, letter * 30, day), 1)
         with store.transaction() as db:
-            db.execute("UPDATE players SET bankroll = 55000000000000, coups = 17000")
+            db.execute("UPDATE months SET bankroll = 55000000000000, coups = 17000")
     terms = {"user": "K" * 30, "day": "1991-09-20", "house": House(turns=1, max_bet=10**30)}
     return lambda **more: call(*TOUR, **terms, **more)
 

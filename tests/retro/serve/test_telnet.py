@@ -44,7 +44,7 @@ def test_a_new_caller_plays_on_the_sysops_terms_and_can_come_back(tmp_path):
 
     assert [(row["name"], row["coups"]) for row in standings] == [("Cleo", 1)]
     assert PASSWORD not in caller.text + again.text
-    assert not any(PASSWORD.encode() in file.read_bytes() for file in tmp_path.iterdir())
+    assert not any(PASSWORD.encode() in file.read_bytes() for file in tmp_path.rglob("*.*"))
 
 
 def test_going_out_to_the_menu_and_back_does_not_bring_the_same_shoe(server, tmp_path):
