@@ -61,7 +61,7 @@ class Machine:
         self.pic = pic = Pic()
         self.routines = routines = Routines()
         self.vectors = vectors = Vectors(bus, routines, pic)
-        self.scheduler = scheduler = Scheduler(self.clock, vectors)
+        self.scheduler = scheduler = Scheduler(self.clock, pic, vectors.serve)
         self.resident: dict[type, object] = {}  # what was left here for the program, by its type
         self._is_interruptible = False  # until the program has a routine or an alarm
         add = self.plug

@@ -24,10 +24,8 @@ _CATCH_UP_SECONDS = 0.001
 _MOST_IRQS_AT_ONCE = 8192
 
 
-class Irqs(Protocol):
-    def is_pending(self) -> bool: ...
-    def serve(self, in_handler: bool) -> int | None:
-        """Run the handler of the most urgent IRQ, if that is allowed, and say which it was."""
+class Requests(Protocol):
+    pending: int | None  # the most urgent IRQ that may interrupt now
 
 
 class Pacer(Protocol):
@@ -40,8 +38,9 @@ class Pacer(Protocol):
 
 
 class Scheduler:
-    def __init__(self, clock: Clock, irqs: Irqs) -> None:
-        self.clock, self._irqs = clock, irqs
+    def __init__(self, clock: Clock, pic: Requests, serve: Callable[[bool], int | None]) -> None:
+        """`serve` runs the pending IRQ's handler, if that is allowed, and returns the IRQ."""
+        self.clock, self._pic, self._serve = clock, pic, serve
         self.events: deque[Event] = deque()
         self.waited = 0.0  # the time spent in waits or charged for work; the same in a replay
         self.waits = self.delivered = 0  # how many waits and events there have been
@@ -155,7 +154,7 @@ class Scheduler:
         now = clock.now()
         if now - self._last_turn >= stretch or self.waited >= self.replay_due:
             self._run(0, or_input=False)
-        elif now >= self._catch_up_at or self._irqs.is_pending():
+        elif now >= self._catch_up_at or self._pic.pending is not None:
             self._catch_up_at = now + min(self.catch_up(), _CATCH_UP_SECONDS)
 
     def catch_up(self) -> float:
@@ -229,11 +228,11 @@ class Scheduler:
 
     def _serve_irqs(self, in_handler: bool = False) -> None:
         """Stop after a while, so that handlers that never catch up cannot shut the hosts out."""
-        if not self._irqs.is_pending():
+        if self._pic.pending is None:
             return
         end = self.clock.now() + LONGEST_SLICE
         for _ in range(_MOST_IRQS_AT_ONCE):
-            irq = self._irqs.serve(in_handler)
+            irq = self._serve(in_handler)
             if irq is None:
                 return
             for device in self._timed:
@@ -247,7 +246,7 @@ class Scheduler:
 
     def _time_to_spare(self) -> float:
         alarm = self._alarms[0][0] - self.clock.now() if self._alarms else math.inf
-        backlog = _CATCH_UP_SECONDS if self._irqs.is_pending() else math.inf
+        backlog = math.inf if self._pic.pending is None else _CATCH_UP_SECONDS
         return min(alarm, backlog, *(device.longest_sleep() for device in self._timed))
 
     def _sleep(self, now: float, deadline: float) -> None:
@@ -256,7 +255,7 @@ class Scheduler:
         longest += [part.longest_sleep() for part in parts]
         if self.clock.is_real or deadline == math.inf:
             longest.append(LONGEST_SLICE)
-        if self._irqs.is_pending():
+        if self._pic.pending is not None:
             longest.append(_CATCH_UP_SECONDS)
         wake = min(deadline, now + min(longest), self._alarms[0][0] if self._alarms else math.inf)
         self.clock.sleep_until(wake, [fd for part in parts for fd in part.descriptors()])

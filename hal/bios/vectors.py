@@ -141,9 +141,6 @@ class Vectors(Device):
         elif number in self._services:  # a program has used the table as a buffer
             self._services[number](regs)
 
-    def is_pending(self) -> bool:
-        return self._pic.pending is not None
-
     def serve(self, in_handler: bool) -> int | None:
         """Take the pending IRQ, if interrupts are enabled. They never are in a Python handler."""
         irq, cpu = self._pic.pending, self._routines.cpu

@@ -225,7 +225,7 @@ class Timer(TimedDevice):
             self.irq_line.pulse(ticks)
 
     def longest_sleep(self) -> float:
-        if self.count_unheard(0):
+        if self.irq_line.is_masked or self.count_unheard(0):
             return math.inf
         # Wake a little late, so that rounding cannot leave the clock short of the tick.
         return (self._next_tick + 0.01 - self.now()) / CLOCK_HZ

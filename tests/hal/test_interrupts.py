@@ -9,6 +9,7 @@ import pytest
 from hal import Key, Machine, Quit, Registers
 from hal.bios.vectors import entry
 from hal.clock import RealClock
+from hal.host import Watcher
 from hal.hosts.journal import Playback, Recorder, read_journal
 from hal.scheduler import POLL_SLICE
 
@@ -281,3 +282,13 @@ def test_with_interrupts_off_the_irq_waits_for_the_cpu_to_take_it():
     pc.wait(0.06)
 
     assert (cpu.calls, pc.pic.pending, pc.pic.acknowledge(), pc.pic.pending) == ([], 0, 8, None)
+
+
+def test_a_fast_counter_behind_the_mask_wakes_nobody():
+    pc, turns = Machine(), []
+    pc.outb(0x21, 0x01)
+    program_counter_0(pc, 0x34, 1000)
+    pc.scheduler.attach(Watcher(lambda: turns.append(pc.now)))
+    pc.wait(1)
+
+    assert len(turns) < 20
