@@ -27,7 +27,7 @@ def _play_red_or_black(pc: Machine, **house: Any) -> None:
 
 
 def _house_option(flag: str, help: str, switch: str, most: int, default: int) -> Option:
-    """The manual has a number that is out of range fall back to the default."""
+    """As the manual says, a number that is out of range gives the default."""
     any_number: Callable[[str], int] = whole_number(-_LARGEST, _LARGEST, "")
 
     def convert(text: str) -> int:

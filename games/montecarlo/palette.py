@@ -43,7 +43,7 @@ BACKGROUNDS = (
     Background("Slate", 0x38, 0x00),
 )
 
-# The EGA's only true greys. Panels weigh red, green and blue differently, but agree on these.
+# These are the EGA's only true greys. Any other colour looks different from one LCD to another.
 _BLACK, _DARK, _LIGHT, _WHITE = 0x00, 0x38, 0x07, 0x3F
 
 _IN_COLOUR_AND_GREY = {
@@ -66,12 +66,12 @@ _LCD_BACKGROUND = Background("LCD", _DARK, _BLACK)
 
 
 def background_number(name: str) -> int:
-    """Its place in BACKGROUNDS; the first if the name is unknown."""
+    """The index of that name in BACKGROUNDS, or 0 if it is unknown."""
     return next((n for n, background in enumerate(BACKGROUNDS) if background.name == name), 0)
 
 
 def registers(background: int, lcd: bool) -> list[int]:
-    """The 16 palette registers for an index into BACKGROUNDS. The LCD palette has one felt."""
+    """The 16 palette registers for an index into BACKGROUNDS. Under /LCD the felt is grey."""
     table = _LCD_BACKGROUND if lcd else BACKGROUNDS[background]
     values = {name: grey if lcd else hue for name, (hue, grey) in _IN_COLOUR_AND_GREY.items()}
     values |= {Colour.FELT: table.felt, Colour.FELT_SHADE: table.shade}

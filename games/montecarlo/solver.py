@@ -30,7 +30,7 @@ class _OutOfPatience(Exception):
 
 
 def solve(table: Table, most_steps: int) -> Solution:
-    """The bound counts positions looked at, not seconds, so every machine gives one answer."""
+    """The limit is in positions searched, not seconds, so every machine gives the same answer."""
     dead_ends: set[bytes] = set()
     steps = 0
 

@@ -66,7 +66,7 @@ def open_store(folder: Path, writable: bool = True) -> Store:
 
 
 def check_folder(folder: Path) -> None:
-    """Raise what would stop the game. A damaged file does not: the game sets it aside."""
+    """Raise `StoreError` if the game cannot start. A damaged file is no obstacle: it is renamed."""
     with suppress(DamagedStore, ForeignStore):
         open_store(folder).close()
 
@@ -159,7 +159,7 @@ class PlayerRecord:
         ]
 
     def games_in_play(self) -> dict[str, SavedGame]:
-        """By ticket, the latest last."""
+        """The saved games by ticket, with the latest last."""
         with self._store.reading() as db:
             query = "SELECT ticket, deal, moves, seconds FROM games WHERE player = ? ORDER BY rowid"
             rows = db.execute(query, [self._player]).fetchall()

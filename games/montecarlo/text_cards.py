@@ -28,13 +28,16 @@ class CardPainter:
             self.slab(rows, ink, paper, column, row, edge)
         else:
             weave = text_art.PLAIN_BACKS[name] * 3
-            self.outlined([weave[:5], weave[1:]], False, False, column, row, edge)
+            self.outlined([weave[:5], weave[1:]], False, column, row, edge)
 
     def _face(self, card: Card, column: int, row: int, lit: bool, edge: int) -> None:
         index = card.index_text + card.symbol
         middle = text_art.COURTS.get(card.rank, card.symbol * self.in_colour)
         if not self.in_colour:
-            self.outlined([index.ljust(5), middle.center(5)], card.is_red, lit, column, row, edge)
+            self.outlined([index.ljust(5), middle.center(5)], lit, column, row, edge)
+            if card.is_red:  # Its index is in the negative of the card.
+                colours = (Colour.WHITE, Colour.BLACK) if lit else (Colour.BLACK, Colour.GREY)
+                self._screen.text(column + 1, row + 1, index, *colours, edge)
             return
         rows = f" {index}".ljust(7), middle.center(7), f"{index} ".rjust(7)
         inks = (Colour.WHITE, Colour.LIGHT_RED) if lit else (Colour.BLACK, Colour.RED)
@@ -47,11 +50,9 @@ class CardPainter:
             self._screen.text(column, row + down, line, ink, paper, edge)
         self._screen.text(column, row + 3, "▀" * CARD_WIDTH, paper, None, edge)
 
-    def outlined(
-        self, lines: list[str], inverse: bool, lit: bool, column: int, row: int, edge: int
-    ) -> None:
+    def outlined(self, lines: list[str], lit: bool, column: int, row: int, edge: int) -> None:
         top, side, bottom = ("╔═════╗", "║", "╚═════╝") if lit else ("┌─────┐", "│", "└─────┘")
-        ink, paper = (Colour.BLACK, Colour.GREY) if inverse else (Colour.WHITE, Colour.BLACK)
+        ink, paper = (Colour.BLACK, Colour.GREY) if lit else (Colour.WHITE, Colour.BLACK)
         for down, line in enumerate([top, *(side + line + side for line in lines), bottom]):
             self._screen.text(column, row + down, line, ink, paper, edge)
 

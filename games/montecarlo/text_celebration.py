@@ -26,7 +26,7 @@ def draw_celebration(screen: TextScreen, cards: CardPainter, now: Celebration, b
             ink = Colour.RED if Card(1, celebration.LETTERS[letter]).is_red else Colour.BLACK
             cards.slab(text_art.LETTERS[letter], ink, Colour.GREY, column + 1, row + 1, COLUMNS)
         else:
-            cards.outlined([letter.center(5), " " * 5], False, True, column + 1, row + 1, COLUMNS)
+            cards.outlined([letter.center(5), " " * 5], True, column + 1, row + 1, COLUMNS)
 
 
 def _draw_harbour(screen: TextScreen) -> None:

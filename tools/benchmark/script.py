@@ -12,7 +12,7 @@ from hal import Machine, Quit
 from hal.host import Host
 from tools.benchmark.figures import BenchmarkError
 
-Script = Iterator[float]  # it acts, then yields the seconds for which the program is to run
+Script = Iterator[float]  # It acts, then yields the seconds for which the program is to run.
 
 
 class _Performer(Host):
@@ -48,7 +48,7 @@ def played_greedily(number: int) -> Game:
 
 
 def middle_of(target: int | str) -> tuple[int, int]:
-    """In dots: of a place on the tableau, or of the side panel's button for an action."""
+    """The middle pixel of a place on the tableau, or of the side panel's button for an action."""
     if isinstance(target, int):
         row, column = divmod(target, SIDE)
         box = Box(column * CARD_COLUMNS, row * CARD_ROWS, CARD_COLUMNS, CARD_ROWS)
