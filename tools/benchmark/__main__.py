@@ -8,7 +8,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.benchmark import clicks, door, drawing, idle, kit, memory, solver, start, wire
+from tools.benchmark import (
+    celebration,
+    clicks,
+    door,
+    drawing,
+    idle,
+    kit,
+    memory,
+    solver,
+    start,
+    wire,
+)
 from tools.benchmark.figures import HEADING, BenchmarkError
 from tools.dosbox.launch import EmulatorError
 
@@ -22,6 +33,7 @@ PARTS = {
     "solver": solver.measure,
     "door": door.measure,
     "wire": wire.measure,
+    "celebration": celebration.measure,
 }
 
 
