@@ -10,6 +10,7 @@
 %include "common/program.inc"
 %include "common/arguments.inc"
 %include "common/serial.inc"
+%include "common/adapter.inc"
 %include "rterm/protocol.inc"
 %include "rterm/clock.inc"
 %include "rterm/tones.inc"
