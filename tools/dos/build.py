@@ -7,6 +7,7 @@ that nobody needs nasm to install them, and a test holds them to their source.
 import sys
 from pathlib import Path
 
+from tools.dos.bootstrap_text import bootstrap_text
 from tools.dosbox.launch import EmulatorError, assemble
 
 SOURCE = Path(__file__).parent
@@ -19,6 +20,8 @@ def build(folder: Path) -> list[Path]:
     for source in sorted(SOURCE.glob("*.asm")):
         built.append(folder / f"{source.stem.upper()}.COM")
         assemble(source, built[-1], f"-I{SOURCE}/", "-Werror")
+    built.append(folder / "bootstrap.txt")
+    built[-1].write_bytes(bootstrap_text())
     return built
 
 
