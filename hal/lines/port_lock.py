@@ -1,7 +1,7 @@
 """Keeps other programs off a POSIX port, and us off theirs.
 
-Programs disagree on how: picocom and pyserial use `flock`, while minicom, ser2net and mgetty
-use a UUCP lock file. We take both.
+Programs disagree on how: picocom and pyserial use `flock`, while minicom and mgetty use
+a UUCP lock file. We take both.
 """
 
 import errno
