@@ -16,7 +16,7 @@ from tests.support.programs import ROOT
 SIGNATURES = {
     retro.run: "main, *, title=None, fossil=False, argv=None",
     hal.null_modem: "baud=None",
-    hal.open_line: "name, baud=None",
+    hal.open_line: "name, baud=None, *, framing=None, flow=None",
     hal.Machine: "line=None, *, mouse=True, clock=None",
     hal.Machine.outb: "port, value",
     hal.Machine.outw: "port, value",
