@@ -149,7 +149,7 @@ def test_a_replay_starts_from_the_data_of_its_day_and_touches_no_players_data(tm
     retro(*options, input=" d50\rp500\rbq")
     played = retro(*options, "--record", journal, input=" p7\rrq").stdout
     retro(*options, input=" p1\rrq")
-    files = {path: path.read_bytes() for path in data.iterdir()}
+    files = {path: path.read_bytes() for path in data.rglob("*.*")}
 
     with PtyTerminal() as terminal:
         with running(
@@ -158,7 +158,7 @@ def test_a_replay_starts_from_the_data_of_its_day_and_touches_no_players_data(tm
             assert terminal.exit_status(replay) == 0
         assert terminal.received.decode().replace("\r\n", "\n") == played
     assert "Turns 3" in played
-    assert files == {path: path.read_bytes() for path in data.iterdir()}
+    assert files == {path: path.read_bytes() for path in data.rglob("*.*")}
 
 
 @pytest.mark.parametrize(("name", "words"), [("mc", "Games won: 1"), ("rob", "Au revoir")])
