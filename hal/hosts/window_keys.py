@@ -78,7 +78,7 @@ class WindowKeyboard:
                 self._pressed = pressed._replace(code=keys[0].code)
             return [*self.flush(), *keys[1:]]
         # The emulated keyboard makes its own repeats.
-        is_repeat = self._repeating in ((scan, text) for scan in self._held)
+        is_repeat = any(self._repeating == (scan, text) for scan in self._held)
         return [] if is_repeat else [*keys]
 
     def _match_locks(self, modifiers: int) -> list[Event]:
