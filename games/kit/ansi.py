@@ -12,7 +12,8 @@ RESET = b"\x1b[0m"
 
 # ANSI counts red, green, blue from the lowest bit; the PC counts blue, green, red.
 _ANSI_ORDER = (0, 4, 2, 6, 1, 5, 3, 7)
-# FFh, the no-break space, is telnet's IAC. 0Ch is a picture on some screens and a feed on others.
+# Two bytes become spaces. Telnet would take FFh, the no-break space, for a command, and terminals
+# disagree on whether 0Ch is a picture, a line feed or a clear screen.
 _SPECIAL = str.maketrans("♥♦♣♠\xa0\f", "\x03\x04\x05\x06  ")
 _PICTURES = str.maketrans("►◄▲▼☼", "\x10\x11\x1e\x1f\x0f")
 
@@ -39,7 +40,7 @@ class Colour(IntEnum):
 
 
 def select(foreground: Colour, background: Colour = Colour.BLACK) -> bytes:
-    """Starts from 0, so it does not depend on what came before."""
+    """The sequence for these colours. It starts with a reset, so earlier ones do not matter."""
     if background > Colour.GREY:
         raise ValueError(f"{Colour(background).name} is too bright for a background")
     codes = [0, 1] if foreground > Colour.GREY else [0]
@@ -64,7 +65,7 @@ def encode(text: str) -> bytes:
 
 
 def glyph_codes(text: str) -> bytes:
-    """For the screen itself, where the codes below 20h are all pictures."""
+    """As `encode`, but for video memory, where the codes below 20h are all pictures."""
     return encode(text.translate(_PICTURES))
 
 

@@ -1,4 +1,4 @@
-"""What a terminal sends for its keys and mouse: read at our end, and written by our terminal."""
+"""The bytes that a terminal sends for its keys and mouse, decoded and encoded."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -73,7 +73,7 @@ def encode_click(column: int, row: int, before: int, after: int) -> bytes:
 
 
 def escape_timeout(byte_time: float) -> float:
-    """How long a lone ESC may yet turn out to begin a sequence."""
+    """How long to wait after ESC before taking it for the Esc key."""
     return max(0.1, 4 * byte_time)
 
 

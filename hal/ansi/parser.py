@@ -40,7 +40,7 @@ def parse_csi(body: bytes, final: int) -> Csi:
     parts = _CSI_PARTS.match(body)
     assert parts
     private, digits, intermediates = (part.decode() for part in parts.groups())
-    # A field such as 38:5:1 must mean nothing, and 0 would reset the colours.
+    # A field such as 38:5:1 becomes a number with no meaning. As 0 it would reset the colours.
     fields = (field or "0" for field in digits.split(";"))
     numbers = (int(field) if field.isdigit() else _LARGEST_PARAMETER for field in fields)
     parameters = tuple(min(number, _LARGEST_PARAMETER) for number in numbers)
@@ -48,7 +48,7 @@ def parse_csi(body: bytes, final: int) -> Csi:
 
 
 def read_csi(data: bytes, start: int) -> tuple[int, Csi | None] | None:
-    """Where the sequence at `start` ends, and what it is if sound; None if more must come."""
+    """The end of the sequence at `start`, and its meaning if valid. None if it is incomplete."""
     body = _CSI_BODY.match(data, start)
     assert body
     end = body.end()
@@ -61,12 +61,12 @@ def read_csi(data: bytes, start: int) -> tuple[int, Csi | None] | None:
 
 
 def unfinished(data: bytes, start: int) -> bytes:
-    """What to hold of the sequence at `start`: enough to know later that it was too long."""
+    """The part of an incomplete sequence to keep. It is just enough to tell if it is too long."""
     return data[start : start + LONGEST_SEQUENCE + 1]
 
 
 class Parser:
-    """What a terminal receives."""
+    """Splits what a terminal receives into text, escape sequences and tunes."""
 
     def __init__(self) -> None:
         self._held = b""
@@ -99,7 +99,7 @@ class Parser:
             return self._csi(data, at)
         if not kind or (kind in b"()#%" and len(data) < at + 3):
             return None
-        if kind in b"()#%":  # picks a character set, and there is one
+        if kind in b"()#%":  # these pick a character set, and we have only CP437
             return at + 3, None
         if kind in b"P]^_X":
             self._string_left = LONGEST_STRING
@@ -107,7 +107,7 @@ class Parser:
         return (at + 2, Escape(kind.decode())) if b"0" <= kind <= b"~" else (at + 1, None)
 
     def _csi(self, data: bytes, at: int) -> tuple[int, Token | None] | None:
-        # ESC [ M also deletes a line; as music it goes on with F or B, to make MF or MB.
+        # ESC [ M deletes a line, unless F or B follows. Then it starts a tune with MF or MB.
         head = data[at + 2 : at + 4]
         if head == b"M":
             return None

@@ -1,6 +1,7 @@
 """A FOSSIL program's output on its way to a terminal, in glyphs that can change in mid-call."""
 
 import math
+import re
 
 from hal.lines.brightness import Brightener
 from hal.lines.charset import Transcoder
@@ -11,8 +12,10 @@ from hal.screens.screen import PICTURE_KEY
 
 _KEY = bytes([PICTURE_KEY.code & 0xFF])
 _MOST_KEPT = 1 << 16  # bytes of output, before they are folded into a screen
-# X-, Y- and ZMODEM start with one of SOH, STX, ACK, NAK and CAN, which a player seldom types.
-_STARTS_TRANSFER = frozenset(b"\x01\x02\x06\x15\x18")
+# A ZMODEM header, or the start of an X- or YMODEM block. Art may hold 01h and 02h as faces, so a
+# download must show its whole first block number.
+_UPLOAD = re.compile(rb"\*\x18[ABC]|[\x01\x02][\x00-\x02]")
+_DOWNLOAD = re.compile(rb"\*\x18[ABC]|[\x01\x02](\x00\xff|\x01\xfe)")
 _TRANSFER_GAP_SECONDS = 3.0
 
 
@@ -29,10 +32,12 @@ class DoorScreen(Transcoder):
         self._brightener = Brightener()
         self._kept = bytearray()
         self._copy: Machine | None = None
-        self._transfer_until = -math.inf
+        self._transfer_until, self._last_input = -math.inf, b""
         self.use_glyphs(terminal.glyph_set)
 
     def encode(self, data: bytes) -> bytes:
+        if _DOWNLOAD.search(self._kept[-2:] + data):
+            self._transfer_until = self.now() + _TRANSFER_GAP_SECONDS
         if self._terminal.charset == "cp437" and self.now() < self._transfer_until:
             return data
         self._kept += data
@@ -41,8 +46,10 @@ class DoorScreen(Transcoder):
         return super().encode(self._brightener.feed(data) if self._terminal.bright_codes else data)
 
     def decode(self, data: bytes) -> bytes:
-        if data and (self.now() < self._transfer_until or not _STARTS_TRANSFER.isdisjoint(data)):
-            self._transfer_until = self.now() + _TRANSFER_GAP_SECONDS
+        heard = self._last_input + data
+        self._last_input = heard[-2:]
+        if data and (self.now() < self._transfer_until or _UPLOAD.search(heard)):
+            self._transfer_until, self._last_input = self.now() + _TRANSFER_GAP_SECONDS, b""
             return super().decode(data)
         return super().decode(self.without_picture_keys(data))
 

@@ -14,10 +14,10 @@ class ScreenKind(NamedTuple):
     needs: str = ""  # the field of `Terminal` that must be true
     slowest_baud: int = 0  # below this, `--screen auto` passes it over
     pixels: bool = False
-    colour: bool = True  # and cursor movement
-    mouse: bool = True  # without pixels, only if the terminal reports clicks
+    colour: bool = True  # it has colours and cursor movement
+    mouse: bool = True  # a text screen also needs a terminal that reports clicks
     sound: bool = False
-    asks_size: bool = False  # even when it is named, the terminal must be probed
+    asks_size: bool = False  # the terminal must be probed even if `--screen` names this kind
     has_charset: bool = True  # text goes out in the terminal's character set
 
     def suits(self, terminal: "Terminal", baud: int | None) -> bool:

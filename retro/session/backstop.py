@@ -10,11 +10,13 @@ from hal.host import Watcher
 from hal.lines.buffers import LineBuffers
 
 STALL_SECONDS = 200.0  # a caller who takes no output for this long has gone
-_GRACE_SECONDS = 10.0  # so that a program which does keep the limits can say goodbye first
+_GRACE_SECONDS = 10.0  # a program that keeps the limits itself gets this long to say goodbye
 _TERMINALS_ANSWER = re.compile(rb"\x1b\[[ -?]*[Rcnty]")
 
 
 class Backstop(Watcher):
+    """Ends the call at its time or idle limit. A terminal's own answers are not activity."""
+
     def __init__(self, pc: Machine, buffers: LineBuffers, call: Call) -> None:
         self._limits, self._buffers = Limits(lambda: pc.now, call, _GRACE_SECONDS), buffers
 

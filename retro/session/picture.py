@@ -12,6 +12,8 @@ from retro.program import Program
 from retro.session.connection import Connection
 from retro.session.picture_store import Choice, recall, remember
 
+_SECONDS_BETWEEN_CHANGES = 0.25  # each one is a write to the disk, and a held key repeats
+
 
 class ViewChanged(Quit):
     """The player wants the program's other view, so it must be started again."""
@@ -68,6 +70,7 @@ class Picture:
         self._program, self._terminal, self._best, self._chooser = program, terminal, best, chooser
         self._has_graphics = best.pixels and not program.fossil
         self._shown = self.kind, self.terminal
+        self._next_change_at = 0.0
 
     @property
     def kind(self) -> ScreenKind:
@@ -84,15 +87,19 @@ class Picture:
 
     def keep_up(self, pc: Machine, output: Mirror | DoorScreen) -> None:
         """Obey the key, and show any change. Call it in every slice."""
+        if pc.now < self._next_change_at:
+            return
         presses, output.picture_keys = output.picture_keys, 0
         # A replay must not start again, and it belongs to no player.
         if presses and self._chooser and not isinstance(Call.of(pc), ReplayedCall):
             self._chooser.step(presses, self._has_graphics)
+            self._next_change_at = pc.now + _SECONDS_BETWEEN_CHANGES
         kind, terminal = wanted = self.kind, self.terminal
         if wanted == self._shown:
             return
         if isinstance(output, DoorScreen):
-            if pc.buffers.unsent:  # the redrawing must not land inside an escape sequence
+            # The redrawing must not land inside an escape sequence, nor pile up unsent.
+            if not pc.buffers.drained:
                 return
             output.redraw(terminal)
         elif self._program.has_text_view and kind is not self._shown[0]:

@@ -1,10 +1,13 @@
 """Ctrl-T changes the picture, and PICTURE.DAT remembers the choice."""
 
 import shutil
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from games.kit.call import Call
 from games.kit.door import Door
 from games.kit.frozen import replace
 from retro import Program
@@ -127,6 +130,31 @@ def test_an_upload_and_its_replies_pass_untouched(tmp_path):
     remember(tmp_path, "Ann", Choice(plain=True))
     script = lambda caller: iter([block[:4].decode(), block[4:].decode(), 9])  # noqa: E731
     assert block in call(SYNCTERM, Program(echo, fossil=True), script, tmp_path, door=True).received
+
+
+def test_a_control_key_typed_at_a_prompt_starts_no_transfer(tmp_path):
+    def script(caller):
+        yield from (" ", "p9\x15\x18\x01", CTRL_T)
+        assert "H S D C" in caller.text
+
+    assert call(SYNCTERM, RED_OR_BLACK, script, tmp_path, door=True).is_done
+
+
+@pytest.mark.parametrize("start", [b"\x01\x01\xfe", b"**\x18B00"], ids=["xmodem", "zmodem"])
+def test_a_download_passes_untouched(tmp_path, start):
+    block = start + bytes(range(1, 0x1B)) + b"\xdb"
+    program = Program(lambda pc: pc.buffers.send(block), fossil=True)
+    remember(tmp_path, "Ann", Choice(plain=True))
+
+    assert block in call(SYNCTERM, program, lambda _: iter([9]), tmp_path, door=True).received
+
+
+def test_changing_the_picture_buys_no_time(tmp_path):
+    script = lambda caller: iter([CTRL_T, 9] * 12)  # noqa: E731
+    with mock.patch("tests.retro.calls.Call", partial(Call, minutes=0.5)):
+        caller = call(SYNCTERM, DEAL_1, script, tmp_path, door=True)
+
+    assert 30 <= caller.clock.now() < 40
 
 
 def test_a_choice_made_at_the_log_in_belongs_to_whoever_logs_in(tmp_path):

@@ -1,8 +1,11 @@
 """Targets for what goes to a terminal, and what comes from one."""
 
+from itertools import product
+
 from hal import Key, Machine
 from hal.ansi.keys import InputDecoder, MouseReport
 from hal.ansi.parser import LONGEST_SEQUENCE, LONGEST_TUNE, Escape, Parser
+from hal.lines.brightness import Brightener
 from hal.lines.charset import CHARSETS
 from hal.screens.probe import FIRST_ANSWER_SECONDS, LATE_ANSWER_SECONDS, probe
 from hal.sound.music import MusicReader
@@ -15,12 +18,13 @@ _OUTPUT = (
     b"\x1b[MFT200O3L8C#D-.P4N40>MSG16\x0e\x1b[|CDE\x0e",
 )
 _INPUT = (
-    b"a\r\n\r\0\x7f\xc3\xa9\x82\x1b\x1b[A\x1bOP\x1b[21~\x1b[[B\x1b[V",
+    b"a\r\n\r\0\x7f\xc3\xa9\x82\x1b\x1b[A\x1bOP\x1b[21~\x1b[[B\x1b[V\x1bx\x1b[1;5D\x1b[1;8P",
     b"\x1b[<0;12;5M\x1b[<32;13;5M\x1b[<0;13;5m\x1b[M !!\x1b[M#!!\x1b[24;80R\x1b[?1;2c",
 )
 _ANSWERS = (
     b"\x1b[1;1R|\x1b[?62;4c\x1b[1;2R\x1b[24;80R|\x1b[?2;0;800;480S\x1b[6;20;10t\x1b[?1016;2$y",
     b"\x1b[1;1R|\x1b[=67;84;101;114;109c\x1b[1;3R\x1b[25;80R|\x1b[<0;4;7c\x1b[=3;16;8n\x1b[1;1R",
+    b"\x1b[1;1R|\x1b[1;1R\x1b[?62;4c\x1b[>1;2c\x1b[1;2R\x1b[38;99R|\x1bP>|foot(1)\x1b\\\x1b[6;16;7t",
 )
 _WORDS = (
     *b"\x1b \x1b[ \x1b[? \x1b[< \x1b[M \x1b[N \x1bO \x1bP \x0e ; 0 255 99999".split(),
@@ -37,6 +41,12 @@ def ansi(data: bytes) -> None:
     assert joined(tokens) == joined(Parser().feed(data))
     assert not any(isinstance(token, bytes) and b"\x1b" in token for token in tokens)
     assert list(parser.feed(b"\x18\x18\x1b7"))[-1] == Escape("7"), "it is stuck"
+
+
+def brightness(data: bytes) -> None:
+    brightener = Brightener()
+    assert b"".join(map(brightener.feed, pieces(data))) == Brightener().feed(data)
+    assert held(brightener) <= LONGEST_SEQUENCE
 
 
 def _shown(chunks: list[bytes]) -> tuple[bytes, tuple[int, int], bytes]:
@@ -61,12 +71,12 @@ def music(data: bytes) -> None:
 
 
 def keys(data: bytes) -> None:
-    for charset in CHARSETS:
-        decoder, found = InputDecoder(charset), []
+    for charset, modifiers in product(CHARSETS, (False, True)):
+        decoder, found = InputDecoder(charset, modifiers), []
         for piece in pieces(data):
             found += decoder.feed(piece)
             assert held(decoder) <= 2 * LONGEST_SEQUENCE
-        assert found == InputDecoder(charset).feed(data)
+        assert found == InputDecoder(charset, modifiers).feed(data)
         assert len(found) <= len(data)
         reports = [item for item in found if isinstance(item, MouseReport)]
         assert all(x >= 0 and y >= 0 and 0 <= buttons <= 7 for x, y, buttons in reports)
@@ -86,7 +96,7 @@ class _Answering(Wire):
 
 
 def terminal_probe(data: bytes) -> None:
-    """A bar parts the answers to one round of questions from the next."""
+    """In `data`, a | separates the answers to one round of questions from the next."""
     pc = Machine(_Answering(data.split(b"|")))
     terminal = probe(pc, test_charset=True)
     assert pc.now <= FIRST_ANSWER_SECONDS + 2 * LATE_ANSWER_SECONDS + 0.01
@@ -96,6 +106,7 @@ def terminal_probe(data: bytes) -> None:
 
 TARGETS = {
     "ansi": Target(ansi, lambda: [*_OUTPUT, b"\x1b[N" + b"C" * 4090], _WORDS, longest=5000),
+    "brightness": Target(brightness, lambda: [*_OUTPUT], (*_WORDS, b"m", b"22"), longest=400),
     "console": Target(console, lambda: [*_OUTPUT], _WORDS, longest=400),
     "music": Target(music, lambda: [_OUTPUT[-1]], (b"ML", b"O6", b"T32", b"L1", b"....", b"N84")),
     "keys": Target(keys, lambda: [*_INPUT], _WORDS, longest=400),

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 LARGEST = 64 * 1024
-LONGEST_LINE = 1024  # the rest is ignored, as normalising a run of accents takes quadratic time
+# The rest of a line is ignored, because normalising a long run of accents takes quadratic time.
+LONGEST_LINE = 1024
 DORINFO, DOOR_SYS, DOOR32 = "DORINFOx.DEF", "DOOR.SYS", "DOOR32.SYS"
 CHAIN, BBSDEV = "CHAIN.TXT", "BBSDEV.DRP"
 
@@ -30,11 +31,11 @@ class DropFileError(Exception):
 class DropFile(NamedTuple):
     name: str
     alias: str | None
-    user: str  # whichever of the two tells one player from another
+    user: str  # the name or the alias, whichever this kind of file keeps unique
     minutes: int | None
     ansi: bool
     node: int | None = None
-    link: str = "local"  # or "serial" or "socket": only a claim, unless there is a handle
+    link: str = "local"  # or "serial" or "socket"; boards often misstate it
     handle: int | None = None  # of a socket or port that the door inherits
     charset: str = "cp437"
 
@@ -47,7 +48,7 @@ def kind_of(file_name: str) -> str | None:
 
 
 def read_drop_file(path: Path, kind: str, now: datetime) -> DropFile:
-    """`now`, with its time zone, turns a logoff time into minutes."""
+    """`now` must have a time zone. It is needed to turn a logoff time into minutes left."""
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST + 1)
@@ -62,7 +63,7 @@ def read_drop_file(path: Path, kind: str, now: datetime) -> DropFile:
 
 
 def _without_wide_characters(content: bytes) -> bytes:
-    """Notepad and PowerShell save UTF-16."""
+    """Convert UTF-16 and UTF-32 to UTF-8. Notepad and PowerShell may save a file that way."""
     if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
     elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -77,7 +78,7 @@ def _without_wide_characters(content: bytes) -> bytes:
 
 
 def _decode(line: bytes) -> str:
-    # Line by line, so that a caller's name does not change with the spelling of their town.
+    # Each line is decoded alone, so that odd bytes elsewhere cannot change the caller's name.
     try:
         return line.decode()
     except UnicodeDecodeError:
@@ -85,7 +86,7 @@ def _decode(line: bytes) -> str:
 
 
 class _Lines:
-    """Numbered from 1, as in every description of these files."""
+    """A drop file's lines, numbered from 1 as in every description of these files."""
 
     def __init__(self, path: Path, content: bytes) -> None:
         content = _without_wide_characters(content)
@@ -97,7 +98,7 @@ class _Lines:
         self.count = len(self._lines)
 
     def __getitem__(self, number: int) -> str:
-        """Blank if the file ends before it."""
+        """That line, or an empty string if the file is shorter."""
         text = self._lines[number - 1][:LONGEST_LINE] if number <= self.count else ""
         text = _CONTROLS.sub("", text.replace("\t", " ").replace("\xa0", " "))
         return unicodedata.normalize("NFC", text).strip()
@@ -118,7 +119,7 @@ class _Lines:
         raise self.fault(number, field, f"is not {wanted}")
 
     def number(self, number: int, field: str) -> int:
-        """Rounded down: WWIV writes seconds as 3600.00."""
+        """The number on that line, rounded down, because WWIV writes seconds as 3600.00."""
         return int(self.match(number, field, r"([-+]?\d{1,20})(\.\d*|,\d\d)?", "a number")[1])
 
     def time_left(self, number: int, per_minute: int = 1) -> int:
@@ -130,7 +131,7 @@ class _Lines:
         raise self.fault(number, "the caller's name", "is blank")
 
     def node(self, number: int) -> int | None:
-        """Nothing depends on it, so a bad one is no reason to turn a caller away."""
+        """The node number, or None if it is bad. The door can do without it."""
         return int(self[number]) if re.fullmatch("[0-9]{1,9}", self[number]) else None
 
     def fault(self, number: int, field: str, problem: str) -> DropFileError:

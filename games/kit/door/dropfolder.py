@@ -7,7 +7,7 @@ from pathlib import Path
 
 from games.kit.door.dropfile import BBSDEV, CHAIN, DOOR32, DOOR_SYS, DORINFO, DropFileError, kind_of
 
-# Fixed, so that a board which writes several kinds always gives its players the same names.
+# The order is fixed, so that players keep their names on a board that writes several kinds.
 _PREFERENCE = (DORINFO, DOOR32, BBSDEV, DOOR_SYS, CHAIN)
 _KINDS = f"{', '.join(_PREFERENCE[:-1])} or {_PREFERENCE[-1]}"
 
@@ -15,7 +15,7 @@ _KINDS = f"{', '.join(_PREFERENCE[:-1])} or {_PREFERENCE[-1]}"
 def find_drop_file(
     place: str, *, only: str | None = None, node: int | None = None
 ) -> tuple[Path, str]:
-    """The file and its kind. `only` is the kind to take from a folder, or for an unknown name."""
+    """The file and its kind. `only` picks the kind in a folder, or for a file of an odd name."""
     path = _resolve(place)
     if os.path.isdir(path):
         return _choose(path, only, node)
@@ -27,13 +27,13 @@ def find_drop_file(
 
 
 def node_in_name(path: Path) -> int | None:
-    """Boards agree only on DORINFO1.DEF to DORINFO9.DEF."""
+    """The node number in DORINFO1.DEF to DORINFO9.DEF. Boards disagree about higher ones."""
     found = re.fullmatch(r"DORINFO([1-9])\.DEF", path.name.upper())
     return int(found[1]) if found else None
 
 
 def _resolve(place: str) -> Path:
-    """As DOS would find it: with either slash, and in any letter case."""
+    """Find the path as DOS would: with either slash, and in any letter case."""
     if os.path.exists(place):
         return Path(place)
     # On Windows, "C:\RA\" in quotes arrives as C:\RA".
@@ -97,7 +97,7 @@ def _choose(folder: Path, only: str | None, node: int | None) -> tuple[Path, str
 
 def _of_node(folder: Path, names: list[str], node: int) -> list[str]:
     matches = [name for name in names if node in _nodes_meant(name)]
-    # DORINFO10.DEF is node 10 or 16, but a board that writes DORINFOA.DEF means 10 by that.
+    # DORINFO10.DEF may be node 10 or 16. If DORINFOA.DEF is there too, that one is node 10.
     matches = [name for name in matches if not name[7:-4].isdigit()] or matches
     if matches:
         return matches
@@ -110,7 +110,7 @@ def _of_node(folder: Path, names: list[str], node: int) -> list[str]:
 
 
 def _nodes_meant(name: str) -> set[int]:
-    """Past 9, every BBS has its own way."""
+    """The nodes that a DORINFO file's name could mean. Past 9, every BBS has its own way."""
     mark = name[7:-4]
     if mark == "0":
         return {0, 10}

@@ -18,7 +18,7 @@ ENTER, BACKSPACE = "\r", "\b"
 
 _IDLE_SLICE = 0.25
 _SEND_SLICE = 0.02
-_ESCAPE_SECONDS = 0.15  # over four bytes at 300 baud
+_ESCAPE_SECONDS = 0.15  # the wait after ESC, which is longer than four bytes at 300 baud
 _STALL_SECONDS = 2.0
 _BELL = b"\a"
 _NAMED_KEYS = {
@@ -44,11 +44,12 @@ class Door:
         self._unsent = b""
         self._colour = ansi.RESET
         self._sent_colour: bytes | None = None
-        self._line = bytearray()  # sent again, this puts the cursor back after an interruption
+        # The current line's output. Sending it again puts the cursor back after a warning.
+        self._line = bytearray()
         self._status: str | None = None
         self._shown_status = ""
         self._warning: str | None = None  # in the status bar until a key is pressed
-        self._held_warning: str | None = None  # came due while output was held up
+        self._held_warning: str | None = None  # it came due while the line was busy, and waits
 
     def __enter__(self) -> Self:
         return self
@@ -166,7 +167,7 @@ class Door:
         self._pc.wait(0)
         while (left := until - self._pc.now) > 0 and not self._is_hurried():
             self._pc.wait(min(left, _IDLE_SLICE), or_input=True)
-            self._limits.note_activity()  # it is the door that keeps the caller waiting
+            self._limits.note_activity()  # time spent in the door's own delay is not idle time
             self._enforce_limits()
 
     def _keep_keys(self, decoded: Sequence[object]) -> None:
@@ -178,7 +179,7 @@ class Door:
                 self._keys.append(typed.decode("cp437"))
 
     def _is_hurried(self) -> bool:
-        # Many callers follow a hot key with Enter, and mean nothing by it.
+        # Enter does not count, because many callers type it after every hot key.
         return bool(self._keys) or self._port.peek() not in (None, *b"\r\n\0")
 
     def _enforce_limits(self) -> None:
