@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyte
 
-from hal.bios.fonts import CP437
+from hal.cp437 import CP437
 
 _TOKEN = re.compile(rb"\x1bP[^\x1b]*\x1b\\|\x1b\[[ -?]*[@-~]|\x1b\\|[^\x1b]+")
 _SIXEL_STEP = re.compile(rb"#(\d+)(?:;2;(\d+);(\d+);(\d+))?|(?:!(\d+))?([?-~])|([$-])")
