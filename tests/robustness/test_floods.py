@@ -132,7 +132,7 @@ def test_a_run_of_greetings_costs_two_pictures(monkeypatch):
 def test_the_probe_keeps_few_of_a_flood_of_answers():
     pc = Machine(Wire(b"\x1b[c" * 10_000))
 
-    assert len(probe._ask(pc, b"\x1b[6n")) == probe.MOST_ANSWERS
+    assert len(probe._ask(pc, b"\x1b[6n").sequences) == probe.MOST_ANSWERS
 
 
 def test_answers_that_a_local_program_never_reads_do_not_pile_up():
