@@ -24,6 +24,7 @@ class Call(Frozen, kw_only=True):
     data: Path = Path()
     seed: int = 0
     animates: bool = True  # False where frames of motion would only delay the last picture
+    at_console: bool = False  # The player has this machine's own window, which closes at the end.
 
     @property
     def name(self) -> str | None:

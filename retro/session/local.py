@@ -26,9 +26,10 @@ def fitted_locally(
         terminal.show_on(pc)
     kind = SCREENS.get(connection.screen, TILES)
     baud = pc.buffers.line.baud
+    call = replace(connection.call, at_console=True)
     hurried = False
     try:
-        yield pc, replace(connection.call, ansi=kind.colour, graphics=kind.pixels, baud=baud)
+        yield pc, replace(call, ansi=kind.colour, graphics=kind.pixels, baud=baud)
     except BaseException as ending:
         hurried = is_hurried(ending)
         raise

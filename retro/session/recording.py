@@ -40,6 +40,7 @@ _CALL_FIELDS: dict[str, tuple[type, ...]] = {
     "baud": (int, _NONE),
     "seed": (int,),
     "animates": (bool,),
+    "at_console": (bool,),
 }
 
 
@@ -120,7 +121,7 @@ def load(path: Path) -> Recording:
 
 def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
     try:
-        saved = {"animates": True, **start["call"]}  # older journals lack it
+        saved = {"animates": True, "at_console": False, **start["call"]}  # old journals lack them
         call = {name: saved[name] for name in _CALL_FIELDS}
         started = datetime.fromisoformat(start["started"]).replace(tzinfo=None)
         sound = (

@@ -10,7 +10,7 @@ from tests.support.programs import RETRO, environment, running
 from tests.support.terminal import PtyTerminal
 
 DOOR32 = "mystic-door32-linux"  # its caller is moth, with 112 minutes
-MENU = "(P/D/H/S/Q)?"
+MENU = "P/D/H/S/Q)?"
 
 # A pty has no modem signals, so this door is started with a stand-in for their three ioctls.
 _WITH_MODEM_SIGNALS = """

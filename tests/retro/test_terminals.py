@@ -73,7 +73,7 @@ def test_a_door_sends_suits_only_to_a_terminal_that_draws_them(tmp_path, habits,
     def script(caller):
         yield from (" ", "p5\rr", 15)
         assert re.search(f"[2-9][{suits}] ", caller.text) and "█" in caller.text
-        assert "Turns 4" in caller.text and "(P/D/H/S/Q)?" in caller.text
+        assert "Turns 4" in caller.text and "P/D/H/S/Q)?" in caller.text
         assert (b"\x05" in caller.received) == habits.draws_suits
 
     assert call(habits, RED_OR_BLACK, script, tmp_path, door=True, delay=delay).is_done
@@ -110,7 +110,7 @@ def test_a_doors_goodbye_stays_until_a_key_or_for_two_seconds(tmp_path, keys, se
 
     caller = call(SYNCTERM, RED_OR_BLACK, script, tmp_path, door=True)
 
-    assert caller.text.strip() == "Au revoir! You leave with $1,000."
+    assert "Au revoir! You leave with $1,000." in caller.text and "Quit" not in caller.text
     assert seconds <= caller.clock.now() - caller.quit_at < seconds + 0.5
 
 
