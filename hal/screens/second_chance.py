@@ -25,7 +25,8 @@ class LateGlance(Filter):
             if isinstance(item, Csi) and item.final == "R":
                 self.suits = item.number(1) > 1
                 break
-        return data
+        # By then PuTTY may have been sent clubs, and it answers each one by typing its name.
+        return data.replace(b"PuTTY", b"") if self.suits is False else data
 
 
 class SecondChance(Filter):

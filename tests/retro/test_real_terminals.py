@@ -29,7 +29,7 @@ def holds(pixels, picture):
     )
 
 
-def test_putty_behind_a_board_that_converts_to_utf8_gets_letters_and_types_nothing(
+def test_putty_behind_a_board_that_converts_to_utf8_shows_suits_and_is_sent_no_enq(
     desktop, tmp_path
 ):
     need("putty")
@@ -61,19 +61,23 @@ def test_putty_behind_a_board_that_converts_to_utf8_gets_letters_and_types_nothi
             ):
                 threading.Thread(target=relay, args=ends, daemon=True).start()
 
-            def cell(row, column):
-                return window.pixels()[20 * row : 20 * row + 20, 10 * column : 10 * column + 10]
+            def shows_the_red_suits_alone():
+                """Each cell of a red suit has red ink, and no other cell on the table has any."""
+                cells = np.frombuffer(headless.pc.ega.planes[0], np.uint8)[:3360:2].reshape(21, 80)
+                inks = np.frombuffer(headless.pc.ega.planes[1], np.uint8)[:3360:2].reshape(21, 80)
+                red = (window.pixels()[:420, :800] == (187, 0, 0)).all(axis=-1)
+                seen = red.reshape(21, 20, 80, 10).any(axis=(1, 3))
+                suits = np.isin(cells, (3, 4)) & (inks == 0x74)
+                assert suits.any()
+                return seen[suits].all() and not seen[:, :50][inks[:, :50] != 0x74].any()
 
-            def shows_the_first_cards_suit():
-                """The D of 7D is PuTTY's red on its grey."""
-                return has(cell(2, 3), 187, 0, 0)
+            with Player(tmp_path / "headless", graphics=False, deal=1) as headless:
+                eventually(shows_the_red_suits_alone)
+                window.type("1415")
+                headless.press(*"1415")
+                eventually(shows_the_red_suits_alone)
 
-            eventually(shows_the_first_cards_suit)
-            window.type("1415")
-            eventually(lambda: not has(window.pixels()[40:60, 300:480], 187, 187, 187))
-            assert has(cell(2, 3), 187, 187, 187)
-
-    assert b"PuTTY" not in typed and b"\x05" not in shown
+    assert b"\x05" not in shown.rpartition(b"\x1b[2J")[2]
 
 
 def test_mlterm_keeps_the_whole_picture_from_move_to_move(desktop, tmp_path):
@@ -101,7 +105,7 @@ def test_xterm_changes_to_text_and_back_and_is_left_clean(desktop, tmp_path):
         window = desktop.window("Sixel")
         eventually(lambda: holds(desktop.pixels(), headless.picture))
         window.press("ctrl+t")
-        eventually(lambda: has(window.pixels()[400:], 0, 205, 0))  # the baize, in xterm's green
+        eventually(lambda: has(window.pixels(), 205, 0, 0))  # red cards, in xterm's own red
         window.press("ctrl+t", "ctrl+t")
         eventually(lambda: holds(desktop.pixels(), headless.picture))
         window.press("q")

@@ -79,6 +79,21 @@ def test_a_door_sends_suits_only_to_a_terminal_that_draws_them(tmp_path, habits,
     assert call(habits, RED_OR_BLACK, script, tmp_path, door=True, delay=delay).is_done
 
 
+def test_what_a_slow_putty_types_before_it_is_known_is_dropped(tmp_path):
+    keys = []
+
+    def main(pc):
+        with Door(pc) as door:
+            door.write("♣♣")
+            keys.append(door.read_key())
+
+    script = lambda caller: iter(["x", 9])  # noqa: E731
+    program = Program(main, fossil=True)
+    caller = call(PUTTY_THROUGH_ENIGMA, program, script, tmp_path, door=True, delay=1.5)
+
+    assert b"\x05" in caller.received and (keys, caller.text.strip()) == (["x"], "CC")
+
+
 @pytest.mark.parametrize("door", [True, False])
 def test_putty_types_nothing_into_monte_carlo_in_cp437(tmp_path, door):
     def script(caller):
