@@ -40,7 +40,7 @@ class CardPainter:
                 self._screen.text(column + 1, row + 1, index, *colours, edge)
             return
         rows = f" {index}".ljust(7), middle.center(7), f"{index} ".rjust(7)
-        inks = (Colour.WHITE, Colour.LIGHT_RED) if lit else (Colour.BLACK, Colour.RED)
+        inks = (Colour.WHITE, Colour.YELLOW) if lit else (Colour.BLACK, Colour.RED)
         self.slab(rows, inks[card.is_red], Colour.BLUE if lit else Colour.GREY, column, row, edge)
 
     def slab(

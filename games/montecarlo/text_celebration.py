@@ -43,7 +43,7 @@ def _draw_firework(screen: TextScreen, kind: str, column: int, row: int, age: in
     if age < 0:
         screen.text(column, row, "│", Colour.YELLOW)
         return
-    mark = Card(1, kind).symbol if kind in SUITS else "■"
+    mark = Card(1, kind).symbol if kind in SUITS else "♦"
     ink = Colour.WHITE if age < 3 else _FLAMES[kind]
     for spark in celebration.sparks(kind, age):
         if not spark.trail:

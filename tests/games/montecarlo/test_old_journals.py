@@ -46,6 +46,12 @@ def test_an_old_journal_ends_as_it_did_and_would_not_by_the_new_meanings(name):
     assert outcome(journal._replace(edition=2)) != EXPECTED[name]
 
 
+def test_a_journal_of_edition_2_drags_changes_its_mind_declines_a_new_game_and_redoes():
+    found = outcome(recording.load(SAMPLES.parent / "edition-2.journal"))
+
+    assert (found["deal"], found["score"], found["scores"]) == (1, 4, [])
+
+
 def test_a_new_journal_says_that_it_uses_the_new_meanings(tmp_path):
     with recording.recorder(tmp_path / "new")(Machine(), Call(data=tmp_path), MONTE_CARLO):
         pass
