@@ -189,8 +189,9 @@ class Timer(TimedDevice):
     runs_during_handlers = True
 
     def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler, clock = scheduler, scheduler.clock
-        self.now: Callable[[], float] = lambda: clock.now() * CLOCK_HZ
+        self._scheduler = scheduler
+        self.seconds = scheduler.clock.now  # a CPU puts its own time here
+        self.now: Callable[[], float] = lambda: self.seconds() * CLOCK_HZ
         self.counters = (
             Counter(self.now, SQUARE_WAVE, 0x10000, gate=True),
             Counter(self.now, RATE_GENERATOR, 18, gate=True),
