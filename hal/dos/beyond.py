@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from hal.bios.vectors import entry
+from hal.bios.video import VGA_MODES
 from hal.dos.errors import Crash
 from hal.dos.processor import Processor
 from hal.machine import Machine
@@ -12,7 +13,7 @@ VGA = "needs a VGA, and only an EGA is emulated; choose EGA or CGA in its set-up
 SOUND_CARD = "asks for a sound card, and there is none; choose the PC speaker in its set-up"
 PROTECTED_MODE = "asks for protected mode, which is not emulated; if it fails, run it in DOSBox"
 
-_VGA_MODES, _SET_VESA_MODE = (0x11, 0x12, 0x13), 0x4F02
+_SET_VESA_MODE = 0x4F02
 _SOUND_PORTS = (0x388, 0x226, 0x246, 0x331)  # AdLib, the Sound Blaster's reset, the MPU-401
 
 
@@ -24,11 +25,12 @@ def watch_for_requests(pc: Machine, processor: Processor, tell: Callable[[str], 
 
     def watched_video_bios(regs: Registers) -> None:
         assert video_bios
-        if (regs.ax & 0xFF7F) in _VGA_MODES or regs.ax == _SET_VESA_MODE:
+        if (regs.ax & 0xFF7F) in VGA_MODES or regs.ax == _SET_VESA_MODE:
             # It may only be trying the mode. If it draws in it, there would be nothing to see.
             tell(VGA)
             processor.video.on_lost_write = stop
-        elif regs.ax < 0x100:
+            return
+        if regs.ax < 0x100:
             processor.video.on_lost_write = lambda: None
         video_bios(regs)
 

@@ -27,6 +27,7 @@ _WIDE_REGISTERS = (
     *(f"FP{number}" for number in range(8)),
 )
 _WORDS = struct.Struct("<" + "H6x" * len(ORDER))
+_FEW_WORDS = struct.Struct("<" + "H6x" * 3)
 _CS, _IP = ORDER.index("cs"), ORDER.index("ip")
 _REMOVE_CACHE = 1 << 30 | 2 << 26 | unicorn.UC_CTL_TB_REMOVE_CACHE
 
@@ -61,6 +62,7 @@ class Cpu:
         self._error: BaseException | None = None
         self._values = (_U64 * len(ORDER))()
         self._numbers = (_INT * len(ORDER))(*map(_register, ORDER))
+        self._few_numbers = (_INT * 3)(*map(_register, ("cx", "cs", "ip")))
         start = ctypes.addressof(self._values)
         self._places = (_POINTER * len(ORDER))(*range(start, start + _WORDS.size, 8))
         self._executed, self._limit = self._find_counter()
@@ -91,6 +93,17 @@ class Cpu:
         """In the order of `state.ORDER`."""
         uclib.uc_reg_read_batch(self._handle, self._numbers, self._places, len(ORDER))
         return _WORDS.unpack(self._values)
+
+    @property
+    def executed(self) -> int:
+        """From a port or a device's memory: the instructions of this run so far."""
+        return self._executed.value
+
+    def rounds_and_place(self) -> tuple[int, int]:
+        """CX, and the address of the instruction that is being executed."""
+        uclib.uc_reg_read_batch(self._handle, self._few_numbers, self._places, 3)
+        cx, cs, ip = _FEW_WORDS.unpack_from(self._values)
+        return cx, (cs << 4) + ip
 
     @property
     def is_in_protected_mode(self) -> bool:

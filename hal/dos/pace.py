@@ -13,6 +13,7 @@ FULL_SPEED = 1000.0  # times an AT, which no host reaches
 
 _LONGEST_SLICE, _SHORTEST_SLICE, _MOST_INSTRUCTIONS = 0.008, 0.0002, 200_000
 _HOSTS_TURN = 0.004  # the least time between two turns of the hosts
+_SHORTEST_SLEEP = 0.00005
 _MOST_BEHIND = 0.02  # lost time beyond this is not made up
 _POLL_COST = 200  # instructions
 # A program is idle if it has shown nothing for a while, and does little between its polls.
@@ -46,6 +47,18 @@ class Pace:
     def note_work(self) -> None:
         """The polls so far were not an idle loop's."""
         self._polls = 0
+
+    def keep_time(self, running: int) -> None:
+        """Before the program reads the timer chip, let the clock catch up with its instructions.
+
+        `running` of them are not yet taken from `left`. A program that measures the CPU's speed
+        would otherwise see that of a burst, and a count of ticks that lags behind the chip.
+        """
+        now, spent = self._clock.now(), self._granted - self.left + running
+        self._due, self._granted = max(self._due + spent / self._rate, now), self.left - running
+        if self._due - now > _SHORTEST_SLEEP or not self._clock.is_real:
+            self._clock.sleep_until(self._due)
+        self._pc.timer.advance()
 
     def rest(self) -> None:
         now, spent = self._clock.now(), self._granted - self.left

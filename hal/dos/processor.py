@@ -21,7 +21,7 @@ _TRAP_CODE = b"\xcd\x03"
 _SERVICE_COST, _PORT_COST = 60, 3  # in instructions
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
-_END_OF_INTERRUPT_PORT = 0x20
+_END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
 _CS, _IP, _FLAGS = map(ORDER.index, ("cs", "ip", "flags"))
 
 Service = Callable[[State], object]
@@ -162,8 +162,9 @@ class Processor:
                 pace.left -= executed
                 was_cut_short = stop is None and count > 1
                 if stop is not None:
+                    self.video.span = None
                     words = self._after_stop(stop, State(words))
-                elif self.video.is_in_span:
+                elif self.video.span:
                     self.video.finish_span(regs := State(words))
                     words = regs.words()
             except _Unwind as unwind:
@@ -267,6 +268,8 @@ class Processor:
 
     def _write_port(self, port: int, size: int, value: int) -> None:
         self.pace.left -= _PORT_COST
+        if port == _TIMER_CONTROL_PORT:
+            self.pace.keep_time(self._cpu.executed)
         if writer := self._writers.get(port):
             writer(value & 0xFF)
         if size > 1:

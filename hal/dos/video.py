@@ -6,7 +6,7 @@ from hal.bus import RAM_END
 from hal.dos.cpu import Cpu
 from hal.dos.memory import Memory
 from hal.dos.pace import Pace
-from hal.dos.state import DOWNWARDS, ORDER, State
+from hal.dos.state import DOWNWARDS, State
 from hal.machine import Machine
 from hal.registers import linear
 
@@ -16,34 +16,35 @@ _WAIT_STATES = 3  # a byte on the card takes as long as this many instructions
 _SHORTEST_SPAN = 4
 _MOVS, _STOS, _REPS = 0xA4, 0xAA, b"\xf2\xf3"
 _OVERRIDES = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds"}
-_CX, _CS, _IP = map(ORDER.index, ("cx", "cs", "ip"))
 
 
 class Video:
     def __init__(self, pc: Machine, cpu: Cpu, memory: Memory, pace: Pace) -> None:
-        self._ega, self._bus, self._ram = pc.ega, pc.bus, pc.bus.ram
+        self._ega, self._ram = pc.ega, pc.bus.ram
         self._cpu, self._memory, self._pace = cpu, memory, pace
         self.on_lost_write: Callable[[], None] = lambda: None  # it was outside the card's window
-        self.is_in_span = False  # the CPU has stopped inside a REP, for `finish_span`
-        self._last_read = self._last_write = self._writes = 0
+        self.span: tuple[int, str] | None = None  # the REP at which the CPU has been stopped
+        self._expects_span = False  # a picture is many rows, so one span foretells another
+        self._last_read = self._last_write = 0
+        self._has_written = False  # since the last read
         cpu.map_device(START, END - START, self._read, self._write)
 
     def finish_span(self, regs: State) -> None:
         """Do the remaining rounds of the REP MOVS or REP STOS at CS:IP, if they are plain ones."""
-        self.is_in_span = False
-        if not (found := self._repeated_at(linear(regs.cs, regs.ip))):
-            return
-        opcode, segment = found
+        assert self.span
+        (opcode, segment), self.span = self.span, None
         size, is_move = 1 + (opcode & 1), opcode & ~1 == _MOVS
         step = -size if regs.flags & DOWNWARDS else size
-        offsets = (regs.di, regs.si) if is_move else (regs.di,)
-        rounds = min(regs.cx, *((0x10000 - it if step > 0 else it) // size for it in offsets))
+        other = regs.si if is_move else regs.di
+        room = 0x10000 - max(regs.di, other) if step > 0 else min(regs.di, other)  # in the segment
+        rounds = min(regs.cx, room // size)
         count = rounds * size
         back = count - size if step < 0 else 0
         target = linear(regs.es, regs.di) - back
         source = linear(getattr(regs, segment), regs.si) - back
         if rounds < 2 or not self._move_or_store(regs, is_move, step, target, source, count):
             return
+        self._expects_span = True
         regs.cx -= rounds
         regs.di = regs.di + rounds * step & 0xFFFF
         regs.si = regs.si + rounds * step * is_move & 0xFFFF
@@ -54,7 +55,7 @@ class Video:
     ) -> bool:
         """False if the order of the single accesses could matter, and the CPU must make them."""
         ega, graphics, (start, end) = self._ega, self._ega.graphics, self._ega.window
-        to_card, from_card = (start <= it <= end - count for it in (target, source))
+        to_card, from_card = start <= target <= end - count, start <= source <= end - count
         if not is_move and to_card:
             pattern = regs.ax.to_bytes(2, "little")[: abs(step)]
             ega.write(target - start, pattern * (count // len(pattern)))
@@ -88,32 +89,36 @@ class Video:
         return None
 
     def _look_for_span(self) -> None:
-        words = self._cpu.registers()
-        if words[_CX] > _SHORTEST_SPAN and self._repeated_at((words[_CS] << 4) + words[_IP]):
-            self.is_in_span = True
-            self._cpu.end_run()
+        self._expects_span = False
+        rounds, address = self._cpu.rounds_and_place()
+        if rounds > _SHORTEST_SPAN and not self.span:
+            self.span = self._repeated_at(address)
+            if self.span:
+                self._cpu.end_run()
 
     def _read(self, offset: int, size: int) -> int:
         ega = self._ega
         start, end = ega.window
         self._pace.left -= _WAIT_STATES * size
-        if not self._writes and abs(offset - self._last_read) == size:
+        if not self._has_written and abs(offset - self._last_read) == size:
             self._look_for_span()
-        self._last_read, self._writes = offset, 0
+        self._last_read, self._has_written = offset, False
         offset += START - start
         if not 0 <= offset < end - start:
             return (1 << 8 * size) - 1
         if size == 1:
             return ega.read_byte(offset)
-        return sum(ega.read_byte(offset + at) << 8 * at for at in range(size))
+        if size == 2:
+            return ega.read_byte(offset) | ega.read_byte(offset + 1) << 8
+        return int.from_bytes(bytes(map(ega.read_byte, range(offset, offset + size))), "little")
 
     def _write(self, offset: int, size: int, value: int) -> None:
         ega = self._ega
         start, end = ega.window
         self._pace.left -= _WAIT_STATES * size
-        if abs(offset - self._last_write) == size:
+        if self._expects_span or abs(offset - self._last_write) == size:
             self._look_for_span()
-        self._last_write, self._writes = offset, 1
+        self._last_write, self._has_written = offset, True
         offset += START - start
         if not 0 <= offset < end - start:
             return self.on_lost_write()
