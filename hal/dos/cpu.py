@@ -59,6 +59,7 @@ class Cpu:
         self._roms: list[tuple[int, bytearray]] = []
         self._spoilt: list[tuple[bytearray, int, bytes]] = []  # ROM, offset, what was there
         self._interrupt: int | None = None
+        self._is_running = False
         self._error: BaseException | None = None
         self._values = (_U64 * len(ORDER))()
         self._numbers = (_INT * len(ORDER))(*map(_register, ORDER))
@@ -94,10 +95,9 @@ class Cpu:
         uclib.uc_reg_read_batch(self._handle, self._numbers, self._places, len(ORDER))
         return _WORDS.unpack(self._values)
 
-    @property
-    def executed(self) -> int:
-        """From a port or a device's memory: the instructions of this run so far."""
-        return self._executed.value
+    def executed(self) -> int | None:
+        """The instructions of this run so far, or None between runs."""
+        return self._executed.value if self._is_running else None
 
     def rounds_and_place(self) -> tuple[int, int]:
         """CX, and the address of the instruction that is being executed."""
@@ -116,10 +116,10 @@ class Cpu:
         """
         _WORDS.pack_into(self._values, 0, *registers)
         uclib.uc_reg_write_batch(self._handle, self._numbers, self._places, len(ORDER))
-        self._interrupt = None
+        self._interrupt, self._is_running = None, True
         start = (registers[_CS] << 4) + registers[_IP]
         status = uclib.uc_emu_start(self._handle, start, 0, 0, count)
-        executed = self._executed.value
+        executed, self._is_running = self._executed.value, False
         while self._spoilt:
             rom, offset, before = self._spoilt.pop()
             rom[offset : offset + len(before)] = before

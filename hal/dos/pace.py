@@ -4,16 +4,16 @@ The CPU runs a few milliseconds' worth of instructions at once, and then rests u
 """
 
 import math
+from collections.abc import Callable
 
 from hal.chips.timer import CLOCK_HZ
 from hal.machine import Machine
 
 AT_SPEED = 2_000_000  # instructions a second, as on a 12 MHz 286
-FULL_SPEED = 1000.0  # times an AT, which no host reaches
+FULL_SPEED = 100.0  # times an AT, which no host reaches
 
 _LONGEST_SLICE, _SHORTEST_SLICE, _MOST_INSTRUCTIONS = 0.008, 0.0002, 200_000
 _HOSTS_TURN = 0.004  # the least time between two turns of the hosts
-_SHORTEST_SLEEP = 0.00005
 _MOST_BEHIND = 0.02  # lost time beyond this is not made up
 _POLL_COST = 200  # instructions
 # A program is idle if it has shown nothing for a while, and does little between its polls.
@@ -22,14 +22,20 @@ _NAP_SHARE, _LONGEST_NAP = 0.1, 0.11  # a nap grows with the quiet, so short del
 
 
 class Pace:
-    def __init__(self, pc: Machine, speed: float, watches_screen: bool) -> None:
-        """A door's own screen is seen by nobody, so drawing on it is no sign of life."""
+    def __init__(
+        self, pc: Machine, speed: float, watches_screen: bool, running: Callable[[], int | None]
+    ) -> None:
+        """A door's own screen is seen by nobody, so drawing on it is no sign of life.
+
+        While the CPU executes, `running` gives the instructions not yet taken from `left`.
+        """
         self._pc, self._clock, self._scheduler = pc, pc.clock, pc.scheduler
         self._rate, self._watches_screen = speed * AT_SPEED, watches_screen
         self.left = self._granted = 0  # instructions until the next rest
         self._due = self._busy_at = self._turn_at = pc.now
         self._waits = self._drawn = self._polls = self._work = 0
-        self._has_progressed = False
+        self._has_progressed, self._running = False, running
+        self._timer_time, self._done, self._done_at_timer_time = pc.now, 0, 0
 
     def note_poll(self, question: str) -> bool:
         if question == "timer":  # a program that reads the timer chip is timing something short
@@ -48,20 +54,23 @@ class Pace:
         """The polls so far were not an idle loop's."""
         self._polls = 0
 
-    def keep_time(self, running: int) -> None:
-        """Before the program reads the timer chip, let the clock catch up with its instructions.
+    def time_for_timer(self) -> float:
+        """Within a burst, the timer chip goes by the instructions, and not by the host's clock.
 
-        `running` of them are not yet taken from `left`. A program that measures the CPU's speed
-        would otherwise see that of a burst, and a count of ticks that lags behind the chip.
+        A program that measures the CPU with it then finds the same, right speed every time.
         """
-        now, spent = self._clock.now(), self._granted - self.left + running
-        self._due, self._granted = max(self._due + spent / self._rate, now), self.left - running
-        if self._due - now > _SHORTEST_SLEEP or not self._clock.is_real:
-            self._clock.sleep_until(self._due)
-        self._pc.timer.advance()
+        running = self._running()
+        done = self._done + self._granted - self.left + (running or 0)
+        if running is None or self._scheduler.is_in_handler:
+            self._timer_time = max(self._timer_time, self._clock.now())
+        else:
+            self._timer_time += max(done - self._done_at_timer_time, 0) / self._rate
+        self._done_at_timer_time = done
+        return self._timer_time
 
     def rest(self) -> None:
         now, spent = self._clock.now(), self._granted - self.left
+        self._done, self._granted = self._done + spent, self.left
         if self._waits != self._scheduler.waits:  # a service or a port has waited meanwhile
             self._due, spent, self._polls = max(self._due, now), 0, 0
         self._due = max(self._due + spent / self._rate, now - _MOST_BEHIND)

@@ -40,7 +40,7 @@ class Processor:
         self._readers, self._writers = pc.bus.readers, pc.bus.writers
         self._cpu = cpu.Cpu(self._read_port, self._write_port)
         self.memory = Memory(pc.bus, self._cpu.forget_code)
-        self.pace = Pace(pc, speed, watches_screen)
+        self.pace = Pace(pc, speed, watches_screen, self._cpu.executed)
         self.video = Video(pc, self._cpu, self.memory, self.pace)
         self.depth = 0
         self.on_interrupt: Callable[[int, State], None] | None = None  # each INT, for a trace
@@ -59,6 +59,7 @@ class Processor:
         self.trap(_RESET, self._reboot)
         pc.vectors.install(0x19, self._reboot)
         pc.routines.cpu, pc.scheduler.pacer = self, self.pace
+        pc.timer.seconds = self.pace.time_for_timer
 
     def trap(self, pointer: FarPointer, service: Service) -> None:
         """Call `service` when execution gets there. It then goes on two bytes later."""
@@ -75,6 +76,7 @@ class Processor:
             self._execute(regs.words())
         finally:
             self._pc.routines.cpu = self._pc.scheduler.pacer = None
+            self._pc.timer.seconds = self._pc.clock.now
 
     def return_to_depth(self, depth: int, regs: State) -> None:
         """A program has ended. If it did so inside a handler, that handler will never return."""
@@ -269,7 +271,7 @@ class Processor:
     def _write_port(self, port: int, size: int, value: int) -> None:
         self.pace.left -= _PORT_COST
         if port == _TIMER_CONTROL_PORT:
-            self.pace.keep_time(self._cpu.executed)
+            self._pc.timer.advance()  # the count of ticks must agree with what is latched
         if writer := self._writers.get(port):
             writer(value & 0xFF)
         if size > 1:
