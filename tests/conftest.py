@@ -1,9 +1,11 @@
+import sys
 from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import desktop as x11
+from tests.support.windows_skips import reason_to_skip
 
 settings.register_profile(
     "seeded",
@@ -18,6 +20,8 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if "desktop" in item.fixturenames:
         item.add_marker("window")
+    if sys.platform == "win32" and (reason := reason_to_skip(item.name)):
+        item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from serial.tools.list_ports import comports
+from serial.tools.list_ports_common import ListPortInfo
 
 LASTING_NAMES, SYSFS = Path("/dev/serial/by-id"), Path("/sys/class/tty")
 _MOST_NAMED = 8
@@ -19,6 +19,25 @@ class Port(NamedTuple):
     description: str
     lasting_name: str | None  # stays the same however USB adapters are plugged in
     obstacle: str | None  # why it cannot be opened now
+
+
+def comports() -> list[ListPortInfo]:
+    try:
+        from serial.tools import list_ports
+    except (AttributeError, ImportError):  # pyserial cannot list ports on Wine, or a rare Unix
+        return [ListPortInfo(name) for name in _in_the_registry()]
+    return list(list_ports.comports())
+
+
+def _in_the_registry() -> list[str]:
+    names: list[str] = []
+    if sys.platform == "win32":
+        import winreg
+
+        place = winreg.HKEY_LOCAL_MACHINE, r"HARDWARE\DEVICEMAP\SERIALCOMM"
+        with suppress(OSError), winreg.OpenKey(*place) as key:
+            names += (winreg.EnumValue(key, n)[1] for n in range(winreg.QueryInfoKey(key)[1]))
+    return names
 
 
 def ports() -> list[Port]:

@@ -46,10 +46,9 @@ class WindowsStdio(Stream):
     def __init__(self, baud: int | None, ctrl_c_ends: bool) -> None:
         super().__init__(baud)
         self._ctrl_c_ends = ctrl_c_ends
-        try:
-            self._input, output = (wintypes.HANDLE(msvcrt.get_osfhandle(fd)) for fd in (0, 1))
-        except OSError:
-            raise LineError("there is no standard input or output; start in a console") from None
+        if sys.__stdin__ is None or sys.__stdout__ is None:  # as under pythonw.exe
+            raise LineError("there is no standard input or output; start in a console")
+        self._input, output = (wintypes.HANDLE(msvcrt.get_osfhandle(fd)) for fd in (0, 1))
         self._typed = b""  # one key can be several bytes, which may not all fit
         self._text_modes = [msvcrt.setmode(fd, os.O_BINARY) for fd in (0, 1)]
         self._found: list[tuple[wintypes.HANDLE, int]] = []

@@ -47,7 +47,7 @@ def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line
         return open_with(name, settings, shared=True)
     if name == "stdio" and _leads_nowhere(0) and _leads_nowhere(1):
         raise Failure(
-            f"the door has no caller: its standard input and output are {os.devnull}; if the BBS "
+            "the door has no caller: its standard input and output lead nowhere; if the BBS "
             "passes a socket, give its handle (Synchronet: --line fd:%H), or use DOOR32.SYS"
         )
     if args.line is not None or not drop.handle:
@@ -65,9 +65,11 @@ def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line
 
 
 def _leads_nowhere(fd: int) -> bool:
-    """Whether it is the null device. On Windows, that cannot be told from a COM port."""
+    """Whether it is the null device, or on Windows, was never given to us."""
+    if sys.platform == "win32":
+        return (sys.stdin, sys.stdout)[fd] is None
     try:
-        return sys.platform != "win32" and os.path.samestat(os.fstat(fd), os.stat(os.devnull))
+        return os.path.samestat(os.fstat(fd), os.stat(os.devnull))
     except OSError:
         return False
 

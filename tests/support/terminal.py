@@ -63,11 +63,14 @@ class PtyTerminal:
     def send(self, keys):
         descriptors.write(self.master, keys.encode() if isinstance(keys, str) else keys)
 
+    def _read(self, seconds):
+        is_ready = select.select([self.master], [], [], seconds)[0]
+        return descriptors.read(self.master, 65536) if is_ready else b""
+
     def pump(self, seconds=0.05):
         """Take what arrives within that time, and return it."""
-        if not select.select([self.master], [], [], seconds)[0]:
+        if not (data := self._read(seconds)):
             return b""
-        data = descriptors.read(self.master, 65536)
         self.received += data
         if self._charset == "utf8":
             self._stream.feed(data)

@@ -11,9 +11,10 @@ import pytest
 from hal import Hangup, LineError, open_line
 from tests.hal.lines.driver import EVERY_BYTE, collect, fossil, has_carrier, receive, send, started
 from tests.hal.lines.peers import listening, pty, read_now
+from tests.support import descriptors
 from tests.support.programs import environment, eventually, running
 
-termios = pytest.importorskip("termios")
+POSIX_ONLY = pytest.mark.skipif(sys.platform == "win32", reason="needs a pty or a Unix socket")
 
 ECHO = """
 from hal import Hangup, Machine, open_line
@@ -28,7 +29,13 @@ with open_line("stdio") as line:
 """
 
 
-@pytest.fixture(params=["socket", "unix", "fd:socket", "fd:pty", "port"])
+@pytest.fixture(
+    params=[
+        "socket",
+        "fd:socket",
+        *(pytest.param(kind, marks=POSIX_ONLY) for kind in ("unix", "fd:pty", "port")),
+    ]
+)
 def link(request, tmp_path, monkeypatch):
     """A started machine, the descriptor of its far end, and a way to hang up."""
     with ExitStack() as stack:
@@ -56,7 +63,7 @@ def link(request, tmp_path, monkeypatch):
 def test_all_256_bytes_pass_both_ways(link):
     pc, far, _ = link
     send(pc, EVERY_BYTE)
-    os.write(far, EVERY_BYTE)
+    descriptors.write(far, EVERY_BYTE)
 
     assert collect(lambda: receive(pc), len(EVERY_BYTE)) == EVERY_BYTE
     assert collect(lambda: read_now(far), len(EVERY_BYTE)) == EVERY_BYTE
@@ -96,7 +103,7 @@ def test_a_hang_up_ends_a_blocking_flush_or_empties_the_buffer(link):
 
 def test_a_burst_larger_than_the_buffer_waits_in_the_system(link):
     pc, far, _ = link
-    os.write(far, EVERY_BYTE * 20)
+    descriptors.write(far, EVERY_BYTE * 20)
     pc.wait(0.02)
 
     assert collect(lambda: receive(pc), 20 * len(EVERY_BYTE)) == EVERY_BYTE * 20
@@ -137,6 +144,8 @@ def test_stdio_on_pipes_passes_every_byte_and_what_came_before_the_end():
 
 
 def test_stdio_on_a_terminal_passes_every_byte_and_restores_it():
+    import termios
+
     with pty() as (master, slave, _):
         found = termios.tcgetattr(slave)
         command = sys.executable, "-c", ECHO % len(EVERY_BYTE)
@@ -160,8 +169,8 @@ def test_stdio_on_a_terminal_passes_every_byte_and_restores_it():
         ("socket://localhost:70000", "needs a host and a port"),
         ("rfc2217://:23", "needs a host and a port"),
         ("fd:x", "names no descriptor"),
-        ("fd:987", "is not open"),
-        ("fd:999999999", "is not open"),
+        ("fd:987", "is not (an )?open"),
+        ("fd:999999999", "is not (an )?open"),
     ],
 )
 def test_a_wrong_name_is_explained(name, words):
