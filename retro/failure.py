@@ -1,5 +1,6 @@
 """How the command fails: with one line that names the cause and the cure."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -28,7 +29,10 @@ MENDABLE = (Failure, LineError, StoreError)  # the message gives the cause and t
 def exit_status(program: str, work: Callable[[], int]) -> int:
     """Do the work, and report any failure that is the user's to mend."""
     try:
-        return work()
+        status = work()
+        if sys.stdout:
+            sys.stdout.flush()  # at exit, it would be too late to handle a closed pipe
+        return status
     except Logged:
         return Logged.status
     except MENDABLE as error:
@@ -37,9 +41,19 @@ def exit_status(program: str, work: Callable[[], int]) -> int:
     except KeyboardInterrupt:  # a game takes Ctrl-C as a normal end, and does not come here
         complain(program, "interrupted before the end")
         return 1
-    except BrokenPipeError:  # whoever read our output has had enough, as `head` does
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether whoever read our output has had enough, as `head` does."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        # The C library has no better number for it. A bad file name has a `filename`.
+        return error.filename is None and error.winerror is None
+    return isinstance(error, BrokenPipeError)
 
 
 def complain(program: str, message: str) -> None:

@@ -20,7 +20,7 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str) -> None:
         try:
             columns = os.get_terminal_size().columns
-        except OSError:
+        except (OSError, ValueError):  # Windows gives the second if there is no standard output.
             columns = 0
         super().__init__(prog, width=(columns or 80) - 2)
 

@@ -21,10 +21,11 @@ _SDL_INIT_AUDIO = 0x10
 
 def _require_a_device() -> None:
     """Where Windows has no sound device, opening the mixer waits eight seconds for one."""
-    if sys.platform == "win32" and (
-        sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) or not sdl.SDL_GetNumAudioDevices(0)
-    ):
-        raise pygame.error("there is no sound device")
+    if sys.platform == "win32" and not pygame.mixer.get_init():
+        has_one = not sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) and sdl.SDL_GetNumAudioDevices(0)
+        sdl.SDL_QuitSubSystem(_SDL_INIT_AUDIO)  # or pygame would take its mixer to be open
+        if not has_one:
+            raise pygame.error("there is no sound device")
 
 
 class Audio:
