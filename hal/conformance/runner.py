@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from types import SimpleNamespace
 
 from hal import Machine, Mouse, Quit, Registers, null_modem
 from hal.clock import RealClock
@@ -35,6 +36,22 @@ def first_mismatch(case: Case) -> str | None:
         return f"{where}: {mismatch}"
     except (Exception, Quit) as error:  # a crash fails this case, and the others still run
         return f"{where}: raised {error!r}"
+    return None
+
+
+def first_difference(case: Case, answered: Case) -> str | None:
+    """The same report, where `answered` holds what another PC gave as its expected values."""
+    for place, (op, seen) in enumerate(zip(case.ops, answered.ops, strict=True)):
+        try:
+            if op[0] == "in":
+                _expect_port(op[1], seen[2], op[2])
+            elif op[0] == "read":
+                _expect_bytes(f"{op[1]:X}h", seen[2], op[2])
+            elif op[0] == "int":
+                values = SimpleNamespace(**{name: value for name, (value, _) in seen[3].items()})
+                _expect_registers(_call(op[1], op[2]), values, op[3])
+        except Mismatch as mismatch:
+            return f"op {place}, {op[0]}: {mismatch}"
     return None
 
 
@@ -89,7 +106,7 @@ class Bench:
             raise Mismatch(f"still waiting after {LONGEST_CASE} emulated seconds")
 
     def _in(self, port: int, value: int, mask: int) -> None:
-        _expect(f"port {port:X}h", f"{self.pc.inb(port) & mask:02X}h", f"{value:02X}h")
+        _expect_port(port, self.pc.inb(port) & mask, value)
 
     def _interrupt(
         self, number: int, inputs: dict[str, int], outputs: dict[str, tuple[int, int]]
@@ -98,7 +115,7 @@ class Bench:
         if inputs.pop("routine", 0):
             inputs["es"], inputs["dx"] = self.pc.far_pointer(self._note_call)
         regs = self.pc.interrupt(number, **inputs)
-        _expect_registers(f"INT {number:02X}h AX={Registers(**inputs).ax:04X}h", regs, outputs)
+        _expect_registers(_call(number, inputs), regs, outputs)
 
     def _note_call(self, regs: Registers) -> None:
         self._calls.append(regs)
@@ -138,6 +155,10 @@ def _expect(what: str, got: object, expected: object) -> None:
         raise Mismatch(f"{what} gave {got}, expected {expected}")
 
 
+def _expect_port(port: int, got: int, expected: int) -> None:
+    _expect(f"port {port:X}h", f"{got:02X}h", f"{expected:02X}h")
+
+
 def _expect_bytes(what: str, got: bytes, expected: bytes) -> None:
     if got != expected:
         pairs = enumerate(zip(got, expected, strict=False))
@@ -146,6 +167,10 @@ def _expect_bytes(what: str, got: bytes, expected: bytes) -> None:
         _expect(f"{what}, from byte {at},", *shown)
 
 
-def _expect_registers(what: str, regs: Registers, outputs: dict[str, tuple[int, int]]) -> None:
+def _call(number: int, inputs: dict[str, int]) -> str:
+    return f"INT {number:02X}h AX={Registers(**inputs).ax:04X}h"
+
+
+def _expect_registers(what: str, regs: object, outputs: dict[str, tuple[int, int]]) -> None:
     for name, (value, mask) in outputs.items():
         _expect(f"{what} {name.upper()}", f"{getattr(regs, name) & mask:04X}h", f"{value:04X}h")

@@ -65,9 +65,9 @@ def parse(fields: object) -> Case:
         raise ValueError("this case is in another version of the format; upgrade retro-hal")
     name, ops, oracle = fields.get("name"), fields.get("ops"), fields.get("oracle", [])
     group = fields.get("group", "")
-    if not _is_label(name) or not name or not _is_label(group):
+    if not is_label(name) or not name or not is_label(group):
         raise ValueError('"name" must be a line of text, and so must "group"')
-    if not isinstance(oracle, list) or not all(map(_is_label, oracle)):
+    if not isinstance(oracle, list) or not all(map(is_label, oracle)):
         raise ValueError('"oracle" must be a list of names, such as ["dosbox-ega"]')
     if not isinstance(ops, list) or not ops:
         raise ValueError('"ops" must be a list of ops, and not empty')
@@ -87,6 +87,12 @@ def parse(fields: object) -> Case:
     return case._replace(shape=tuple(map(_word, shape)), rgb_sha256=digest.hex())
 
 
+def dump(case: Case) -> str:
+    """The line that `load` reads as this case."""
+    fields = {name: value for name, value in case._asdict().items() if value}
+    return json.dumps({"version": VERSION} | fields, separators=(",", ":"), default=bytes.hex)
+
+
 def _json(line: bytes) -> object:
     if len(line) > LONGEST_LINE:
         raise ValueError(f"the line is longer than {LONGEST_LINE >> 20} MB; split the case")
@@ -96,7 +102,7 @@ def _json(line: bytes) -> object:
         raise ValueError("this is not JSON; give one whole case on each line") from None
 
 
-def _is_label(value: object) -> bool:
+def is_label(value: object) -> bool:
     return isinstance(value, str) and value.isprintable() and len(value) <= 200
 
 

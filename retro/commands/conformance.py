@@ -1,4 +1,4 @@
-"""Test the emulated hardware against recordings and documents, or test a cable."""
+"""Test the emulated hardware against recordings and documents, or test a real PC or a cable."""
 
 import argparse
 import logging
@@ -8,8 +8,10 @@ from pathlib import Path
 from hal.conformance import cable, vectors
 from hal.conformance.report import Result, report
 from hal.conformance.runner import first_mismatch
+from hal.conformance.vectors import is_label
 from hal.lines import open_with
 from hal.lines.settings import PortSettings
+from retro import probing
 from retro.failure import Failure, UsageError
 from retro.options import add_baud_option, port_settings
 
@@ -20,14 +22,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         nargs="*",
         type=Path,
-        help="vectors to run after the installed ones",
+        help="vectors to run after the installed ones; with --probe, instead of them",
     )
     parser.add_argument("--line", metavar="A", help="test the cable from this line...")
     parser.add_argument("--peer", metavar="B", help="...to this one")
+    parser.add_argument("--probe", metavar="LINE", help="run the cases on the PC that runs RPROBE")
+    parser.add_argument(
+        "--record", metavar="FILE", type=Path, help="keep that PC's answers as a new vector file"
+    )
+    parser.add_argument(
+        "--oracle", metavar="NAME", help=f"its name in that file (default: {probing.ORACLE})"
+    )
     add_baud_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.probe is not None:
+        return _probe(args)
+    if args.record or args.oracle is not None:
+        raise UsageError("--record keeps another PC's answers; give --probe LINE too")
     has_cable = args.line is not None
     if has_cable != (args.peer is not None) or (any(port_settings(args)) and not has_cable):
         raise UsageError("a cable has two ends; give both --line and --peer")
@@ -42,11 +55,27 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _run_vectors(files: list[Path]) -> int:
+def _probe(args: argparse.Namespace) -> int:
+    if args.line is not None or args.peer is not None:
+        raise UsageError("--probe tests a PC, and --line and --peer a cable; give one or the other")
+    if args.probe == "stdio":
+        raise UsageError("the report goes to standard output; give a line other than stdio")
+    if args.oracle is not None and not (args.record and args.oracle and is_label(args.oracle)):
+        raise UsageError("--oracle names the PC in a recording; give a short name, and --record")
+    cases = _load(args.files or vectors.installed_files())
+    probing.probe(args.probe, port_settings(args), cases, args.record, args.oracle)
+    return 0
+
+
+def _load(files: list[Path]) -> list[vectors.Case]:
     try:
-        cases = [case for path in vectors.installed_files() + files for case in vectors.load(path)]
+        return [case for path in files for case in vectors.load(path)]
     except vectors.VectorError as error:
         raise Failure(str(error)) from None
+
+
+def _run_vectors(files: list[Path]) -> int:
+    cases = _load(vectors.installed_files() + files)
     logging.disable(logging.WARNING)  # some cases ask for missing video modes on purpose
     try:
         results = [Result(case, first_mismatch(case)) for case in cases]

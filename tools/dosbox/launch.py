@@ -72,10 +72,14 @@ def dosbox(
     display: str | None = None,
     cycles: str = "fixed 100000",
     core: str = "normal",
+    overrides: str = "",
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """DOSBox runs the commands with `folder` as C:, then ends. It shows only on an X `display`."""
+    """DOSBox runs the commands with `folder` as C:, then ends. It shows only on an X `display`.
+
+    `overrides` is more text for its configuration file.
+    """
     settings = folder / "dosbox.conf"
-    settings.write_text(configuration(folder, commands, cycles, core))
+    settings.write_text(configuration(folder, commands, cycles, core) + overrides)
     video = {"SDL_VIDEODRIVER": "dummy"}
     if display:
         video = {"SDL_VIDEODRIVER": "x11", "DISPLAY": display, "SDL_VIDEO_WINDOW_POS": "0,0"}

@@ -1,0 +1,95 @@
+"""What the probed PC has, and the ops that make it like a new machine around each case."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hal.chips.uart import COM1, DLAB
+from hal.conformance.probe.coding import given
+from hal.conformance.probe.remote import Remote
+from hal.conformance.vectors import Op
+
+SCRATCH = range(0x50000, 0x60000)  # where cases keep their buffers
+COM1_PORTS = range(COM1, COM1 + 8)
+_IER, _FIFO, _LCR, _MCR, _LSR, _MSR = COM1_PORTS[1:7]
+_MOUSE_VECTOR = 0x33 * 4
+_RESET_MOUSE: Op = ("int", 0x33, {"ax": 0}, {"ax": (0, 0xFFFF)})
+_TEXT_MODE: Op = ("int", 0x10, {"ax": 3}, {})
+
+
+class Equipment(NamedTuple):
+    uart: int  # the address of RPROBE's own
+    has_scratch: bool = True
+    has_mouse: bool = True
+    com1_as_found: tuple[Op, ...] = ()  # ops that put COM1 back; none if cases may not use it
+
+
+def survey(remote: Remote) -> Equipment:
+    has_scratch = SCRATCH[0] in remote.free_memory and SCRATCH[-1] in remote.free_memory
+    return Equipment(remote.uart, has_scratch, _has_mouse(remote), _com1_as_found(remote))
+
+
+def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
+    """RPROBE sees to the keyboard and the system board. This is the rest."""
+    steps = [] if _clears_screen(ops[0]) else [_TEXT_MODE]
+    if equipment.has_scratch and any(map(uses_scratch, ops)):
+        steps += [("write", SCRATCH[0], b"\0"), ("copy", SCRATCH[1], SCRATCH[0], len(SCRATCH) - 1)]
+    if any(map(_uses_com1, ops)):
+        steps += _set_com1(divisor=1, lcr=0x03, mcr=0, fifo=0)
+    return steps
+
+
+def after(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
+    steps = [_RESET_MOUSE] if any(op[:2] == ("int", 0x33) for op in ops) else []
+    return steps + [*equipment.com1_as_found] * any(map(_uses_com1, ops))
+
+
+def _has_mouse(remote: Remote) -> bool:
+    vector = remote.run([("read", _MOUSE_VECTOR, bytes(4))])[0][2]
+    handler = int.from_bytes(vector[:2], "little") + (int.from_bytes(vector[2:], "little") << 4)
+    return 0 < handler < 1 << 20 and remote.run([_RESET_MOUSE])[0][3]["ax"][0] == 0xFFFF
+
+
+def _com1_as_found(remote: Remote) -> tuple[Op, ...]:
+    if remote.uart >> 8 == COM1 >> 8:  # COM3 shares COM1's interrupt
+        return ()
+    ier, iir, lcr, mcr = _read_ports(remote, [_look(port) for port in (_IER, _FIFO, _LCR, _MCR)])
+    if ier or iir & 0x30:  # a driver is using it, or there is none
+        return ()
+    ops = [("out", _LCR, DLAB | lcr), _look(COM1), _look(_IER), ("out", _LCR, lcr)]
+    low, high = _read_ports(remote, ops)
+    return tuple(_set_com1(high << 8 | low, lcr, mcr, fifo=iir >> 7))
+
+
+def _set_com1(divisor: int, lcr: int, mcr: int, fifo: int) -> list[Op]:
+    settings = [(_LCR, DLAB), (COM1, divisor & 0xFF), (_IER, divisor >> 8), (_LCR, 0x03), (_IER, 0)]
+    settings += [(_FIFO, 0x07), (_FIFO, fifo), (_MCR, mcr)]
+    # Reading these ends whatever the chip was still asking for.
+    readings = [_look(port) for port in (_LSR, COM1, _FIFO, _MSR)]
+    return [*(("out", *setting) for setting in settings), *readings, ("out", _LCR, lcr)]
+
+
+def _look(port: int) -> Op:
+    return "in", port, 0, 0xFF
+
+
+def _read_ports(remote: Remote, ops: list[Op]) -> list[int]:
+    return [op[2] for op in remote.run(ops) if op[0] == "in"]
+
+
+def _clears_screen(op: Op) -> bool:
+    return op[:2] == ("int", 0x10) and given(op[2]).ax < 0x80
+
+
+def _uses_com1(op: Op) -> bool:
+    return op[0] in ("in", "out") and op[1] in COM1_PORTS
+
+
+def uses_scratch(op: Op) -> bool:
+    match op:
+        case "read" | "write", address, _:
+            return address in SCRATCH
+        case "copy", to, source, _:
+            return to in SCRATCH or source in SCRATCH
+        case "int", _, inputs, _:
+            return inputs.get("es", 0) << 4 in SCRATCH
+    return False
