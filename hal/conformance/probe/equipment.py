@@ -12,20 +12,20 @@ SCRATCH = range(0x50000, 0x60000)  # where cases keep their buffers
 COM1_PORTS = range(COM1, COM1 + 8)
 _IER, _FIFO, _LCR, _MCR, _LSR, _MSR = COM1_PORTS[1:7]
 _MOUSE_VECTOR = 0x33 * 4
-_RESET_MOUSE: Op = ("int", 0x33, {"ax": 0}, {"ax": (0, 0xFFFF)})
 _TEXT_MODE: Op = ("int", 0x10, {"ax": 3}, {})
 
 
 class Equipment(NamedTuple):
     uart: int  # the address of RPROBE's own
-    has_scratch: bool = True
-    has_mouse: bool = True
-    com1_as_found: tuple[Op, ...] = ()  # ops that put COM1 back; none if cases may not use it
+    has_scratch: bool
+    # Ops that put these two back after a case. There are none if cases may not use the device.
+    mouse_as_found: tuple[Op, ...]
+    com1_as_found: tuple[Op, ...]
 
 
 def survey(remote: Remote) -> Equipment:
     has_scratch = SCRATCH[0] in remote.free_memory and SCRATCH[-1] in remote.free_memory
-    return Equipment(remote.uart, has_scratch, _has_mouse(remote), _com1_as_found(remote))
+    return Equipment(remote.uart, has_scratch, _mouse_as_found(remote), _com1_as_found(remote))
 
 
 def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
@@ -39,14 +39,21 @@ def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
 
 
 def after(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
-    steps = [_RESET_MOUSE] if any(op[:2] == ("int", 0x33) for op in ops) else []
+    steps = [*equipment.mouse_as_found] * any(op[:2] == ("int", 0x33) for op in ops)
     return steps + [*equipment.com1_as_found] * any(map(_uses_com1, ops))
 
 
-def _has_mouse(remote: Remote) -> bool:
+def _mouse_as_found(remote: Remote) -> tuple[Op, ...]:
     vector = remote.run([("read", _MOUSE_VECTOR, bytes(4))])[0][2]
-    handler = int.from_bytes(vector[:2], "little") + (int.from_bytes(vector[2:], "little") << 4)
-    return 0 < handler < 1 << 20 and remote.run([_RESET_MOUSE])[0][3]["ax"][0] == 0xFFFF
+    if not any(vector) or _call_mouse(remote, 0x00, "ax") != {"ax": 0xFFFF}:
+        return ()
+    sensitivity = _call_mouse(remote, 0x1B, "bx", "cx", "dx")  # a reset does not put it back
+    return ("int", 0x33, {"ax": 0x00}, {}), ("int", 0x33, {"ax": 0x1A, **sensitivity}, {})
+
+
+def _call_mouse(remote: Remote, function: int, *names: str) -> dict[str, int]:
+    (answered,) = remote.run([("int", 0x33, {"ax": function}, dict.fromkeys(names, (0, 0xFFFF)))])
+    return {name: value for name, (value, _) in answered[3].items()}
 
 
 def _com1_as_found(remote: Remote) -> tuple[Op, ...]:

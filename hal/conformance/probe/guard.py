@@ -102,7 +102,7 @@ class _Guard:
                 return _written(address, len(data))
             case "copy", to, source, count if op != _EMPTY_KEY_BUFFER:
                 return Reason.MEMORY if source + max(count, 1) > _MEGABYTE else _written(to, count)
-            case "int", 0x33, _, _ if not self._equipment.has_mouse:
+            case "int", 0x33, _, _ if not self._equipment.mouse_as_found:
                 return Reason.NO_MOUSE
             case "int", number, inputs, _:
                 return calls.why_not(number, coding.given(inputs))

@@ -163,10 +163,8 @@ reset_keyboard:
 ; An XT's BIOS has no call for this, and an AT's counts only whole milliseconds.
 board_wait:
         call    read_timer
-.more:  mov     bx, ax
         sti
-        times 2 nop
-        cli
+.more:  mov     bx, ax
         call    read_timer
         sub     bx, ax
         jnc     .count
@@ -179,6 +177,7 @@ board_wait:
 .count: sub     di, bx
         sbb     bp, 0
         jnc     .more
+        cli
         ret
 
 ; Returns AX = counter 0.
