@@ -9,7 +9,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -53,9 +53,12 @@ def record(case: Case, emulator: str = DOSBOX) -> Case:
 
 @contextmanager
 def probed(
-    emulator: str, folder: Path, display: str | None = None
+    emulator: str,
+    folder: Path,
+    display: str | None = None,
+    commands: Sequence[str] = ("RPROBE COM2 115200",),
 ) -> Iterator[tuple["subprocess.Popen[bytes]", socket.socket]]:
-    """An emulator that starts RPROBE, and our end of its cable."""
+    """An emulator that starts RPROBE, and our end of its cable. Only DOSBox takes `commands`."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
         if emulator == DOSBOX:
@@ -63,7 +66,7 @@ def probed(
             cable = f"[serial]\nserial2=nullmodem server:127.0.0.1 port:{port} transparent:1"
             cable += " txdelay:1\n"
             starting = dosbox(
-                folder, "RPROBE COM2 115200", display=display, cycles="fixed 20000", overrides=cable
+                folder, *commands, display=display, cycles="fixed 20000", overrides=cable
             )
         else:
             starting = started(_qemu(folder / "disk", port))

@@ -17,8 +17,13 @@ _NEEDS = {
 }
 _MEGABYTE = 1 << 20
 # Besides buffers and video memory: the shift flags, the cursors and the ticks, in the BIOS's data.
-_WRITABLE = (SCRATCH, range(0xA0000, 0xC0000), range(0x417, 0x419), range(0x450, 0x460))
-_WRITABLE += (range(0x46C, 0x471),)
+_WRITABLE = (
+    SCRATCH,
+    range(0xA0000, 0xC0000),
+    range(0x417, 0x419),
+    range(0x450, 0x460),
+    range(0x46C, 0x471),
+)
 _EMPTY_KEY_BUFFER = ("copy", 0x41A, 0x41C, 2)
 
 # For each index port, the registers that have no bearing on the sync or the dot clock.

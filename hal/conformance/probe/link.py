@@ -46,11 +46,11 @@ class Link:
         line.attach(self._clock.now, lambda: None)
 
     def ask(
-        self, letter: bytes, arguments: bytes = b"", size: int = 0, patience: float = PATIENCE
+        self, letter: bytes, arguments: bytes = b"", size: int = 0, patience: float | None = None
     ) -> bytes:
         """Repeat a request until its reply comes, which is of about `size` bytes."""
         seconds = _TURNAROUND + (len(arguments) + size + 30) * 12 / self.baud
-        deadline = self._clock.now() + patience + 3 * seconds
+        deadline = self._clock.now() + (PATIENCE if patience is None else patience) + 3 * seconds
         self._take_number()
         while self._clock.now() < deadline:
             if (reply := self._exchange(letter, arguments, seconds)) is not None:

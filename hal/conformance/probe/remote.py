@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from hal.chips.uart import CLOCK_BAUD
 from hal.conformance.probe import coding
-from hal.conformance.probe.link import LONGEST_PIECE, PATIENCE, Link, ProbeError, crc
+from hal.conformance.probe.link import LONGEST_PIECE, Link, ProbeError, crc
 from hal.conformance.vectors import Op
 from hal.lines.line import Line
 
@@ -28,7 +28,7 @@ class Hang(Exception):
 
 
 class Remote:
-    def __init__(self, line: Line, patience: float = PATIENCE) -> None:
+    def __init__(self, line: Line, patience: float) -> None:
         self._link = Link(line)
         self.greet(patience)
 
