@@ -17,6 +17,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_sessionstart():
+    if sys.platform == "win32":
+        import ctypes
+
+        # Wine starts a desktop process when one is first needed. If a child needed it first, it
+        # would inherit the child's pipes, and reading them would never end.
+        ctypes.windll.user32.GetDesktopWindow()
+
+
 def pytest_itemcollected(item):
     if "desktop" in item.fixturenames:
         item.add_marker("window")

@@ -66,7 +66,7 @@ def main(words: list[str]) -> int:
         prepare(with_tools=words[0] != "play")
     except KeyboardInterrupt:
         sys.exit("dev.py: interrupted while installing; run it again to finish")
-    if words[0] != "play":  # a player's paths and card files are in their own folder
+    if words[0] != "play":  # a player's relative paths must stay relative to their folder
         os.chdir(ROOT)
     parallel = ["-n", "auto"] if words == ["test"] else []
     command = [str(PYTHON), "-m", *modules[words[0]], *parallel, *words[1:]]

@@ -48,7 +48,8 @@ class Descriptors(Stream):
         if not select.select([self._source], (), (), 0)[0]:
             return None
         data = os.read(self._source, limit)
-        return b"" if self._ctrl_c_ends and not self.lingers and _CTRL_C in data else data
+        is_terminal = not self.lingers  # in a pipe, Ctrl-C is only data
+        return b"" if self._ctrl_c_ends and is_terminal and _CTRL_C in data else data
 
     def _send(self, data: bytes) -> int:
         return write_now(self._sink, data)

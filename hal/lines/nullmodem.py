@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from hal.lines.line import Line, LineError
 
-_MOST_UNREAD = 1 << 20  # at an end that no machine has taken
+_MOST_UNREAD = 1 << 20  # bytes that may wait at an end which no machine reads
 
 
 class CableEnd(Line):
@@ -15,13 +15,13 @@ class CableEnd(Line):
     def __init__(self, baud: int | None) -> None:
         super().__init__(baud)
         self._arrived = bytearray()
-        self._dtr: bool | None = None  # high on a bare end; a PC keeps it low until told
+        self._dtr: bool | None = None  # None counts as high; a PC's starts low
         self._rts = True
         self._closed = False
         self._has_driver = self._driver_is_busy = False
         self._own_time: Callable[[], float] = lambda: 0.0
         self._interrupt: Callable[[], None] = lambda: None
-        # Two machines run side by side, so the cable is as far on as either of them.
+        # Each machine may have its own clock, so the cable's time is the later of the two.
         self.now = lambda: max(self._own_time(), self.peer._own_time())
 
     def attach(self, now: Callable[[], float], interrupt: Callable[[], None]) -> None:
@@ -38,7 +38,8 @@ class CableEnd(Line):
         if self.ended:
             return len(data)
         if self.peer._driver_is_busy and self.peer._arrived:
-            return 0  # it is calling us, and cannot say "stop" until it has seen the last burst
+            # The far driver is running us, so it cannot throttle us until it has read those bytes.
+            return 0
         taken = data[: _MOST_UNREAD - len(self.peer._arrived)]
         self.peer._arrived += taken
         self.bytes_sent += len(taken)
@@ -46,7 +47,7 @@ class CableEnd(Line):
         return len(taken)
 
     def _run_far_driver(self) -> None:
-        """It runs even while its program does not."""
+        """A driver works by interrupts, so it runs even while its program does not."""
         self._driver_is_busy = self._has_driver
         try:
             self.peer._interrupt()
@@ -80,7 +81,7 @@ class CableEnd(Line):
 
     def set_break(self, on: bool) -> None:
         if on:
-            self.write(b"\0")  # what a UART makes of a break
+            self.write(b"\0")  # a UART reads a break as a zero byte
 
 
 def null_modem(baud: int | None = None) -> tuple[Line, Line]:

@@ -139,7 +139,9 @@ class PosixPort(Stream):
 
     @property
     def framing_errors(self) -> int:
-        counts = sys.platform == "linux" and self._ioctl(_TIOCGICOUNT, bytes(_FRAMING_ERRORS.size))
+        counts = None
+        if sys.platform == "linux":
+            counts = self._ioctl(_TIOCGICOUNT, bytes(_FRAMING_ERRORS.size))
         return int(_FRAMING_ERRORS.unpack(counts)[0]) if counts else 0
 
     @property

@@ -10,7 +10,7 @@ from hal.lines.line import LineError, Stream
 
 CONNECT_SECONDS = 15
 _FD_SETSIZE = 1024
-# An inherited socket's blocking flag is the BBS's too, so it is never changed.
+# The BBS shares an inherited socket's blocking flag, so we use this flag and leave that one alone.
 _DONT_WAIT: int = getattr(socket, "MSG_DONTWAIT", 0)
 
 
@@ -40,12 +40,13 @@ class SocketLine(Stream):
 
     def close(self) -> None:
         if self._owned:
-            for _ in range(64):  # closing over unread input resets, and loses our last output
+            # Closing with unread input resets the connection, which loses our last output.
+            for _ in range(64):
                 if not self.read():
                     break
             self._socket.close()
         else:
-            self._socket.detach()  # neither close nor shutdown: the BBS goes on using it
+            self._socket.detach()  # the BBS goes on using it, so it must stay open
         self._ended = True
 
 
