@@ -1,5 +1,6 @@
 """System programs and child processes for tests."""
 
+import io
 import os
 import shutil
 import subprocess
@@ -35,11 +36,20 @@ def environment(**extra):
 
 
 def retro(*arguments, env=None, **options):
-    """Run the command to its end."""
-    options.setdefault("input", "")
+    """Run the command to its end. `input` is sent as UTF-8, with its line ends as they are."""
+    typed = options.pop("input", "").encode()
+    encoding = options.pop("encoding", None)
+    errors = options.pop("errors", None)
     command = [*RETRO, *map(str, arguments)]
     env = env or environment()
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=120, **options)
+    done = subprocess.run(
+        command, env=env, input=typed, capture_output=True, timeout=120, **options
+    )
+    done.stdout, done.stderr = (
+        io.TextIOWrapper(io.BytesIO(data), encoding, errors).read()
+        for data in (done.stdout, done.stderr)
+    )
+    return done
 
 
 @contextmanager
