@@ -30,6 +30,8 @@ _SKIPPED = {
         test_a_cooked_pty_shows_typing_once_and_is_restored
         test_a_port_that_the_bbs_holds_keeps_its_dtr_and_its_speed
         test_a_port_whose_dcd_is_never_high_plays
+        test_a_small_terminal_of_ones_own_is_named
+        test_ctrl_c_restores_the_terminal_on_a_paced_line
         test_at_a_terminal_the_password_is_asked_for_twice_and_not_shown
         test_stdio_on_a_terminal_passes_every_byte_and_restores_it
         test_the_door_saves_and_exits_when_dcd_falls
