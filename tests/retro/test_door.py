@@ -14,8 +14,6 @@ from tests.retro.doors import DOOR32, Board, caller_at, finish, reach_menu, reac
 from tests.support.programs import RETRO, environment, eventually, retro
 from tests.support.terminal import PtyTerminal
 
-pytest.importorskip("termios")
-
 TELLS_ITS_CALL = """
 import json, retro
 from games.kit.call import Call

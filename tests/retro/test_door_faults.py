@@ -1,6 +1,7 @@
 """Faults that other doors have had, each against a real process."""
 
 import signal
+import sys
 
 import pyte
 import pytest
@@ -10,7 +11,8 @@ from tests.retro.doors import DOOR32, MENU, Board, finish, reach_menu, reach_wag
 from tests.support.programs import environment
 from tests.support.terminal import PtyTerminal
 
-termios = pytest.importorskip("termios")
+if sys.platform != "win32":
+    import termios
 
 BET = "on Red, Black, Couleur or Inverse"
 

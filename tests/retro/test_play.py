@@ -2,7 +2,6 @@
 
 import re
 import signal
-import termios
 import threading
 from contextlib import ExitStack, closing
 
@@ -173,6 +172,8 @@ def test_both_games_are_played_from_the_menu_in_picocom_over_socat(tmp_path, fir
 @pytest.mark.parametrize("game", ["mc", "rob"])
 @pytest.mark.parametrize("stop", ["ctrl-c", signal.SIGTERM, signal.SIGINT])
 def test_with_no_display_it_plays_in_the_terminal_and_restores_it(tmp_path, game, stop):
+    import termios
+
     with PtyTerminal("utf8", raw=False) as terminal:
         found = termios.tcgetattr(terminal.slave)
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal.slave)

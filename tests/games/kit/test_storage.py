@@ -21,7 +21,8 @@ either_mode = pytest.mark.parametrize("durable", [True, False])
 
 @pytest.fixture
 def path(tmp_path):
-    return tmp_path / "a folder?#" / "GAME.DAT"
+    # These mean something in an SQLite URI. Windows allows no question mark in a name.
+    return tmp_path / ("a folder%20#" + "?" * (sys.platform != "win32")) / "GAME.DAT"
 
 
 def fill(path, migrations=(FIRST,), app=APP, durable=True, rows=1):

@@ -99,7 +99,7 @@ def test_one_address_gets_only_a_few_places(connected, caller, is_refused):
 
 
 def test_a_call_is_logged_as_one_line_of_plain_text_whatever_the_name():
-    stream = io.TextIOWrapper(io.BytesIO(), "ascii")
+    stream = io.TextIOWrapper(io.BytesIO(), "ascii", newline="\n")
 
     Log(stream, VirtualClock()).call(Origin("COM1", 2400), '\x1b[2J|04Zoë"\nx', 61.2, "a\nb")
 
