@@ -85,6 +85,7 @@ class Scheduler:
         self._hosts = [host for host in self._hosts if not isinstance(host, kind)]
 
     def end_program(self) -> None:
+        self.charges_work = False  # whoever looks at the machine now must not be interrupted
         for device in self._devices:
             device.end_program()
 
