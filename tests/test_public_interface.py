@@ -8,6 +8,7 @@ import pytest
 
 import hal
 import retro
+from games.kit import local, storage
 from games.kit.call import Call
 from games.kit.door import Colour, Door
 from retro.cli import parser_for
@@ -26,6 +27,7 @@ SIGNATURES = {
     hal.Machine.copy: "dst, src, n",
     hal.Machine.interrupt: "number, **registers",
     hal.Machine.far_pointer: "routine",
+    hal.Machine.hook: "number, routine",
     hal.Machine.wait: "seconds, *, or_input=False",
     hal.Machine.post: "*events",
     hal.Machine.frame: "*, pointer=True",
@@ -36,6 +38,8 @@ SIGNATURES = {
     hal.Line.close: "",
     hal.Key: "code, shift=0",
     hal.Key.of: "name",
+    hal.KeyDown.of: "name",
+    hal.KeyUp.of: "name",
     hal.Mouse: "x, y, buttons=0",
     Call.of: "pc",
     Call.connect: "pc",
@@ -52,10 +56,34 @@ SIGNATURES = {
     Door.read_line: "limit=40",
     Door.pause: "prompt='Press any key to go on.'",
     Door.wait: "seconds",
+    local.Canvas: "pc, mode=16",
+    local.Canvas.show: "",
+    local.Canvas.clear: "colour=0",
+    local.Canvas.plot: "x, y, colour",
+    local.Canvas.line: "x1, y1, x2, y2, colour",
+    local.Canvas.fill: "x, y, width, height, colour",
+    local.Canvas.outline: "x, y, width, height, colour, shade=None",
+    local.Canvas.circle: "x, y, radius, colour, filled=False",
+    local.Canvas.flood: "x, y, colour",
+    local.Canvas.text: "x, y, text, colour, scale=1",
+    local.Canvas.load: "path",
+    local.Canvas.set_palette: "registers",
+    local.CardArt: "canvas",
+    local.CardArt.draw: "card, x, y",
+    local.CardArt.draw_back: "x, y, design=0",
+    local.TextScreen: "pc",
+    local.Controls: "pc",
+    local.Controls.held: "*names",
+    local.Controls.events: "",
+    local.Controls.show_pointer: "shown=True",
+    local.sprite: "art",
+    local.play: "pc, tune, repeat=False",
+    local.sound: "pc, hertz",
 }
-SHOW = "--line --baud --screen --charset --screenshot"
+PORT = "--baud --framing --flow"
+SHOW = f"--line {PORT} --screen --charset --screenshot --fullscreen"
 DROP = "--drop-file --door-sys --node"
-PLAY = f"{SHOW} {DROP} --data --user --seed --date --record --idle --local-screen"
+PLAY = f"{SHOW} {DROP} --data --user --seed --date --record --idle --local-screen --call-log"
 HOUSE = "--turns --max-bet --make-up-days --odds"
 SOLITAIRE = "--lcd --deal --winnable"
 GAMES = f"{SOLITAIRE} {HOUSE}"
@@ -63,23 +91,33 @@ FLAGS = {
     "": f"{PLAY} {GAMES}",
     "mc": f"{PLAY} {SOLITAIRE}",
     "rob": f"{PLAY} {HOUSE}",
-    "term": "--baud --screenshot",
+    "run": f"{PLAY} --door --drive --com --speed --trace",
+    "term": f"{PORT} --screenshot --fullscreen",
+    "dos-tools": "--send --baud",
+    "ports": "",
+    "data": "--data --date --json",
     "serve": f"{GAMES} --telnet --line --modem --modem-init --set-password --max-callers "
-    "--login-limit --time-limit --idle --baud --screen --charset --data --date --seed",
-    "check": f"{DROP} {GAMES} --json --data --line --baud",
+    f"--max-per-address --login-limit --time-limit --idle {PORT} --screen --charset "
+    "--data --date --seed",
+    "check": f"{DROP} {GAMES} --json --data --line {PORT}",
     "scores": "--json --data --date",
     "solve": "--deal",
     "replay": f"{SHOW} --headless",
-    "conformance": "--line --peer --baud",
+    "conformance": f"--line --peer {PORT}",
 }
 
 
 def test_the_exported_names():
     assert retro.__all__ == ["Option", "Program", "run"]
     assert set(hal.__all__) == {
-        *("Machine", "Registers", "Frame", "Key", "Mouse", "Quit", "Hangup"),
+        *("Machine", "Registers", "Frame", "Key", "KeyDown", "KeyUp", "Mouse", "Quit", "Hangup"),
         *("Line", "LineError", "null_modem", "open_line"),
     }
+    assert set(local.__all__) == {
+        *("Canvas", "CardArt", "Colour", "Controls", "PictureError", "TextScreen", "TRANSPARENT"),
+        *("play", "sound", "sprite"),
+    }
+    assert {"Players", "Store", "StoreError"} <= set(storage.__all__)
     assert issubclass(hal.Hangup, hal.Quit)
     assert not issubclass(hal.Quit, Exception)
     assert issubclass(hal.LineError, OSError)
@@ -98,13 +136,14 @@ def test_the_attributes():
     pc = hal.Machine()
     regs, frame = pc.interrupt(0x60), pc.frame()
 
-    for name in "ax bx cx dx si di bp es ah al bh bl ch cl dh dl zero carry".split():  # noqa: SIM905
+    for name in "ax bx cx dx si di bp ds es ah al bh bl ch cl dh dl zero carry".split():  # noqa: SIM905
         assert getattr(regs, name) == 0
     assert (pc.now, frame.indices.shape, frame.palette.shape) == (0, (350, 640), (16, 3))
-    assert [field.name for field in dataclasses.fields(Call)] == [
+    assert [field.name for field in dataclasses.fields(Call)][:9] == [
         *("user", "alias", "minutes", "idle_seconds", "ansi", "graphics", "baud", "data", "seed"),
         "animates",
     ]
+    assert dataclasses.replace(Call(user="Ann"), seed=1) == Call(user="Ann", seed=1)
     assert (Door(pc).call.name, Door(pc).minutes_left) == (None, None)
     assert [colour.name for colour in Colour] == [
         *("BLACK", "BLUE", "GREEN", "CYAN", "RED", "MAGENTA", "BROWN", "GREY", "DARK_GREY"),

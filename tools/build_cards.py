@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from games.montecarlo.cardfile import CardFileError, Picture, encode
+from games.kit.local.cardfile import CardFileError, Picture, encode
 from tools.cardart.backs import build_backs
 from tools.cardart.faces import build_faces
 from tools.cardart.grids import ArtError, read_grid
@@ -14,7 +14,7 @@ from tools.cardart.sheet import save_sheet
 from tools.cardart.title import build_title
 
 ART = Path(__file__).parent / "art" / "cards"
-DATA = Path(__file__).parent.parent / "games" / "montecarlo" / "data"
+DATA = Path(__file__).parent.parent / "games" / "kit" / "local" / "data"
 LOGO_SIZE = (208, 42)
 
 

@@ -14,10 +14,10 @@ from games.kit.local.canvas import (
     Canvas,
     Pixels,
 )
+from games.kit.local.card_art import BACK_PREFIX, load_night
 from games.kit.local.widgets import Box
 from games.montecarlo import celebration, lcd, palette
 from games.montecarlo import scene as layout
-from games.montecarlo.art import BACK_PREFIX, load_night
 from games.montecarlo.ega_celebration import draw_night
 from games.montecarlo.ega_widgets import CARD_X, CARD_Y, PITCH_X, PITCH_Y, WidgetPainter, pixels_of
 from games.montecarlo.palette import Colour

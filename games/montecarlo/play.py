@@ -104,7 +104,7 @@ def _choose_view(pc: Machine, call: Call, lcd: bool, notices: list[str]) -> View
         notices.append("No EGA with 128K or more was found, so the game is shown as text.")
     if not (call.graphics and has_ega):
         return TextView(pc, in_colour=call.ansi and not lcd, has_shades=call.ansi)
-    from games.montecarlo.art import load_art  # These two load numpy, which is slow to start.
+    from games.kit.local.card_art import load_art  # These two load numpy, which is slow to start.
     from games.montecarlo.ega_view import EgaView
 
     pictures, complaints = load_art(Path())

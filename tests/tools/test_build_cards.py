@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from games.kit.cards import PACK
-from games.montecarlo.cardfile import TRANSPARENT, decode
+from games.kit.local.cardfile import TRANSPARENT, decode
 from games.montecarlo.palette import Colour, registers
 from tools.build_cards import ART, DATA, main
 

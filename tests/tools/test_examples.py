@@ -88,7 +88,8 @@ def test_the_door_reads_a_drop_file_and_its_journal_replays(tmp_path):
         options = "--replay", journal, "--line", viewer.path, "--charset", "cp437"
         with example("door", *options) as replay:
             assert viewer.exit_status(replay) == 0
-    assert viewer.received == caller.received
+    # The door asked first whether the terminal draws the suits.
+    assert viewer.received.startswith(b"\x1b[0") and caller.received.endswith(viewer.received)
 
 
 def ship_at(window):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.kit.local.canvas import HEIGHT, WIDTH
-from games.montecarlo.art import load_art
+from games.kit.local.card_art import load_art
 from games.montecarlo.ega_view import EgaView
 from games.montecarlo.rules import Game
 from games.montecarlo.scene import Scene

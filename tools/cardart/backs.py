@@ -6,7 +6,7 @@ Its [pattern] is repeated to fill the panel (a scene is a pattern as large as th
 
 from pathlib import Path
 
-from games.montecarlo.cardfile import Picture
+from games.kit.local.cardfile import Picture
 from tools.cardart.canvas import paste_centred, tiled
 from tools.cardart.faces import blank_card
 from tools.cardart.grids import Grids, read_grid

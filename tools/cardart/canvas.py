@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.montecarlo.cardfile import TRANSPARENT, Picture
+from games.kit.local.cardfile import TRANSPARENT, Picture
 from tools.cardart.grids import ArtError
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from games.kit.cards import PACK, RANKS, Card
-from games.montecarlo.cardfile import Picture
+from games.kit.local.cardfile import Picture
 from games.montecarlo.palette import Colour
 from tools.cardart.canvas import filled, inked, paste, paste_centred, turned
 from tools.cardart.grids import Grids, read_grid

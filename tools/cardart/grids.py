@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from games.montecarlo.cardfile import TRANSPARENT, Picture
+from games.kit.local.cardfile import TRANSPARENT, Picture
 from games.montecarlo.palette import Colour
 
 LETTERS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from games.kit.cards import Generator
-from games.montecarlo.cardfile import TRANSPARENT, Picture
+from games.kit.local.cardfile import TRANSPARENT, Picture
 from games.montecarlo.celebration import LETTERS
 from games.montecarlo.palette import Colour
 from tools.cardart.canvas import filled, inked, paste, turned

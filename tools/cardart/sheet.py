@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from games.montecarlo.cardfile import Picture
+from games.kit.local.cardfile import Picture
 from games.montecarlo.palette import Colour, registers
 from tools.cardart.canvas import filled, paste
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from games.montecarlo.cardfile import Picture
+from games.kit.local.cardfile import Picture
 from games.montecarlo.palette import Colour
 from tools.cardart.canvas import filled, paste, tiled
 from tools.cardart.grids import Grids, read_grid

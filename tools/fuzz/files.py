@@ -13,7 +13,7 @@ import numpy as np
 
 from games.kit.door import display, dropfile
 from games.kit.door.dropfolder import find_drop_file
-from games.montecarlo import cardfile
+from games.kit.local import cardfile
 from hal.conformance import vectors
 from tools.fuzz.harness import Target
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from games.kit.ansi import Colour
     from games.kit.local.canvas import Canvas
+    from games.kit.local.card_art import CardArt
     from games.kit.local.controls import Controls
     from games.kit.local.pictures import TRANSPARENT, PictureError, sprite
     from games.kit.local.textscreen import TextScreen
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "Colour": "..ansi",
     "Canvas": ".canvas",
+    "CardArt": ".card_art",
     "Controls": ".controls",
     "PictureError": ".pictures",
     "TRANSPARENT": ".pictures",
@@ -29,6 +31,7 @@ _MODULES = {
 __all__ = [
     "TRANSPARENT",
     "Canvas",
+    "CardArt",
     "Colour",
     "Controls",
     "PictureError",

@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from games.kit.local import TRANSPARENT, Canvas, PictureError, sprite
+from games.kit.cards import Card
+from games.kit.local import TRANSPARENT, Canvas, CardArt, PictureError, sprite
+from games.kit.local.card_art import PALETTE
+from games.montecarlo import palette
 from hal import Machine
 
 SIZES = {0x0D: (320, 200), 0x0E: (640, 200), 0x10: (640, 350)}
@@ -91,6 +94,24 @@ def test_text_is_what_the_bios_writes_even_after_the_program_has_set_registers(c
     assert by_bios.any() and (canvas.seen()[:, 16:24] == by_bios).all()
 
 
+def test_cards_are_drawn_in_monte_carlos_colours_on_baize():
+    canvas = Canvas(pc := Machine())
+    art = CardArt(canvas)
+    canvas.clear(art.baize)
+    art.draw("10h", 0, 0)
+    art.draw(Card(10, "S"), 100, 0)
+    art.draw_back(200, 0, design=11)
+    canvas.show()
+    hearts, spades, back, table = (
+        {tuple(dot) for dot in pc.frame().rgb()[8:56, x + 8 : x + 64].reshape(-1, 3).tolist()}
+        for x in (0, 100, 200, 300)
+    )
+
+    assert (255, 0, 0) in hearts - spades and (0, 0, 0) in spades and len(back) > 2
+    assert table == {(0, 85, 0)}
+    assert list(PALETTE) == palette.registers(0, lcd=False)
+
+
 def planar_pcx(rows, palette):
     """As PC Paintbrush saved an EGA picture: four planes of one bit."""
     height, width = rows.shape
@@ -153,6 +174,7 @@ def test_a_bad_picture_file_gets_one_clear_error(tmp_path, content, words):
         lambda canvas: canvas.set_palette([64] * 16),
         lambda canvas: sprite("FF F"),
         lambda canvas: sprite("FG"),
+        lambda canvas: CardArt(canvas).draw("XX", 0, 0),
     ],
 )
 def test_a_bad_argument_is_a_value_error(mistake):

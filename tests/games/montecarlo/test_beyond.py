@@ -9,9 +9,10 @@ from unittest import mock
 import pytest
 
 from games.kit.cards import PACK, Generator, numbered_deck
+from games.kit.local import cardfile
 from games.kit.local.widgets import Box
 from games.kit.storage import NewerStore, StoreError
-from games.montecarlo import cardfile, store
+from games.montecarlo import store
 from games.montecarlo.rules import Game
 from games.montecarlo.scene import Chart
 from games.montecarlo.solver import solve

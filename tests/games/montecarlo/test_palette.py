@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from games.kit.local.card_art import load_art
 from games.montecarlo import lcd
-from games.montecarlo.art import load_art
 from games.montecarlo.palette import BACKGROUNDS, Colour, registers
 
 EVERY_PALETTE = [

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from games.montecarlo.cardfile import TRANSPARENT, CardFileError, decode, encode
+from games.kit.local.cardfile import TRANSPARENT, CardFileError, decode, encode
 
 SAMPLE = (Path(__file__).parent / "samples" / "version1.CD1").read_bytes()
 SAMPLE_PICTURES = {

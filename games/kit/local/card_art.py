@@ -1,19 +1,43 @@
-"""CARDS.CD1 and CARDS.CD2: the installed pair, or a player's own in the current folder."""
+"""Our playing cards' pictures: the installed CARDS.CD1 and CARDS.CD2, or a player's own pair."""
 
 from pathlib import Path
 
-from games.kit.cards import PACK
-from games.montecarlo.cardfile import MAX_FILE_SIZE, CardFileError, Picture, decode
+from games.kit.cards import PACK, Card
+from games.kit.local.canvas import Canvas
+from games.kit.local.cardfile import MAX_FILE_SIZE, CardFileError, Picture, decode
 
 CARD_SHAPE = 64, 72
 BACK_PREFIX = "back:"
 MOST_BACKS = 12  # what the gallery holds
+# The palette registers that the art was drawn for. No card uses 10 or 11, which are the baize.
+PALETTE = tuple(bytes.fromhex("00 01 02 2B 24 04 14 07 38 19 10 00 27 26 3E 3F"))
+BAIZE = 10
 
 _INSTALLED = Path(__file__).parent / "data"
 _SHAPES = {
     "CARDS.CD1": dict.fromkeys(map(str, PACK), CARD_SHAPE),
     "CARDS.CD2": {"logo": (42, 208), "trophy": (70, 96), "title": (350, 640)},
 }
+
+
+class CardArt:
+    """Draws cards of 72x64 pixels on a canvas in mode 10h, to which it gives `PALETTE`."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        if canvas.height != _SHAPES["CARDS.CD2"]["title"][0]:
+            raise ValueError("the cards are drawn for mode 0x10")
+        self._canvas, self._pictures = canvas, load_art(_INSTALLED)[0]
+        self._backs = [it for name, it in self._pictures.items() if name.startswith(BACK_PREFIX)]
+        self.baize = BAIZE
+        canvas.set_palette(PALETTE)
+
+    def draw(self, card: Card | str, x: float, y: float) -> None:
+        self._canvas.blit(self._pictures[str(Card.parse(str(card)))], x, y)
+
+    def draw_back(self, x: float, y: float, design: int = 0) -> None:
+        if design not in range(len(self._backs)):
+            raise ValueError(f"the designs are 0 to {len(self._backs) - 1}, not {design!r}")
+        self._canvas.blit(self._backs[design], x, y)
 
 
 def load_art(folder: Path) -> tuple[dict[str, Picture], list[str]]:
