@@ -141,7 +141,6 @@ def test_the_attributes():
     assert (pc.now, frame.indices.shape, frame.palette.shape) == (0, (350, 640), (16, 3))
     assert [field.name for field in dataclasses.fields(Call)][:9] == [
         *("user", "alias", "minutes", "idle_seconds", "ansi", "graphics", "baud", "data", "seed"),
-        "animates",
     ]
     assert dataclasses.replace(Call(user="Ann"), seed=1) == Call(user="Ann", seed=1)
     assert (Door(pc).call.name, Door(pc).minutes_left) == (None, None)
