@@ -98,7 +98,8 @@ def test_an_address_without_its_scheme_suggests_one():
         open_line("localhost:23")
 
 
-@pytest.mark.parametrize("command", ["", "mc", "rob", *COMMANDS])
+# dos-tools talks to a bare DOS prompt, whose framing it prescribes.
+@pytest.mark.parametrize("command", ["", "mc", "rob", *sorted(set(COMMANDS) - {"dos-tools"})])
 def test_framing_and_flow_go_wherever_baud_does(command):
     usage = parser_for(command).format_help()
 
