@@ -164,7 +164,8 @@ class Shell:
             raise Complaint("File creation error") from None
         with suppress(DosError):
             file.position = max(file.size - 1, 0)
-            file.position -= file.read(1) == b"\x1a"
+            if file.read(1) == b"\x1a":  # the old end-of-file mark is written over
+                file.position -= 1
         return file
 
     def _command(self, text: str) -> Steps:

@@ -1,0 +1,275 @@
+"""What DOSBox cannot witness, or gets wrong. The values are from the MS-DOS 5 reference."""
+
+import os
+from datetime import datetime
+
+import pytest
+
+from hal import Machine, Mouse
+from hal.clock import VirtualClock
+from hal.dos.errors import CannotRun
+from hal.dos.pace import AT_SPEED
+from tests.hal.dos.running import build, run, run_batch, run_code
+
+LINE = """
+        mov byte [buffer], 5
+        DOS 0A00h, 0, 0, buffer
+        DUMP {10, "line"}, buffer, 3
+"""
+
+
+def test_the_line_editor_rubs_out_and_refuses_what_does_not_fit(tmp_path):
+    done = run_code(tmp_path, LINE, keys=["a", "x", "backspace", "b", "c", "d", "e", "enter"])
+
+    assert done.output == "ax\b \bbcd\a\nline 0405 6261 6463\n"
+
+
+def test_a_function_key_is_a_zero_and_then_its_scan_code(tmp_path):
+    done = run_code(tmp_path, 'DOS 0800h\nSEE "", ax\n' * 2, keys=["f1"])
+
+    assert done.output.split() == ["0800", "083B"]
+
+
+def test_the_console_obeys_ansi_sequences_and_answers_where_the_cursor_is(tmp_path):
+    code = """
+        TEXT dx, 27, "[5;10H", 27, "[1;31mX", 27, "[6n$"
+        DOS 0900h
+        DOS 0800h
+%rep 7
+        DOS 0100h
+%endrep
+    """
+    done = run_code(tmp_path, code)
+
+    assert done.pc.read(0xB8000 + 2 * (4 * 80 + 9), 2) == b"X\x0c"
+    assert done.output.endswith("[6n[5;11R\r")
+
+
+@pytest.mark.parametrize(
+    ("handler", "ending"),
+    [("iret", "read 0878\n"), ("clc\nretf", "read 0878\n"), ("stc\nretf", ""), (None, "")],
+)
+def test_ctrl_c_ends_a_program_unless_its_handler_says_otherwise(tmp_path, handler, ending):
+    hook = f"jmp hook\nhandler: {handler}\nhook: DOS 2523h, 0, 0, handler" if handler else ""
+
+    done = run_code(tmp_path, f'{hook}\nDOS 0800h\nSEE "read", ax', keys=["ctrl+c", "x"])
+
+    assert done.output == f"^C\n{ending}"
+
+
+def test_a_program_can_end_from_inside_its_timer_handler(tmp_path):
+    code = """
+        jmp hook
+tick:   lds dx, [cs:old]
+        DOS 251Ch
+        DOS 4C09h
+old:    dd 0
+hook:   DOS 351Ch
+        mov [old], bx
+        mov [old + 2], es
+        DOS 251Ch, 0, 0, tick
+        DOS 0800h
+    """
+    build(tmp_path / "QUITS.COM", code)
+    build(tmp_path / "WAITS.COM", "hlt\nhlt")
+
+    done = run_batch(tmp_path, "quits\nif errorlevel 9 echo once\nwaits\nquits")
+
+    assert (done.output, done.status) == ("once\n", 9)
+
+
+def test_setting_the_date_and_time_changes_only_what_dos_tells(tmp_path):
+    code = """
+        DOS 2A00h
+        SEE "today", ax, cx, dx
+        DOS 2B00h, 0, 1991, 021Eh
+        SEE "30 February", ax
+        DOS 2B00h, 0, 1999, 0C1Fh
+        DOS 2D00h, 0, 173Bh, 3B00h
+        mov ah, 86h
+        mov cx, 20h
+        int 15h
+        DOS 2A00h
+        SEE "after midnight", ax, cx, dx
+        DOS 2C00h
+        SEE "time", cx
+    """
+    pc = Machine(clock=VirtualClock(datetime(1991, 9, 16, 12)))
+
+    assert run_code(tmp_path, code, pc=pc).output.splitlines() == [
+        "today 2A01 07C7 0910",
+        "30 February 2BFF",
+        "after midnight 2A06 07D0 0101",
+        "time 0000",
+    ]
+
+
+def test_a_file_keeps_the_time_that_it_is_given(tmp_path):
+    run_code(tmp_path, 'NAMED 3C00h, "A"\nmov bx, ax\nDOS 5701h, bx, 6000h, 1730h')
+
+    assert datetime.fromtimestamp((tmp_path / "A").stat().st_mtime) == datetime(1991, 9, 16, 12)
+
+
+def test_a_read_only_file_is_neither_written_nor_deleted(tmp_path):
+    (tmp_path / "A").write_text("kept")
+    calls = ("3D01h", "3C00h", "4100h", "3D03h")
+    code = 'NAMED 4301h, "A", 1\n' + "".join(f'NAMED {it}, "A"\nTRY ""\n' for it in calls)
+
+    assert run_code(tmp_path, code).output.split()[1::2] == ["0005", "0005", "0005", "000C"]
+    assert (tmp_path / "A").read_text() == "kept"
+
+
+def test_more_handles_can_be_asked_for_but_open_files_are_bounded(tmp_path):
+    code = """
+        SHRINK
+        DOS 6700h, 1000
+        xor si, si
+more:   NAMED 3D00h, "TEST.COM"
+        inc si
+        jnc more
+        SEE "", si, ax
+    """
+    count, error = (int(word, 16) for word in run_code(tmp_path, code).output.split())
+
+    assert 100 < count < 256 and error == 4
+
+
+def test_an_unknown_call_returns_zero_and_is_logged_once(tmp_path):
+    done = run_code(tmp_path, 'DOS 7EFFh\nSEE "", ax\n' * 2 + "int 0E5h\n" * 2)
+
+    assert done.output.split() == ["7E00", "7E00"]
+    assert done.log == [
+        "TEST.COM called INT 21h function 7Eh, which this DOS lacks",
+        "TEST.COM called INT E5h, which nothing serves",
+    ]
+
+
+def test_a_trace_names_the_file_and_the_error(tmp_path):
+    lines = []
+    run_code(tmp_path, 'NAMED 3D00h, "NONE.CFG"', trace=lines.append)
+
+    assert lines[0].endswith("open NONE.CFG") and "error 02h" in lines[1]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("db 0Fh, 0FFh", "invalid instruction"),
+        ("cli\nhlt", "halted"),
+        ("xor cx, cx\ndiv cx", "divided by zero"),
+        ("cpu 386\nmov eax, cr0\nor al, 1\nmov cr0, eax\njmp $", "protected mode"),
+        ("cpu 386\nmov ebx, 900000h\nmov al, [ebx]", "beyond the first megabyte"),
+        ("mov ax, 13h\nint 10h\npush 0A000h\npop es\nstosb\njmp $", "VGA"),
+        ("mov ax, cs\ndec ax\nmov es, ax\nmov byte [es:0], 0", "memory blocks"),
+    ],
+)
+def test_a_program_that_cannot_go_on_ends_with_a_line_that_says_why(tmp_path, code, words):
+    with pytest.raises(CannotRun, match=f"^TEST.COM .*{words}.*; "):
+        run_code(tmp_path, code)
+
+
+def test_a_sound_card_is_said_to_be_missing_and_the_program_goes_on(tmp_path):
+    done = run_code(tmp_path, "mov dx, 388h\nout dx, al\nout dx, al\nDOS 4C05h")
+
+    assert done.status == 5 and ["sound card" in line for line in done.log] == [True]
+
+
+@pytest.mark.parametrize("size", [0, 2, 27, 32])
+def test_a_cut_off_exe_is_refused(tmp_path, size):
+    program = build(tmp_path / "RELOCATE.EXE")
+    os.truncate(program, size)
+
+    with pytest.raises(CannotRun, match=r"cannot run RELOCATE\.EXE: .*; unpack it again"):
+        run(program)
+
+
+@pytest.mark.parametrize("speed", [0.5, 1, 4])
+def test_instructions_take_the_time_that_the_speed_gives_them(tmp_path, speed):
+    done = run_code(tmp_path, "mov bx, 10\nagain: mov cx, 50000\nloop $\ndec bx\njnz again", speed=speed)
+
+    assert done.pc.now == pytest.approx(500_000 / AT_SPEED / speed, abs=0.02)
+
+
+def test_the_timer_chip_measures_a_short_loop_by_its_instructions(tmp_path):
+    read = "mov al, 0\nout 43h, al\nin al, 40h\nmov ah, al\nin al, 40h\nxchg al, ah\n"
+    code = f"""
+        mov al, 34h
+        out 43h, al
+        mov al, 0
+        out 40h, al
+        out 40h, al
+        {read}
+        mov bx, ax
+        mov cx, 2000
+        loop $
+        {read}
+        sub bx, ax
+        SEE "", bx
+    """
+    assert int(run_code(tmp_path, code).output, 16) == pytest.approx(1193, abs=30)  # 1 ms
+
+
+def test_a_program_that_only_polls_is_left_to_sleep(tmp_path):
+    code = """
+        xor si, si
+        xor di, di
+poll:   add si, 1
+        adc di, 0
+        mov ah, 1
+        int 16h
+        DOS 2C00h
+        cmp dh, 20
+        jb poll
+        SEE "", di, si
+    """
+    rounds = int("".join(run_code(tmp_path, code).output.split()), 16)
+
+    assert 200 < rounds < 3000  # at an AT's speed it would make 50,000
+
+
+def test_turbo_pascals_delay_lasts_as_long_as_it_is_asked_to(tmp_path):
+    """The loop has the shape of the Crt unit's, with the count that a patch for fast PCs leaves."""
+    code = """
+        jmp main
+delay:  db 8Bh, 0DCh, 36h, 8Bh, 4Fh, 04h
+        times 12 nop
+.ms:    mov ax, 0FFFFh
+        xor dx, dx
+        call .count
+        loop .ms
+        retf 2
+.count: db 2Dh, 01h, 00h, 83h, 0DAh, 00h
+        jnc .count
+        ret
+main:   DOS 251Bh, 0, 0, main
+        push 1500
+        push cs
+        call delay
+    """
+    assert run_code(tmp_path, code).pc.now == pytest.approx(1.5, abs=0.02)
+
+
+def test_a_mouse_handler_is_called_while_the_program_waits_for_the_retrace(tmp_path):
+    code = """
+        jmp main
+seen:   dw 0
+handler: mov [cs:seen], cx
+        retf
+main:   mov ax, 10h
+        int 10h
+        xor ax, ax
+        int 33h
+        mov ax, 0Ch
+        mov cx, 2
+        mov dx, handler
+        int 33h
+        mov dx, 3DAh
+look:   in al, dx
+        cmp word [seen], 0
+        je look
+        SEE "", word [seen]
+    """
+    pc = Machine()
+    pc.scheduler.call_at(0.5, lambda: pc.post(Mouse(291, 100), Mouse(291, 100, 1)))
+
+    assert int(run_code(tmp_path, code, pc=pc).output, 16) == 291
