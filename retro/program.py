@@ -51,6 +51,8 @@ class Program(Frozen, positional=1):
     store: str = ""  # the module that keeps its players
     # It draws text when `Call.graphics` is false, and resumes its game when it is started again.
     has_text_view: bool = False
+    # It is a DOS door: it asks its own questions of the terminal, and every key is its own.
+    needs_every_byte: bool = False
     # It goes up when keys or clicks change their meaning, so that old journals keep the old one.
     edition: int = 1
 

@@ -11,7 +11,7 @@ from games.kit.call import Call
 from hal import Line, Machine, open_line
 from hal.hosts.display import NoDisplay, require_display
 from retro.dos.launch import LOG_FILE, NODE, Launch, locate, require_cpu, speed_from, write_log
-from retro.failure import UsageError, complain
+from retro.failure import Failure, Logged, UsageError, complain
 from retro.options import add_play_options, is_door
 from retro.parser import Parser
 from retro.program import Option, Program
@@ -86,7 +86,14 @@ def _run_on_screen(launch: Launch, args: argparse.Namespace) -> int:
 
 def _play(launch: Launch, main: Callable[[Machine], None], args: argparse.Namespace) -> None:
     title = launch.program.name.upper()
-    program = Program(main, title=title, fossil=args.door, name="run", log_file=LOG_FILE)
+    program = Program(
+        main,
+        title=title,
+        fossil=args.door,
+        needs_every_byte=args.door,
+        name="run",
+        log_file=LOG_FILE,
+    )
     with session_for(args, program) as session:
         session.run(program)
 
@@ -99,17 +106,29 @@ def _plug_in(pc: Machine, line: Line) -> None:
 @contextmanager
 def _log(args: argparse.Namespace) -> Iterator[Callable[[str], None]]:
     """Under a BBS, standard error may reach the caller. In a terminal, it waits for the end."""
-    is_held = os.isatty(2) and (args.line == "stdio" or not (args.line or _has_display()))
+    is_in_terminal = args.line == "stdio" or not (args.line or _has_display())
+    is_held = is_in_terminal and _has_terminal() and os.isatty(2)
     held: deque[str] = deque(maxlen=_MOST_HELD_LINES)
 
+    said: deque[str] = deque(maxlen=100)
+
     def log(line: str) -> None:
+        said.append(line)
         if args.door or is_door(args):
             write_log(args.data, line)
-        if not is_door(args):
-            held.append(line) if is_held and _has_terminal() else complain("retro", line)
+        if is_door(args):
+            return
+        if is_held:
+            held.append(line)
+        else:
+            complain("retro", line)
 
     try:
         yield log
+    except Failure as failure:
+        if str(failure) in said:  # it was first only a warning
+            raise Logged from None
+        raise
     finally:
         for line in held:
             complain("retro", line)

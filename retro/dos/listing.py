@@ -61,6 +61,7 @@ def _program(entry: dict[str, Any], folder: Path) -> Program:
         title=one_line(entry.get("title") or program.stem),
         summary=one_line(entry.get("summary", "")),
         fossil=is_door,
+        needs_every_byte=is_door,
         name="run",
     )
 

@@ -60,8 +60,9 @@ class FarEnd:
         `user` is the player's name, if it was learnt during the call.
         """
         connection = self._connection
+        known = Terminal() if program.needs_every_byte and connection.is_door else self._terminal
         terminal, best = choose_screen(
-            connection, program.fossil, self._terminal, lambda: self._ask_terminal(program)
+            connection, program.fossil, known, lambda: self._ask_terminal(program)
         )
         # A player with no name counts as one player, but only in a game, and not at a log-in.
         self._chooser.introduce(user or connection.call.user or ("" if program.store else None))

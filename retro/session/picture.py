@@ -50,7 +50,7 @@ class Chooser:
 
 def has_picture_key(program: Program, connection: Connection, best: ScreenKind) -> bool:
     """False where the key has nothing to change, or the program may need it."""
-    if not best.colour:
+    if not best.colour or program.needs_every_byte:
         return False
     if best is TILES and not (program.fossil or program.has_text_view):
         return False  # the picture is exact already

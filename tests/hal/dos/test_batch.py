@@ -27,12 +27,18 @@ done:
         ("goto nowhere\necho no", "Label not found"),
         ("set A=1\nset a=%a%2\nset b=\necho %A%", "12"),
         ('if "%1"=="one" if not "%2" == "" echo both', "both"),
-        ("md d\nif exist d\\nul echo folder\nif exist d echo file\nif exist e\\nul echo e", "folder"),
+        (
+            "md d\nif exist d\\nul echo folder\nif exist d echo file\nif exist e\\nul echo e",
+            "folder",
+        ),
         ("rem a > b | c\n:: d > e\ndir /b", "TEST.BAT"),
         ("md d\ncd\\d\ncd\ncd..\nrd d\ncd d", "C:\\D\nInvalid directory"),
         ("echo a>1\necho b>2\ncopy 1+2 3>nul\ncopy 3+1>nul\ntype 3", "a\nb\na"),
         ("echo a>1.a\ncopy 1.a *.b>nul\nren *.b *.c\ndel *.a\ndir 1.* /b", "1.C"),
-        ("echo a>1\ncopy 1 1\ntype 1", "File cannot be copied onto itself\n        0 file(s) copied\na"),
+        (
+            "echo a>1\ncopy 1 1\ntype 1",
+            "File cannot be copied onto itself\n        0 file(s) copied\na",
+        ),
         ("echo a>1\ntype 1>>1\ntype 1", "a\na"),
         ("echo echo added>>test.bat", "added"),
         ("command /c set A=inner\necho [%A%]\n%COMSPEC% /Cecho inner", "[]\ninner"),
@@ -62,7 +68,9 @@ def test_pipes_and_input_reach_a_program_that_is_found_on_the_path(tmp_path):
     (tmp_path / "bin").mkdir()
     build(tmp_path / "bin" / "up.com", CAPITALS)
 
-    done = run_batch(tmp_path, "path c:\\none;c:\\bin\\\necho one|up|up\necho two>a\nup<a>b\ntype b")
+    done = run_batch(
+        tmp_path, "path c:\\none;c:\\bin\\\necho one|up|up\necho two>a\nup<a>b\ntype b"
+    )
 
     assert done.output == "ONE\nTWO\n"
 

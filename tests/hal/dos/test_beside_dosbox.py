@@ -2,13 +2,11 @@
 
 import shutil
 import subprocess
-from unittest import mock
 
 import pytest
 
 from tests.hal.dos.running import PROGRAMS, build, run
 from tests.support.programs import need
-from tools.dosbox import launch
 from tools.dosbox.launch import PATIENCE, dosbox
 
 NAMES = ["HANDLES", "FOLDERS", "FCBS", "MEMORY", "EMS", "CPU", "EXEC"]
@@ -25,8 +23,7 @@ def drives(tmp_path_factory):
     (ours / "ALL.BAT").write_text("\n".join(["@ECHO OFF", *lines, ""]), newline="\r\n")
     (ours / "BATCH.BAT").write_text((PROGRAMS / "batch.bat").read_text(), newline="\r\n")
     shutil.copytree(ours, theirs, dirs_exist_ok=True)
-    with_ems = mock.patch.dict(launch._SETTINGS, dosbox="machine=ega memsize=4")
-    with with_ems, dosbox(theirs, "CALL ALL") as child:
+    with dosbox(theirs, "CALL ALL", overrides="[dosbox]\nmemsize=4\n") as child:  # for EMS
         run(ours / "ALL.BAT")
         child.wait(PATIENCE)
     return ours, theirs

@@ -185,7 +185,9 @@ def test_a_cut_off_exe_is_refused(tmp_path, size):
 
 @pytest.mark.parametrize("speed", [0.5, 1, 4])
 def test_instructions_take_the_time_that_the_speed_gives_them(tmp_path, speed):
-    done = run_code(tmp_path, "mov bx, 10\nagain: mov cx, 50000\nloop $\ndec bx\njnz again", speed=speed)
+    done = run_code(
+        tmp_path, "mov bx, 10\nagain: mov cx, 50000\nloop $\ndec bx\njnz again", speed=speed
+    )
 
     assert done.pc.now == pytest.approx(500_000 / AT_SPEED / speed, abs=0.02)
 

@@ -89,7 +89,9 @@ def test_a_record_lock_holds_between_nodes_and_dies_with_its_node(tmp_path):
 
 def test_a_denied_file_is_not_emptied_or_deleted_and_the_reason_can_be_asked_for(tmp_path):
     (tmp_path / "DATA").write_text("kept")
-    code = "".join(f"NAMED {it}, 'DATA'\nTRY ''\nDOS 5900h, 0\nSEE '', ax\n" for it in ("3C00h", "4100h"))
+    code = "".join(
+        f"NAMED {it}, 'DATA'\nTRY ''\nDOS 5900h, 0\nSEE '', ax\n" for it in ("3C00h", "4100h")
+    )
 
     with holder(tmp_path, opening("DATA", DENY_WRITE)):
         assert run_code(tmp_path, code).output.split() == ["failed", "0005", "0020"] * 2

@@ -49,7 +49,12 @@ def test_a_path_of_the_host_is_only_a_path_on_the_drive(drive):
 @LINKS
 @pytest.mark.parametrize(
     ("target", "path"),
-    [("../SECRET.TXT", "LINK"), ("..", r"LINK\SECRET.TXT"), ("../NEW.TXT", "LINK"), ("link", "LINK")],
+    [
+        ("../SECRET.TXT", "LINK"),
+        ("..", r"LINK\SECRET.TXT"),
+        ("../NEW.TXT", "LINK"),
+        ("link", "LINK"),
+    ],
 )
 def test_a_link_that_leads_out_is_not_there_and_cannot_be_replaced(drive, target, path):
     (drive / "link").symlink_to(target)
@@ -80,7 +85,9 @@ def test_a_device_name_makes_no_file_and_no_host_program_starts(drive):
     (drive / "run.sh").write_text("touch ../RAN")
     (drive / "run.sh").chmod(0o755)
 
-    done = run_batch(drive, "echo a>nul.txt\necho a>sub\\lpt1\nmd aux\nren mine.txt con\nrun.sh\nsh")
+    done = run_batch(
+        drive, "echo a>nul.txt\necho a>sub\\lpt1\nmd aux\nren mine.txt con\nrun.sh\nsh"
+    )
 
     assert done.output.count("Bad command") == 2
     assert sorted(os.listdir(drive)) == ["MINE.TXT", "SUB", "TEST.BAT", "run.sh"]
@@ -88,7 +95,14 @@ def test_a_device_name_makes_no_file_and_no_host_program_starts(drive):
 
 
 def test_long_names_get_short_ones_and_any_case_matches(tmp_path):
-    for name in ("a long name.text", "a long number.text", "lower.txt", "café.txt", ".hidden", "日本"):
+    for name in (
+        "a long name.text",
+        "a long number.text",
+        "lower.txt",
+        "café.txt",
+        ".hidden",
+        "日本",
+    ):
         (tmp_path / name).write_text(name, "utf-8")
 
     done = run_batch(tmp_path, "dir /b\ntype alongn~2.tex\necho more>>LOWER.TXT")
