@@ -38,6 +38,9 @@ _SKIPPED = {
         test_the_idle_limit_ends_a_call_with_dcd_stuck_high_and_no_telnet_byte_is_sent
         test_with_no_display_it_plays_in_the_terminal_and_restores_it
     """,
+    "needs X11": """
+        test_a_display_that_does_not_answer_is_named
+    """,
     "needs a Unix socket": """
         test_a_door_connects_back_to_a_unix_socket
     """,
