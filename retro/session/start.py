@@ -6,7 +6,6 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from games.kit.call import Call
@@ -36,7 +35,7 @@ def session_for(args: argparse.Namespace, *programs: Program) -> Iterator[Sessio
                 program.check_folder(args.data)
 
     with (
-        _connected(args, prepare, args.data / programs[0].log_file) as connection,
+        _connected(args, prepare, programs[0]) as connection,
         _session(connection, args) as session,
         _call_log(args, programs, connection.call),
     ):
@@ -68,21 +67,23 @@ def _call_log(
 
 @contextmanager
 def _connected(
-    args: argparse.Namespace, prepare: Callable[[], object], log_file: Path
+    args: argparse.Namespace, prepare: Callable[[], object], first: Program
 ) -> Iterator[Connection]:
-    """Call `prepare`, and only then open the line. A door's errors go to `log_file`."""
+    """Call `prepare`, and only then open the line. A door's errors go to `first`'s log file."""
     if not is_door(args):
         prepare()
         yield connect(args, call_from(args))
         return
     from retro.door import log
 
+    log_file = args.data / first.log_file
     with log.before_play(log_file):
         prepare()
         connection = connect_door(args)
     line = connection.line
     assert line
-    if connection.call.ansi and connection.screen == "auto" and connection.charset != "ascii":
+    may_ask = connection.call.ansi and connection.screen == "auto" and not first.needs_every_byte
+    if may_ask and connection.charset != "ascii":
         connection = connection._replace(head_start=begin_glance(line))
     if sys.platform != "win32":
         import signal

@@ -12,6 +12,7 @@ from tools.benchmark import (
     celebration,
     clicks,
     door,
+    dos,
     drawing,
     idle,
     kit,
@@ -33,6 +34,7 @@ PARTS = {
     "solver": solver.measure,
     "door": door.measure,
     "wire": wire.measure,
+    "dos": dos.measure,
     "celebration": celebration.measure,
 }
 

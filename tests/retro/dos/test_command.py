@@ -62,8 +62,11 @@ def test_a_mistake_gets_one_line(tmp_path, monkeypatch, capsys, words, status, s
 
 @pytest.mark.parametrize(
     ("code", "said"),
-    [("db 0Fh, 0FFh", "invalid instruction"), ("DOS 0800h", "nobody can press")]
-    + [("mov ax, 13h\nint 10h\npush 0A000h\npop es\nstosb", "VGA")],
+    [
+        ("db 0Fh, 0FFh", "invalid instruction"),
+        ("DOS 0800h", "nobody can press"),
+        ("mov ax, 13h\nint 10h\npush 0A000h\npop es\nstosb", "VGA"),
+    ],
 )
 def test_a_program_that_cannot_go_on_gets_one_line(tmp_path, code, said):
     done = retro("run", build(tmp_path / "BAD.COM", code))
@@ -107,7 +110,8 @@ def test_a_list_of_version_1_puts_a_door_in_the_menu(data):
         seen = b""
         for awaited, keys in ((b"Echo", b"e"), (b">", b"HAL"), (b"IBM", b"Q"), (b"Echo", b"q")):
             while awaited not in seen:
-                assert (more := child.stdout.read(4096))
+                more = child.stdout.read(4096)
+                assert more
                 seen += more
             seen = b""
             child.stdin.write(keys)

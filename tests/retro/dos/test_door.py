@@ -21,6 +21,7 @@ from tests.games.kit import dropfiles
 from tests.hal.dos.running import build
 from tests.support.programs import RETRO, running
 
+ON_PIPES = "--line", "stdio", "--screen", "ansi", "--charset", "cp437"
 KINDS = pytest.mark.parametrize("kind", ["FOSSIL", "UART"])
 
 
@@ -146,9 +147,9 @@ def test_a_name_cannot_break_a_line_or_become_a_command_and_stays_its_owners():
 
 @contextmanager
 def called(door, *options):
-    command = "run", "--door", "--data", door.parent / "data", "--screen", "ansi", *options
+    command = "run", "--door", "--data", door.parent / "data", *options
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with running(*RETRO, *command, "--charset", "cp437", door, "F", bufsize=0, **pipes) as child:
+    with running(*RETRO, *command, door, "F", bufsize=0, **pipes) as child:
         assert child.stdout.read(1) == b">"
         yield child
 
@@ -168,8 +169,8 @@ def test_under_a_bbs_the_door_gets_no_password_and_saves_on_sighup(door):
 
 
 def test_two_callers_at_once_get_a_node_each(door):
-    with called(door, "--line", "stdio", "--user", "Ann") as first:
-        with called(door, "--line", "stdio", "--user", "Bob") as second:
+    with called(door, *ON_PIPES, "--user", "Ann") as first:
+        with called(door, *ON_PIPES, "--user", "Bob") as second:
             assert second.communicate(b"aQ") == (b"b", b"")
         assert first.communicate(b"xQ") == (b"y", b"")
 
