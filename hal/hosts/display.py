@@ -10,5 +10,7 @@ class NoDisplay(Exception):
 
 def require_display() -> None:
     names = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
-    if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, names)):
+    has_one = sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
+    # Windows and macOS have no DISPLAY to unset, so this is how to do without a window there.
+    if not has_one or os.environ.get("SDL_VIDEODRIVER") == "none":
         raise NoDisplay("there is no display")

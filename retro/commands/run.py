@@ -8,13 +8,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from games.kit.call import Call
-from hal import Line, Machine, open_line
+from hal import Line, Machine
 from hal.hosts.display import NoDisplay, require_display
 from retro.dos.launch import LOG_FILE, NODE, Launch, locate, require_cpu, speed_from, write_log
 from retro.failure import Failure, Logged, UsageError, complain
-from retro.options import add_play_options, is_door
+from retro.options import add_play_options, is_door, port_settings
 from retro.parser import Parser
 from retro.program import Option, Program
+from retro.session.connection import open_watched
 from retro.session.start import session_for
 
 _MOST_HELD_LINES = 5000
@@ -74,7 +75,9 @@ def _run_on_screen(launch: Launch, args: argparse.Namespace) -> int:
             pc.wait(0.01)
 
     with ExitStack() as cleanup:
-        com = cleanup.enter_context(open_line(args.com, args.baud)) if args.com else None
+        com = (
+            cleanup.enter_context(open_watched(args.com, port_settings(args))) if args.com else None
+        )
         if args.line is None and not (is_door(args) or _has_display() or _has_terminal()):
             from retro.session.plain import run_plainly
 

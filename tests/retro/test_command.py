@@ -1,7 +1,5 @@
 """The command line: help, bad input, and `retro solve`."""
 
-import sys
-
 import pytest
 
 from games.kit.cards import numbered_deck
@@ -11,8 +9,6 @@ from retro.cli import COMMANDS
 from tests.games.montecarlo.player import UNWINNABLE
 from tests.support.desktop import picture_in
 from tests.support.programs import environment, retro
-
-NO_DISPLAY = "no display" if sys.platform == "linux" else "display cannot be opened"
 
 
 def deck(number):
@@ -38,9 +34,9 @@ def test_every_command_has_help_and_a_version(command):
         ("mc --screen vga", 2, "sixel"),
         ("mc --line /dev/ttyNONE", 1, "/dev/ttyNONE does not exist"),
         ("term /dev/ttyNONE", 1, "/dev/ttyNONE does not exist"),
-        ("term stdio", 1, NO_DISPLAY),
+        ("term stdio", 1, "no display"),
         ("mc --line gopher://localhost", 1, "socket://host:port"),
-        ("mc", 1, NO_DISPLAY),
+        ("mc", 1, "no display"),
         ("mc --line stdio --screenshot missing/last.png", 1, "no such folder"),
         ("rob --line stdio --record missing/journal", 1, "no such folder"),
         ("mc --line stdio --data file/data", 1, "--data"),
