@@ -95,7 +95,7 @@ def test_a_game_is_a_door_on_pipes(tmp_path, game, keys):
 
 
 TYPES_IN_ITS_WINDOW = """
-import sys
+import sys, zlib
 from hal import Key, Quit
 from hal.hosts.window import Window
 from retro.cli import main
@@ -103,11 +103,15 @@ from retro.cli import main
 def stop():
     raise Quit("seen enough")
 
+def stop_once_drawn(pc):
+    is_drawn = len(zlib.compress(pc.frame().rgb().tobytes())) > 10_000
+    pc.scheduler.call_at(pc.now + 0.5, stop if is_drawn else lambda: stop_once_drawn(pc))
+
 def show_and_type(window, view, title, show=Window.show):
     show(window, view, title)
     view.pc.outb(0x61, 3)  # the speaker sounds
     view.pc.post(*map(Key.of, "1415"))
-    view.pc.scheduler.call_at(view.pc.now + 1.5, stop)
+    stop_once_drawn(view.pc)
 
 Window.show = show_and_type
 sys.exit(main())
