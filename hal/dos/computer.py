@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from hal.dos import layout, unattended
+from hal.dos.cmos import Cmos
 from hal.dos.disk.drive import SHELL, DosPath, text_of
 from hal.dos.disk.files import READ_WRITE
 from hal.dos.errors import CannotRun, Crash, DosError, Error
@@ -40,6 +41,7 @@ class Computer:
         copy: Callable[[bytes], object] = len,
     ) -> None:
         """`log` gets each notice once, and `copy` all that is written to the device CON."""
+        pc.plug(Cmos(pc.clock))
         self._processor = processor = Processor(pc, speed, watches_screen=is_attended)
         self.system = system = System(pc, processor, drive, copy)
         self._processes, self._log = system.processes, log

@@ -3,13 +3,12 @@
 import struct
 from typing import NamedTuple
 
-from hal.dos import handles
+from hal.dos import handles, layout
 from hal.dos.arena import FREE, Arena
 from hal.dos.disk.drive import SHELL, DosPath, text_of
 from hal.dos.disk.files import Files
 from hal.dos.errors import Crash, DosError, Error
 from hal.dos.executable import LARGEST, Executable, read_executable, relocated
-from hal.dos.layout import COMMAND_COM
 from hal.dos.processor import Processor
 from hal.dos.state import INTERRUPTS_ON, State
 
@@ -33,12 +32,20 @@ class Processes:
     def __init__(self, processor: Processor, arena: Arena, files: Files) -> None:
         self._processor, self._memory = processor, processor.memory
         self._arena, self._files = arena, files
-        self.psp = 0  # of the program that is running
         self.handles = handles.Handles(self._memory, lambda: self.psp)
         self.transfer_area = 0, 0  # the DTA
         self.last_exit = 0  # how the last child ended, then its status
         self.names: dict[int, str] = {}
         self._waiting: dict[int, tuple[tuple[int, ...], int]] = {}  # parents: registers, depth
+
+    @property
+    def psp(self) -> int:
+        """Of the program that is running. Debuggers and resident programs change it in memory."""
+        return self._memory.word(layout.address(layout.CURRENT_PSP))
+
+    @psp.setter
+    def psp(self, segment: int) -> None:
+        self._memory.set_word(layout.address(layout.CURRENT_PSP), segment)
 
     def environment(self, segment: int = 0) -> bytes:
         segment = segment or self._memory.word(self.psp * 16 + ENVIRONMENT)
@@ -138,7 +145,7 @@ class Processes:
 
     def _read(self, path: DosPath) -> Executable:
         if path[-1:] == SHELL:  # another DOS's shell would refuse to run on this one
-            return read_executable(COMMAND_COM)
+            return read_executable(layout.COMMAND_COM)
         if self._files.drive.device(path):
             raise DosError(Error.FILE_NOT_FOUND)
         return read_executable(self._files.contents(path, LARGEST))

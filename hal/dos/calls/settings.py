@@ -164,8 +164,9 @@ class Settings:
         regs.bh, regs.bl, regs.ch = _ERROR_ADVICE.get(Error(code), (7, 4, 1)) if code else (0, 0, 0)
 
     def _server_call(self, regs: State) -> None:
-        if regs.al == 0x06:  # what a resident program must swap, which is only the two flags
-            regs.ds, regs.si, regs.cx, regs.dx = layout.SEGMENT, layout.IN_DOS - 1, 2, 2
+        if regs.al == 0x06:  # what a resident program must swap
+            regs.ds, regs.si = layout.SEGMENT, layout.SWAPPABLE
+            regs.cx = regs.dx = layout.SWAPPABLE_SIZE
         elif regs.al not in (0x01, 0x07, 0x08, 0x09, 0x0A):  # commits, and the network's printer
             raise UnknownCall
 

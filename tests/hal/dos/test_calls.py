@@ -104,6 +104,12 @@ def test_setting_the_date_and_time_changes_only_what_dos_tells(tmp_path):
     ]
 
 
+def test_the_real_time_clock_can_be_read_at_its_ports(tmp_path):
+    code = "".join(f"mov ax, {n}\nout 70h, al\nin al, 71h\nSEE '', ax\n" for n in (9, 8, 7, 10))
+
+    assert run_code(tmp_path, code).output.split() == ["0091", "0009", "0016", "0026"]
+
+
 def test_a_file_keeps_the_time_that_it_is_given(tmp_path):
     run_code(tmp_path, 'NAMED 3C00h, "A"\nmov bx, ax\nDOS 5701h, bx, 6000h, 1730h')
 
