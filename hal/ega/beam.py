@@ -11,7 +11,7 @@ DISPLAY_OFF, VERTICAL_RETRACE = 0x01, 0x08
 _LINE_RATE_350, _LINE_RATE_200 = 16_257_000 / 744, 14_318_180 / 912
 _DISPLAYED_PART_OF_LINE = 640 / 744
 _JUST_PAST = 1e-3  # of a line, so that rounding cannot leave the beam short of an edge
-_LINE_EDGE_READS = 4
+_LINE_EDGE_READS, _BLANK_READS = 4, 12
 _MOST_READS_WITHOUT_A_WAIT = 2000
 
 
@@ -82,13 +82,13 @@ class Beam(TimedDevice):
             self._changes_at_last_read, self._reads_in_a_row = self._ega.changes, 0
         self._reads_since_wait += 1
         if self._reads_since_wait > _MOST_READS_WITHOUT_A_WAIT:  # a loop that draws as it polls
-            self._reads_in_a_row = _LINE_EDGE_READS + 1
+            self._reads_in_a_row = self._reads_before_a_sleep() + 1
         now = self._clock.now() * self._line_rate
         if self._reads_in_a_row:
             self._ega.crtc.is_watched = True
         if self._reads_in_a_row == 0:
             self._position = now
-        elif self._reads_in_a_row <= _LINE_EDGE_READS:
+        elif self._reads_in_a_row <= self._reads_before_a_sleep():
             line, part = divmod(self._position, 1)
             edge = _DISPLAYED_PART_OF_LINE if part < _DISPLAYED_PART_OF_LINE else 1
             self._position = line + edge + _JUST_PAST
@@ -101,6 +101,12 @@ class Beam(TimedDevice):
         if status & VERTICAL_RETRACE:
             self._reach(max(self._position / self._line_rate, self._clock.now()))
         return status
+
+    def _reads_before_a_sleep(self) -> int:
+        """8086 code may find the blank lines before the retrace by a run of blank readings."""
+        line = self._position % self._total
+        is_blank = self._scheduler.pacer and self._ega.crtc.lines <= line < self._retrace()[0]
+        return _BLANK_READS if is_blank else _LINE_EDGE_READS
 
     def _sleep(self, seconds: float) -> None:
         was_polled, self._is_polled = self._is_polled, True
@@ -123,7 +129,8 @@ class Beam(TimedDevice):
 
     def _next_vertical_edge(self, position: float) -> float:
         frame, line = divmod(position, self._total)
-        edge = min(edge for edge in (*self._retrace(), self._total) if edge > line)
+        blanking = [self._ega.crtc.lines] * bool(self._scheduler.pacer)
+        edge = min(edge for edge in (*blanking, *self._retrace(), self._total) if edge > line)
         return frame * self._total + edge + _JUST_PAST
 
     def _status(self, position: float) -> int:

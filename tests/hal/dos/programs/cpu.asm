@@ -41,6 +41,19 @@
         SEE     "ticks are heard"
         mov     ax, 000Dh
         int     10h
+        mov     dx, 3DAh                ; find the blank lines before the retrace, as Keen 4 does
+.shown: in      al, dx
+        test    al, 01h
+        jnz     .shown
+.blank: in      al, dx
+        test    al, 01h
+        jz      .blank
+        mov     cx, 10
+.stays: in      al, dx
+        and     al, 09h
+        cmp     al, 01h
+        loope   .stays
+        jne     .shown
         push    0A000h
         pop     es
         mov     si, start
