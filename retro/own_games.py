@@ -74,8 +74,9 @@ RED_OR_BLACK = Program(
             name="casino_odds",
         ),
     ],
-    files=["ROB.DAT", "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP"],
+    files=["ROB.DAT", "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP", "ROB.CFG"],
     name="rob",
     store="games.redorblack.store",
+    edition=2,
 )
 OWN_GAMES = {game.name: game for game in (MONTE_CARLO, RED_OR_BLACK)}
