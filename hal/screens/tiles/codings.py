@@ -12,6 +12,8 @@ MODELLED_A_SECOND = 1500  # tiles
 
 
 class Coding:
+    is_streamed = False  # whether the terminal draws a picture while it arrives
+
     @property
     def stretch(self) -> int:
         """How many of the terminal's pixels across stand for one of the picture's."""
@@ -31,6 +33,8 @@ class Coding:
 
 
 class SimpleCoding(Coding):
+    is_streamed = True
+
     def __init__(self, slots: int) -> None:
         self._encoder = SimpleEncoder(slots)
 

@@ -14,6 +14,7 @@ from hal.screens.tiles.packets import LONGEST_BODY, Kind
 MESSAGES, PICTURES = 0, 1  # channels; a message goes ahead of what is left of a picture
 WINDOW, NUMBERS = 16, 64
 FIRST_POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.3, 3.0
+_SHORT_PIECE = 40  # bytes
 
 _ACK = struct.Struct("<BBHB")  # kind, next number wanted, which after that are held, last poll
 
@@ -29,7 +30,7 @@ class Link:
     def __init__(self, packet_seconds: float) -> None:
         self._first_poll = FIRST_POLL_SECONDS + packet_seconds
         self._messages: deque[tuple[bytes, bool]] = deque()
-        self._picture = bytearray()
+        self._picture: deque[bytes] = deque()  # a piece for each packet
         self._unanswered: dict[int, _Unanswered] = {}
         self._oldest = self._next = self._order = 0
         self._polls: dict[int, int] = {}  # token: order
@@ -63,8 +64,19 @@ class Link:
         """A message that must not wait for a loss to be noticed is sent `twice` at once."""
         self._messages.append((message, twice))
 
-    def send_picture(self, data: bytes) -> None:
-        self._picture += data
+    def send_picture(self, data: bytes, is_streamed: bool = False) -> None:
+        """A terminal that decodes a packet while the next one arrives gets a `streamed` picture.
+
+        Its first and last packets are short, so that the terminal starts early and ends soon.
+        """
+        at = 0
+        while at < len(data):
+            size = LONGEST_BODY - 1
+            if is_streamed:
+                half_of_rest = (len(data) - at) // 2 if at else 0
+                size = min(size, max(half_of_rest, _SHORT_PIECE))
+            self._picture.append(data[at : at + size])
+            at += size
 
     def next_body(self, now: float) -> bytes | None:
         """What should go next. Call it when the line has room."""
@@ -118,8 +130,7 @@ class Link:
             message, is_urgent = self._messages.popleft()
             data, twice = data + message, twice or is_urgent
         if channel == PICTURES:
-            data = bytes(self._picture[:room])
-            del self._picture[:room]
+            data = self._picture.popleft()
         packet = _Unanswered(bytes([channel << 6 | self._next % NUMBERS]) + data, None, twice)
         self._unanswered[self._next] = packet
         self._next += 1

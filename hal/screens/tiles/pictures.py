@@ -27,7 +27,7 @@ MOST_MODELLED = 2500  # tiles in one update: modelling takes a fifth of a second
 
 _HEADER = struct.Struct("<BHHB")  # layers, height, width, flags
 _PALETTE_BYTES = 48
-_SYNC_MARK = b"\0\0\xff\xff"  # ends every flush, so it is not sent
+_SYNC_MARK = b"\0\0\xff\xff"  # Every flush ends with this, so it need not be sent.
 _BLANK = bytes(TILE_BYTES)
 _OFFSETS_TRIED, _LOOK_AHEAD, _LONG_RUN = 6, 12, 3
 
@@ -74,7 +74,7 @@ class _Memory:
             self.before = list(self.cells)
 
     def neighbours(self, cell: int) -> tuple[bytes, bytes]:
-        """Left and above. At an edge they wrap round, which is harmless in a guess."""
+        """The tiles to the left and above. At an edge they wrap round; they only help to guess."""
         return self.cells[cell - 1], self.cells[cell - self.shape[2] // TILE_WIDTH]
 
     def put(self, cell: int, tile: bytes, is_new: bool) -> None:
@@ -141,7 +141,7 @@ class Encoder(_Memory):
         places = defaultdict(list)
         for place, tile in enumerate(old):
             places[tile].append(place)
-        offsets = [0]  # the latest last
+        offsets = [0]  # those used in this update, in order
 
         def run(cell: int, offset: int) -> int:
             ahead = range(cell, min(cell + _LOOK_AHEAD, count))

@@ -1,6 +1,7 @@
 """Guesses a new tile's pixels from those around it, so that only the surprises cost bytes.
 
-It takes about half of what deflate needs for card art, and both ends learn alike as they go.
+For card art it takes about half the bytes of deflate. Both ends learn from the same pixels, so
+their guesses always agree.
 """
 
 import struct
@@ -18,7 +19,7 @@ class PixelModel:
 
     def _forget(self) -> None:
         self._estimates: Estimates = {}
-        self._next_rows: dict[tuple[int, int], tuple[int, int]] = {}  # a guess, and its hits
+        self._next_rows: dict[tuple[int, int], tuple[int, int]] = {}  # guess, times right
         self._next_pixels: dict[int, tuple[int, int]] = {}
         self._likely_colours: dict[int, list[int]] = {}
 
@@ -30,14 +31,14 @@ class PixelModel:
         if len(self._next_pixels) + len(self._next_rows) + len(self._estimates) > _MOST_MEMORIES:
             for memory in (self._estimates, self._next_rows, self._next_pixels):
                 memory.clear()
-        *_, two_up, one_up = _ROWS.unpack(above)  # each also takes two pixels on its left
+        *_, two_up, one_up = _ROWS.unpack(above)  # a row is kept with two pixels from its left
         two_up, one_up = two_up >> 28 << 32 | two_up, one_up >> 28 << 32 | one_up
         rows, change, how = [], 0, 0
         for row, old_row, beside in zip(*map(_ROWS.unpack, (tile, old, left)), strict=True):
             beside &= 0xFF
             context = one_up << 40 | two_up, beside
             guess, hits = self._next_rows.get(context, (one_up & 0xFFFFFFFF, -1))
-            patched = old_row ^ change  # as when an outline is drawn across a card
+            patched = old_row ^ change  # changed like the row before, as by an outline
             if coder.answer((0, hits, how, guess == patched), row == guess):
                 row, how = guess, 1
             elif patched != guess and coder.answer((1, how, not change), row == patched):
@@ -52,7 +53,7 @@ class PixelModel:
     def _code_row(
         self, coder: RangeCoder, row: int, old_row: int, done: int, one_up: int, two_up: int
     ) -> int:
-        # What lies to the right has not been sent; the last pixel stands in for it.
+        # The pixels to the right have not been sent yet, so the last one is repeated.
         one_up, two_up = one_up << 8 | (one_up & 15) * 0x11, two_up << 8 | (two_up & 15) * 0x11
         for shift in range(28, -4, -4):
             north, west = one_up >> shift & 0xFFFFF, done & 15

@@ -18,10 +18,10 @@ from hal.screens.tiles.pictures import CACHE_TILES, LARGEST_UPDATE, Decoder, Pic
 from hal.screens.tiles.tones import TonePlayer
 
 _HELLO_SECONDS = 1.0
-_KEEP_SECONDS = 0.25  # a picture that stays this long is worth keeping for the next call
+_KEEP_SECONDS = 0.15  # a picture that stays this long is worth keeping for the next call
 _MOST_QUEUED_INPUT = 1024
 _MOST_STRAY = 4096
-_NEVER_IN_PACKETS = b" [\r\n"  # a few of these between two packets mean that text has resumed
+_NEVER_IN_PACKETS = b" [\r\n"  # A few of these between packets mean that text has resumed.
 _PLAIN_TEXT_EVIDENCE = 4
 
 
@@ -123,7 +123,7 @@ class Receiver:
             return packets.seal(bytes([Kind.BYE]), self._session, from_host=False)
         if self._session and not self._confirmed and now >= self._hello_at:
             self._hello_at = now + _HELLO_SECONDS + 400 * self._byte_time
-            self._session *= self.is_active  # a refusal is said once
+            self._session *= self.is_active  # after a refusal, HELLO goes only once
             abilities = Ability.MODELLED | Ability.HELD_KEYS
             if self._store and not self._store.is_empty:
                 abilities |= Ability.RECALL
@@ -145,9 +145,9 @@ class Receiver:
         version, session, self._stray = offer.version, offer.session, b""
         if version != VERSION:
             self._refuse(f"The far end has tiles version {version}; this is {VERSION}. Upgrade.")
-            self._session = 1  # so that it hears our version too
+            self._session = 1  # so that one HELLO tells the host our version
         elif self.refusal and session:
-            pass  # still the far end that was refused
+            pass  # The host that we refused is offering its old session again.
         elif not self.is_active or (self._confirmed and session != self._session):
             self._begin(int.from_bytes(os.urandom(4)) >> 1 or 1)
             self.is_active, self.refusal = True, ""
@@ -158,7 +158,7 @@ class Receiver:
         self.is_active, self.refusal = False, reason
 
     def _text(self, text: bytes) -> None:
-        if self.is_active:  # most likely what noise has left of a packet
+        if self.is_active:  # It is most likely the remains of a damaged packet.
             text = self._stray = (self._stray + text)[-_MOST_STRAY:]
             if sum(map(text.count, _NEVER_IN_PACKETS)) < _PLAIN_TEXT_EVIDENCE:
                 return

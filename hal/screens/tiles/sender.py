@@ -88,7 +88,7 @@ class TilesScreen(Screen):
         self.is_parted |= body[0] == Kind.BYE
         if body[0] == Kind.MOVE and len(body) == messages.MOVE.size:
             _, sent_before, x, y = messages.MOVE.unpack(body)
-            if sent_before == self._link.wanted % 256:  # or it would overtake a click
+            if sent_before == self._link.wanted % 256:  # If not, an earlier click is missing.
                 events.append(self._move(x, y, self._mouse.buttons))
         for channel, data in self._link.receive(body):
             for message in messages.unpack(data) if channel == MESSAGES else [()]:
@@ -153,7 +153,7 @@ class TilesScreen(Screen):
 
     def _queue(self, update: bytes) -> None:
         if update:
-            self._link.send_picture(update)
+            self._link.send_picture(update, self._coding.is_streamed)
             on_the_wire = 1.3 * len(update) * self._byte_time
             self._next_frame_at = self._pc.now + max(FRAME_SECONDS, on_the_wire / ANIMATION_SHARE)
 
@@ -181,4 +181,5 @@ class TilesScreen(Screen):
 
     def finish(self) -> bytes:
         self.is_parted = not self._session
+        self._pc.post(*self._let_go())  # the program may go on, on another kind of screen
         return b"\x1b\\" + packets.seal(bytes([Kind.BYE]), self._session, from_host=True)

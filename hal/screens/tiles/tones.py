@@ -93,7 +93,7 @@ class TonePlayer:
     def _start(self, count: int, end: float) -> None:
         pc, self._ends_at = self._pc, end
         self._waiting -= 1
-        if self._sounding != (count or 0x10000):  # a long note comes in pieces
+        if self._sounding != (count or 0x10000):  # The pieces of a long note must not restart it.
             self._sounding = count or 0x10000
             for port, value in ((0x43, 0xB6), (0x42, count & 0xFF), (0x42, count >> 8), (0x61, 3)):
                 pc.outb(port, value)

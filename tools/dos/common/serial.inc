@@ -131,8 +131,11 @@ serial_open:
 
 ; Sends what is left, and leaves the port, its vector and its IRQ as they were found.
 serial_close:
+        mov     bx, [send_tail]
         xor     cx, cx                  ; it gives up on a port that has stopped sending
-.drain: call    serial_nudge
+.drain: cmp     bx, [send_tail]
+        jne     serial_close
+        call    serial_nudge
         call    serial_unsent
         jnz     .wait
         UART_IN UART_LSR

@@ -244,6 +244,7 @@ show_text:
         call    pointer_hide
         pop     ax
         mov     byte [has_new_text], 1
+        mov     byte [has_said_upgrade], 0
         jmp     ansi_take
 
 finish_text:

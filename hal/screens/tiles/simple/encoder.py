@@ -15,7 +15,8 @@ FEWEST_SLOTS, MOST_SLOTS = 2, 4096
 # The map has the slot that each cell shows, and from _BEFORE on, the one that it showed before.
 _BEFORE, _MAP_SIZE = 2048, 4096
 _NUMBER_BITS = 12
-_PLACES_TRIED = 8
+_PLACES_TRIED = 16
+_LONGEST_IDLE_TAIL = 40  # unchanged cells at a copy's end; they save a KEEP, but take time
 _BLANK = bytes(TILE_BYTES)
 
 
@@ -87,6 +88,7 @@ class SimpleEncoder:
             return KEEP, 0, self._map[cell:end]
         if (slot := self._slot_of.get(wanted[cell])) is None:
             return NEW, 0, ()
+        # A code's worth is the cells that it puts right, and more if it needs no number.
         gain, run = self._try_copy(cell, self._offsets)
         best: tuple[float, int, int, Sequence[int]] = gain + 1.2 * bool(gain), COPY, 0, run
         alone = (2.1, NEXT_SLOT) if slot == self._named + 1 else (1.1, SLOT)
@@ -115,7 +117,7 @@ class SimpleEncoder:
             run.append(slot)
             if result != self._shown[cell]:
                 gain, useful = gain + 1, len(run)
-        return gain, run[:useful]
+        return gain, run[: useful + _LONGEST_IDLE_TAIL] if gain else []
 
     def _add_tile(self, bits: Bits, cell: int) -> int:
         tile, slots = self._wanted[cell], self._slots
