@@ -1,6 +1,7 @@
 """A player who clicks at `retro term`, at the far end of the benchmark's cable."""
 
 from hal import Machine, Mouse
+from hal.screens.tiles.blocks import BlockStore
 from tools.benchmark.figures import BenchmarkError
 from tools.benchmark.script import Script, middle_of
 from tools.cable import Cable, noisy
@@ -9,9 +10,11 @@ _STEP, _QUIET, _PATIENCE = 0.01, 0.5, 300  # seconds
 
 
 class ClickedCable(Cable):
-    def __init__(self, baud: int | None, noise: float, seed: int) -> None:
+    def __init__(
+        self, baud: int | None, noise: float, seed: int, store: BlockStore | None = None
+    ) -> None:
         super().__init__(Machine(), baud, noisy(noise, seed) if noise else bytes)
-        self.start_mirror().open_terminal()
+        self.start_mirror().open_terminal(store)
         self.complete_at = 0.0  # when the terminal's picture last changed
 
     def click(self, target: int | str) -> Script:

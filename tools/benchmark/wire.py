@@ -11,6 +11,7 @@ from games.kit.call import Call
 from games.montecarlo import play
 from hal.hosts.png import encode_png
 from hal.screens.sixel import SixelScreen
+from hal.screens.tiles.disk_cache import DiskCache
 from tools.benchmark.clicking import ClickedCable
 from tools.benchmark.figures import Figure
 from tools.benchmark.processes import new_folder
@@ -19,6 +20,8 @@ from tools.cable import TERMINAL
 from tools.dosbox.launch import installed
 
 BUDGETS = {"first table": 12_000, "deal": 4000, "select": 400, "remove a pair": 250, "idle": 0}
+_CACHED_BUDGET = 2500
+_DEALS_WITH_EVERY_CARD = 105, 629, 668
 _BAUD = 9600
 _IDLE_SECONDS = 10
 
@@ -53,6 +56,20 @@ def measure(scratch: Path, deals: range = range(1, 9)) -> Iterator[Figure]:
             clean, bad = (median(c.seconds for c in costs[action]) for costs in (paced, noisy))
             name = f"`tiles`, {action}, {_BAUD} baud: time with 1 bad byte in 1,000"
             yield Figure(name, bad, "s", ("clean", clean))
+    yield from _second_calls(scratch, deals)
+
+
+def _second_calls(scratch: Path, deals: range) -> Iterator[Figure]:
+    """The first tables of new deals, at a terminal whose cache has seen all the cards."""
+    cache, costs = new_folder(scratch), defaultdict[str, list[Cost]](list)
+    for number in (*_DEALS_WITH_EVERY_CARD, *deals):
+        link = ClickedCable(_BAUD, 0, number, DiskCache(cache))
+        _play(link, new_folder(scratch), number, costs, only_first_table=True)
+    cold = "first call", costs["first table"][0].size
+    sizes = [cost.size for cost in costs["first table"][len(_DEALS_WITH_EVERY_CARD) :]]
+    for kind, size in ("median", median(sizes)), ("worst", max(sizes)):
+        name = f"`tiles`, first table, {_BAUD} baud, cards cached: {kind}"
+        yield Figure(name, size, "bytes", cold, most=_CACHED_BUDGET)
 
 
 def _costs(
@@ -66,7 +83,14 @@ def _costs(
     return costs
 
 
-def _play(link: ClickedCable, data: Path, number: int, costs: Costs, with_stills: bool) -> None:
+def _play(
+    link: ClickedCable,
+    data: Path,
+    number: int,
+    costs: Costs,
+    with_stills: bool = False,
+    only_first_table: bool = False,
+) -> None:
     pc, line = link.pc, link.near
     sixel, pictured = SixelScreen(pc, TERMINAL, line.byte_time), set[str]()
 
@@ -84,6 +108,8 @@ def _play(link: ClickedCable, data: Path, number: int, costs: Costs, with_stills
 
     def script() -> Script:
         yield from costing("first table", link.run(1))
+        if only_first_table:
+            return
         yield from costing("idle", link.run(_IDLE_SECONDS))
         for move in played_greedily(number).moves[:-1]:  # the last one opens a dialog
             if move:

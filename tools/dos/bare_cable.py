@@ -12,16 +12,9 @@ _QUIET, _PATIENCE = 0.5, 300  # seconds
 
 
 class BareCable(Cable):
-    def __init__(
-        self,
-        pc: Machine,
-        baud: int = 9600,
-        cycles: int = 315,
-        relay: Relay = bytes,
-        kilobytes: int = 256,
-    ) -> None:
-        super().__init__(pc, baud, relay)
-        self.rterm = BarePc(baud, cycles, kilobytes)
+    def __init__(self, pc: Machine, rterm: BarePc, relay: Relay = bytes) -> None:
+        super().__init__(pc, rterm.baud, relay)
+        self.rterm = rterm
         self.rterm.now = pc.now
         self.start_mirror()
 

@@ -7,16 +7,19 @@ RTERM uses, and no pointer is drawn.
 
 import struct
 from collections import deque
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import unicorn
 from numpy.typing import NDArray
+from unicorn import unicorn_const as unicorn
 from unicorn import x86_const as x86
+from unicorn.unicorn_py3.unicorn import Uc
 
 from hal.ega.monitor import enhanced_colour, rgbi_colour
 from hal.screens.tiles.simple.modes import MODES
 from tools.dos.build import PACKAGED
+from tools.dos.far_pc import XT_CYCLES
 
 SEGMENT = 0x1000  # RTERM's, so that DOS and its drivers have 64 KB
 GRAPHICS, TEXT, PLANE_BYTES = 0xA0000, 0xB8000, 28_000
@@ -31,7 +34,14 @@ def _register(name: str) -> int:
 
 
 class BarePc:
-    def __init__(self, baud: int = 9600, cycles: int = 315, kilobytes: int = 256) -> None:
+    def __init__(
+        self,
+        baud: int = 9600,
+        cycles: int = XT_CYCLES,
+        kilobytes: int = 256,
+        program: Path = PACKAGED / "RTERM.COM",
+    ) -> None:
+        self.baud = baud
         self.arriving, self.sent = bytearray(), bytearray()
         self.now, self.has_ended, self.mode, self.top = 0.0, False, 3, kilobytes * 1024
         self.tones: list[tuple[float, int]] = []  # when the speaker changed, and its timer count
@@ -44,8 +54,8 @@ class BarePc:
         self._clicks: deque[tuple[int, int, int]] = deque()
         self._pending: set[int] = set()
         self._mouse_routine, self._tick_at, self._is_halted = 0, 0.0, False
-        self.cpu: Any = unicorn.Uc(unicorn.UC_ARCH_X86, unicorn.UC_MODE_16)
-        self._load((PACKAGED / "RTERM.COM").read_bytes(), b" COM1 %d" % baud)
+        self.cpu: Any = Uc(unicorn.UC_ARCH_X86, unicorn.UC_MODE_16)
+        self._load(program.read_bytes(), b" COM1 %d" % baud)
 
     def _load(self, program: bytes, tail: bytes) -> None:
         cpu, base = self.cpu, SEGMENT * 16
@@ -79,7 +89,8 @@ class BarePc:
         indices = (dots << np.arange(4, dtype=np.uint8)[:, None]).sum(axis=0, dtype=np.uint8)
         colour = enhanced_colour if mode.height == 350 else rgbi_colour
         palette = np.array([colour(value) for value in self._palette], np.uint8)
-        return palette[indices[: mode.width * mode.height].reshape(mode.height, mode.width)]
+        shown = indices[: mode.width * mode.height].reshape(mode.height, mode.width)
+        return np.asarray(palette[shown])
 
     def run_until(self, moment: float) -> None:
         """In steps of one byte's time on the line."""
@@ -91,7 +102,7 @@ class BarePc:
                 self._pending.add(_SERIAL)
             self._has_room = True
             if self.now >= self._tick_at:
-                self._tick_at += _TICK_SECONDS
+                self._tick_at = max(self._tick_at, self.now - self._step) + _TICK_SECONDS
                 self._pending.add(_TIMER)
             if self._get("eflags") & _INTERRUPTS_ON:
                 self._interrupt()

@@ -31,7 +31,9 @@ Pixels = NDArray[np.uint8]
 Target = int | str  # a place on the tableau, or a button's action
 
 _ROOT = Path(__file__).parents[2]
-_PATIENCE, _LOOK_EVERY, _SETTLE = 120, 0.04, 4.0  # seconds
+_PATIENCE, _LOOK_EVERY, _SETTLE = 60, 0.04, 4.0  # seconds
+# DOSBox shows a VGA in 16-bit colour, which makes the four levels of an EGA up to 7 too dark.
+_EGA_LEVELS = np.array([n + -n % 0x55 * (-n % 0x55 <= 7) for n in range(256)], np.uint8)
 
 
 class Step(NamedTuple):
@@ -50,6 +52,7 @@ def _with_pointer(pc: Machine) -> Iterator[Pixels]:
 
 def rehearse(folder: Path, deal: int, targets: Sequence[Target], baud: int) -> list[Step]:
     """What a window would show at first, and after each click."""
+    folder.mkdir(exist_ok=True)
     pc, steps = Machine(), []
 
     def script() -> Script:
@@ -76,7 +79,7 @@ class Monitor:
 
     def pixels(self, width: int = 640, height: int = 350) -> Pixels:
         grabbed = ImageGrab.grab((0, 0, width, height), xdisplay=self._display)
-        return np.array(grabbed.convert("RGB"))
+        return _EGA_LEVELS.take(np.array(grabbed.convert("RGB")))
 
     def wait_for(self, *pictures: Pixels) -> float:
         """The time at which the window was first seen to show exactly one of the pictures."""
@@ -120,10 +123,13 @@ def sitting(
     baud: int = 9600,
     cycles: int = XT_CYCLES,
     relay: Relay = bytes,
+    machine: str = "ega",
 ) -> Iterator[Sitting]:
     monitor = Monitor(display)
     monitor.xdotool("mousemove", 700, 500)  # outside the window, so the pointer stays where it is
-    with far_pc(folder, f"RTERM COM1 {baud}", display=display, cycles=cycles) as far:
+    with far_pc(
+        folder, f"RTERM COM1 {baud}", display=display, cycles=cycles, machine=machine
+    ) as far:
         far.settimeout(_PATIENCE)
         far.recv(4, socket.MSG_WAITALL)  # "terminal ready"
         with closing(Cable(far, relay)) as cable:
