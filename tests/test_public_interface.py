@@ -103,7 +103,7 @@ FLAGS = {
     "scores": "--json --data --date",
     "solve": "--deal",
     "replay": f"{SHOW} --headless",
-    "conformance": f"--line --peer {PORT}",
+    "conformance": f"--line --peer {PORT} --probe --record --oracle",
 }
 
 
