@@ -12,6 +12,7 @@ SCRATCH = range(0x50000, 0x60000)  # where cases keep their buffers
 COM1_PORTS = range(COM1, COM1 + 8)
 _IER, _FIFO, _LCR, _MCR, _LSR, _MSR = COM1_PORTS[1:7]
 _MOUSE_VECTOR = 0x33 * 4
+_SERVE_IRQS: Op = ("wait", 0.001)  # or a tick from before the case would count in its first wait
 _TEXT_MODE: Op = ("int", 0x10, {"ax": 3}, {})
 
 
@@ -35,7 +36,7 @@ def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
         steps += [("write", SCRATCH[0], b"\0"), ("copy", SCRATCH[1], SCRATCH[0], len(SCRATCH) - 1)]
     if any(map(_uses_com1, ops)):
         steps += _set_com1(divisor=1, lcr=0x03, mcr=0, fifo=0)
-    return steps
+    return [*steps, _SERVE_IRQS]
 
 
 def after(ops: Sequence[Op], equipment: Equipment) -> list[Op]:

@@ -15,6 +15,7 @@ from hal.lines.line import Line
 VERSION = 1
 HANG_SECONDS = 15.0  # beyond its waits, a case may take this long
 _CALL_SECONDS = 0.02  # and this long for each call, because an XT's BIOS draws slowly
+_SLOW_MOTION = 5  # an emulator's clock may run this many times too slowly
 _ATTEMPTS = 8
 _HELLO, _STATUS = struct.Struct("<5H"), struct.Struct("<HBH")
 _FINISHED, _STOPPED = 0, 1
@@ -52,7 +53,8 @@ class Remote:
         coded = [coding.encode(op) for op in ops]
         program = b"".join(coded) + coding.END
         seconds = HANG_SECONDS + sum(
-            op[1] if op[0] == "wait" else _CALL_SECONDS * (op[0] == "int") for op in ops
+            _SLOW_MOTION * op[1] if op[0] == "wait" else _CALL_SECONDS * (op[0] == "int")
+            for op in ops
         )
         if (offset := self._execute(program, seconds)) is not None:
             ends = list(accumulate(map(len, coded)))

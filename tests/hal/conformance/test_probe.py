@@ -18,7 +18,7 @@ from hal.conformance.vectors import dump, installed_files, load
 from hal.lines.sockets import SocketLine
 from retro import probing
 from retro.cli import main
-from tests.support.programs import RETRO, need, running
+from tests.support.programs import RETRO, need, retro, running
 from tools.dos.far_pc import Cable, far_pc
 from tools.dosbox.launch import assemble, dosbox
 from tools.dosbox.probe import DOSBOX, RPROBE, probed
@@ -233,6 +233,14 @@ def test_it_runs_on_our_own_dos_too(tmp_path, probe):
 
     assert failures(out) == ["hang: op 0, int: hung, and was stopped"]
     assert out.endswith("3 of 4 cases match, 0 skipped\n")
+
+
+def test_esc_ends_rprobe(tmp_path):
+    pytest.importorskip("unicorn")
+
+    done = retro("run", "--data", tmp_path, RPROBE, input="x\x1b")
+
+    assert (done.returncode, done.stderr) == (0, "") and "Esc ends it" in done.stdout
 
 
 @pytest.mark.parametrize(
