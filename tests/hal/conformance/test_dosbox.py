@@ -11,7 +11,7 @@ from tools.dosbox.programs import KINDS, random_case
 
 @pytest.fixture(autouse=True)
 def emulator():
-    need("dosbox", "nasm")
+    need("dosbox")
 
 
 @pytest.mark.parametrize("seed", [1, 2])
