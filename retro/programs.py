@@ -29,7 +29,7 @@ COMMANDS = {
     "scores": "show Red Or Black's standings",
     "solve": "say whether a Monte Carlo deal can be won",
     "replay": "play back a journal made with --record",
-    "conformance": "test the emulated hardware, or a cable",
+    "conformance": "test the emulated hardware, a real PC, or a cable",
 }
 
 
