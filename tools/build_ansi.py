@@ -1,4 +1,4 @@
-"""Build ROBOPEN.ANS and ROB.ANS from the drawings in tools/art/ansi.
+"""Build Red Or Black's .ANS files from the drawings in tools/art/ansi.
 
 A drawing is a list of commands; later ones paint over earlier ones. Rows and columns count
 from 1, and `;` starts a comment line. The colours are kbgcrmny (black, blue, green, cyan, red,
@@ -8,7 +8,11 @@ magenta, brown, grey), and in capitals their bright forms, which cannot be backg
   @pixels ROW COLUMN [FILL]   the lines below are half a cell high each, a colour or ink for each
                               dot, with `.` clear; `#` takes FILL's first letter on the first
                               line, its second on the second, and so on
+  @area ROW COLUMN ROWS COLUMNS INK
+                              a rectangle in one colour or ink
   @text ROW COLUMN FG BG      the lines below are characters, with `.` alone for an empty line
+
+A plain colour that reaches column 79 runs on to the edge of the screen.
 """
 
 import argparse
@@ -24,6 +28,12 @@ from games.kit.ansi import Colour
 
 ART = Path(__file__).parent / "art" / "ansi"
 DATA = Path(__file__).parent.parent / "games" / "redorblack" / "data"
+SOURCES = {
+    "ROBOPEN.ANS": "title.txt",
+    "ROB.ANS": "table.txt",
+    "STANDING.ANS": "standings.txt",
+    "GOODBYE.ANS": "goodbye.txt",
+}
 COLOURS = dict(zip("kbgcrmnyKBGCRMNY", Colour, strict=True))
 _SHORT_RUN = 4
 
@@ -72,6 +82,9 @@ class Drawing:
                     for x, dot in enumerate(dots, start=int(column)):
                         if dot != ".":
                             self._paint(2 * int(row) + y, x, self._inks[dot])
+            case ["@area", row, column, rows, columns, ink]:
+                for y, x in product(range(2 * int(rows)), range(int(columns))):
+                    self._paint(2 * int(row) + y, int(column) + x, self._inks[ink])
             case ["@text", row, column, foreground, background]:
                 for y, line in enumerate(lines, start=int(row)):
                     for x, glyph in enumerate("" if line == "." else line, start=int(column)):
@@ -147,22 +160,23 @@ def to_ansi(drawing: Drawing) -> bytes:
     out = bytearray()
     pen = (Colour.GREY, Colour.BLACK)
     for row in drawing.rows():
-        while row and row[-1] == BLANK:
-            row.pop()
         runs = [(cell, len(list(run))) for cell, run in groupby(row)]
+        edge = runs.pop()[0] if row[-1].glyph == " " else BLANK
         for index, run in enumerate(runs):
             while not (drawn := _in_pen(*run, pen)):
-                pen = max(_PENS, key=partial(_reach, runs[index:]))
-                out += ansi.select(*pen)
+                before, pen = pen, max(_PENS, key=partial(_reach, runs[index:]))
+                out += ansi.change(ansi.select(*before), ansi.select(*pen))
             out += drawn
+        if edge != BLANK:
+            before, pen = pen, (pen[0], edge.background)
+            out += ansi.change(ansi.select(*before), ansi.select(*pen)) + ansi.CLEAR_LINE
         out += b"\r\n"
     return bytes(out) + ansi.RESET
 
 
 def build(art: Path = ART) -> dict[str, bytes]:
     """Each file's content, by its name."""
-    sources = {"ROBOPEN.ANS": "title.txt", "ROB.ANS": "table.txt"}
-    return {name: to_ansi(read_drawing(art / source)) for name, source in sources.items()}
+    return {name: to_ansi(read_drawing(art / source)) for name, source in SOURCES.items()}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

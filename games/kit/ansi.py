@@ -2,6 +2,7 @@
 
 import unicodedata
 from enum import IntEnum
+from functools import cache
 
 COLUMNS = 79  # some terminals wrap as soon as column 80 is written
 ROWS = 24
@@ -53,6 +54,39 @@ def select(foreground: Colour, background: Colour = Colour.BLACK) -> bytes:
 
 def goto(row: int, column: int) -> bytes:
     return b"\x1b[%d;%dH" % (row, column)
+
+
+def move(cursor: tuple[int, int] | None, row: int, column: int) -> bytes:
+    """The shortest way from `cursor`, which is None if it is not known."""
+    ways = [goto(row, column)]
+    if cursor and cursor[0] == row and cursor[1] <= column:
+        ways.append(_forward(column - cursor[1]))
+    elif cursor and cursor[0] + 1 == row:
+        ways.append(b"\r\n" + _forward(column - 1))
+    return min(ways, key=len)
+
+
+def _forward(count: int) -> bytes:
+    return {0: b"", 1: b"\x1b[C"}.get(count, b"\x1b[%dC" % count)
+
+
+@cache
+def change(before: bytes | None, after: bytes) -> bytes:
+    """The shortest way from one result of `select` to another."""
+    if before is None:
+        return after
+    old, new = _codes(before), _codes(after)
+    if (old - new) & {1, 5}:  # ANSI.SYS can only turn bold and blink off by a reset.
+        return after
+    codes = ";".join(map(str, sorted(new - old)))
+    return min(f"\x1b[{codes}m".encode(), after, key=len) if codes else b""
+
+
+def _codes(selection: bytes) -> set[int]:
+    """With the codes for grey and for black, which `select` leaves out."""
+    codes = set(map(int, selection[2:-1].split(b";")))
+    has_foreground = any(30 <= code < 40 for code in codes)
+    return codes | {0 if has_foreground else 37, 0 if max(codes) >= 40 else 40}
 
 
 def encode(text: str) -> bytes:

@@ -1,11 +1,13 @@
-"""Card faces as rows of characters. Each is one ink on one paper, which keeps a deal short."""
+"""The cards' faces, in four sizes. A terminal that has no white background shows them on grey."""
 
 from games.kit.cards import Card
+from games.kit.door import Colour
+from games.redorblack.sprites import Pen, Sprite, coloured, plain
 
-Face = list[str]
+PAPER = Colour.WHITE
 
-# The three rows between the indices; `*` is a pip. The margins keep black ink off a black table.
-_PICTURES = {
+# The three rows between the indices; `*` is a pip.
+_PIPS = {
     2: ("   *   ", "       ", "   *   "),
     3: ("   *   ", "   *   ", "   *   "),
     4: ("  * *  ", "       ", "  * *  "),
@@ -15,32 +17,82 @@ _PICTURES = {
     8: (" * * * ", "  * *  ", " * * * "),
     9: (" * * * ", " * * * ", " * * * "),
     10: (" * * * ", " ** ** ", " * * * "),
-    11: (" ▄▄▄▄▄ ", " █▌*▐█ ", "  ▀█▀  "),  # a shield, a tiara and a crown
-    12: (" ▄ █ ▄ ", " ▐█*█▌ ", "  ▀▀▀  "),
-    13: (" █▄█▄█ ", " ██*██ ", " ▀▀▀▀▀ "),
 }
-_ACES = {
+_BIG_PIPS = {
     "H": (" ▄█▄█▄ ", " ▀███▀ ", "   ▀   "),
     "D": ("  ▄█▄  ", " ▀███▀ ", "   ▀   "),
     "S": ("  ▄█▄  ", " █████ ", "  ▄█▄  "),
     "C": ("  ▐█▌  ", " ██▄██ ", "  ▄█▄  "),
 }
+# Each row, then its pens: the suit's ink, gold, hair, lips, the robe, and its gold.
+# `#` is the rank.
+_COURTS = {
+    11: (
+        (" #*    ", "iiiiiii"),
+        ("▄▄███▄ ", "eeeeeee"),
+        (" ▌o o▐ ", "hhhhhhh"),
+        (" ▀▄─▄▀ ", "hhhhhhh"),
+        ("▐█▄█▄█▌", "eerrree"),
+    ),
+    12: (
+        (" #*    ", "iiiiiii"),
+        (" ▐▄█▄▌ ", "ggggggg"),
+        (" █ô ô█ ", "hhhhhhh"),
+        ("▐█▄■▄█▌", "hhhlhhh"),
+        (" █▄▄▄█ ", "eerrree"),
+    ),
+    13: (
+        (" #*    ", "iiiiiii"),
+        (" █▄█▄█ ", "ggggggg"),
+        (" ▒ò ó▒ ", "hhhhhhh"),
+        (" ▒▒≈▒▒ ", "hhhhhhh"),
+        ("▐▄▄▄▄▄▌", "errrrre"),
+    ),
+}
 
 
-def full_face(card: Card) -> Face:
-    picture = _ACES[card.suit] if card.rank == 1 else _PICTURES[card.rank]
-    return [
+def _pen(card: Card) -> Pen:
+    return Colour.RED if card.is_red else Colour.BLACK, PAPER
+
+
+def full_face(card: Card, has_suits: bool = True) -> Sprite:
+    """Where suits are shown as letters, one big pip takes the place of the small ones."""
+    if card.rank in _COURTS:
+        return _court(card)
+    picture = _PIPS[card.rank] if has_suits and card.rank in _PIPS else _BIG_PIPS[card.suit]
+    lines = [
         f" {card.index_text + card.symbol:<6}",
         *(line.replace("*", card.symbol) for line in picture),
         f"{card.symbol + card.index_text:>6} ",
     ]
+    return plain(lines, _pen(card))
 
 
-def small_face(card: Card) -> Face:
-    return [f" {text:<3}" for text in (card.index_text, card.symbol, "")]
+def _court(card: Card) -> Sprite:
+    robe = Colour.RED if card.is_red else Colour.BLUE
+    pens = {
+        "i": _pen(card),
+        "g": (Colour.BROWN, PAPER),
+        "h": (Colour.BROWN if card.is_red and card.rank < 13 else Colour.BLACK, PAPER),
+        "l": (Colour.RED, PAPER),
+        "e": (robe, PAPER),
+        "r": (robe, Colour.YELLOW),
+    }
+    lines, masks = zip(*_COURTS[card.rank], strict=True)
+    marks = str.maketrans("#*", card.index_text + card.symbol)
+    return coloured([line.translate(marks) for line in lines], masks, pens)
 
 
-def fanned_face(card: Card) -> Face:
+def short_face(card: Card, has_suits: bool = True) -> Sprite:
+    return [stroke for stroke in full_face(card, has_suits) if stroke.row < 4]
+
+
+def small_face(card: Card) -> Sprite:
+    index = card.index_text
+    return plain([f"{index + card.symbol:<4}", "    ", f"{card.symbol + index:>4}"], _pen(card))
+
+
+def fanned_face(card: Card) -> Sprite:
     """The edge of a card that the next one covers."""
     width = len(card.index_text)
-    return [f"│{text:{width}}" for text in (card.index_text, card.symbol, "")]
+    return plain([f"│{text:{width}}" for text in (card.index_text, card.symbol, "")], _pen(card))

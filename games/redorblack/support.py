@@ -16,4 +16,8 @@ def read_support_file(folder: Path, name: str, complain: Callable[[str], None]) 
             complain(f"{path} is not a file of at most {MAX_SIZE // 1024} KB, so it was not used")
     except OSError as error:
         complain(f"cannot read the data folder's {name}, so it was not used: {error.strerror}")
+    return read_installed(name)
+
+
+def read_installed(name: str) -> bytes:
     return (_INSTALLED / name).read_bytes()

@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING
 from games.kit.ansi import Colour
 
 if TYPE_CHECKING:
+    from games.kit.door.keys import Button
+    from games.kit.door.strokes import Stroke
     from games.kit.door.terminal import Door
 else:
 
     def __getattr__(name):
-        """Load `Door` on first use, so that reading a drop file does not load the machine."""
-        if name != "Door":
+        """Load these on first use, so that reading a drop file does not load the machine."""
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from games.kit.door.terminal import Door
+        from games.kit.door import terminal
 
-        return Door
+        return getattr(terminal, name)
 
 
-__all__ = ["Colour", "Door"]
+__all__ = ["Button", "Colour", "Door", "Stroke"]

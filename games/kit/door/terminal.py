@@ -1,30 +1,26 @@
 """What a door program says and hears: text, colour and keys, within the call's limits."""
 
-from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from games.kit import ansi
 from games.kit.ansi import Colour
 from games.kit.call import Call
-from games.kit.door import display
+from games.kit.door import display, strokes
+from games.kit.door.abilities import Abilities
 from games.kit.door.fossil import FossilCalls
+from games.kit.door.keys import Button, Keys
+from games.kit.door.strokes import Brush, Stroke
 from games.kit.limits import LimitReached, Limits
-from hal import Key, Machine, Quit
-from hal.ansi.keys import InputDecoder, typed_by
+from hal import Machine, Quit
 
 ENTER, BACKSPACE = "\r", "\b"
 
 _IDLE_SLICE = 0.25
 _SEND_SLICE = 0.02
-_ESCAPE_SECONDS = 0.15  # the wait after ESC, which is longer than four bytes at 300 baud
 _STALL_SECONDS = 2.0
 _BELL = b"\a"
-_NAMED_KEYS = {
-    Key.of(name): name
-    for name in ("up", "down", "left", "right", "home", "end", "pageup", "pagedown", "delete")
-}
 
 
 class Door:
@@ -39,8 +35,11 @@ class Door:
         self._pc = pc
         self._port = FossilCalls(pc)
         self._limits = Limits.of(pc)
-        self._decoder = InputDecoder("cp437")
-        self._keys: deque[str] = deque()
+        self._keys = Keys(pc, self._port)
+        self._hot_keys: dict[str, Callable[[], object]] = {}
+        self._abilities = Abilities(pc, self.call.ansi)
+        self._cursor: tuple[int, int] | None = None  # known only straight after `paint`
+        self._shows_bright_background = False
         self._unsent = b""
         self._colour = ansi.RESET
         self._sent_colour: bytes | None = None
@@ -56,16 +55,32 @@ class Door:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         at_limit = isinstance(error, LimitReached)
+        is_orderly = at_limit or not isinstance(error, Quit)
+        self._unsent += self._abilities.stop_clicks()
+        if is_orderly and (ice_off := self._abilities.leave_ice_mode()):
+            # Any bright background that is left on the screen would begin to blink.
+            wipe = ansi.RESET + ansi.CLEAR_SCREEN
+            self._unsent += wipe * self._shows_bright_background + ice_off
         self._unsent += self._parting(str(error) if at_limit else "")
         with suppress(Quit):
             self._offer_unsent()
-            if at_limit or not isinstance(error, Quit):
+            if is_orderly:
                 self._drain()
 
     @property
     def minutes_left(self) -> int | None:
         """None if the call has no time limit."""
         return self._limits.minutes_left
+
+    @property
+    def has_mouse(self) -> bool:
+        return self._abilities.terminal.mouse
+
+    @property
+    def has_suits(self) -> bool:
+        """False if the caller sees the four suits as the letters H, D, C and S."""
+        terminal = self._abilities.terminal
+        return not terminal.answers or terminal.glyph_set in ("cp437", "utf8")
 
     def write(self, text: str) -> None:
         """`\\n` starts a new line. Box, block and suit characters may be used."""
@@ -83,14 +98,56 @@ class Door:
 
     def goto(self, row: int, column: int) -> None:
         """The top left is 1, 1. Every terminal has room for 24 rows of 79 columns."""
-        if not (1 <= row <= ansi.ROWS and 1 <= column <= ansi.COLUMNS):
-            raise ValueError(f"row {row}, column {column} is outside 24 rows of 79 columns")
+        strokes.check_place(row, column)
         if self.call.ansi:
             self._start_line(ansi.goto(row, column))
 
+    def paint(self, picture: Sequence[Stroke]) -> int:
+        """Draw the strokes in order, and return the bytes sent: none to a caller without ANSI."""
+        if not (picture and self.call.ansi):
+            return 0
+        before = Brush(self._cursor, self._sent_colour)
+        data, after = strokes.encode(picture, before, self._abilities.select)
+        self._line[:] = strokes.encode(picture[-1:], Brush(), self._abilities.select)[0]
+        self._sent_colour = after.colours
+        if any(stroke.background > Colour.GREY for stroke in picture):
+            self._shows_bright_background = True
+            data = self._abilities.enter_ice_mode() + data
+        self._transmit(data)
+        self._cursor = after.cursor
+        return len(data)
+
+    def size_of(self, picture: Sequence[Stroke]) -> int:
+        """The most bytes that `paint` would send for it."""
+        return len(strokes.encode(picture, Brush(), self._abilities.select)[0]) * self.call.ansi
+
+    def play(self, tune: str) -> int:
+        """Play notes in BASIC's notation if the terminal has ANSI music. Return the bytes sent."""
+        cursor, data = self._cursor, self._abilities.music(tune)
+        self._transmit(data)
+        self._cursor = cursor
+        return len(data)
+
+    def offer(self, buttons: Sequence[Button]) -> None:
+        """Take clicks on these buttons, and on no earlier ones. A right click types Esc."""
+        self._keys.buttons = buttons
+        self._transmit(self._abilities.ask_for_clicks())
+
+    @contextmanager
+    def hot_key(self, key: str, action: Callable[[], object]) -> Iterator[None]:
+        """Within the block, any read that meets `key` calls `action` and then goes on.
+
+        The line that the cursor was on is then written again, so `action` may redraw the screen.
+        """
+        outer, self._hot_keys = self._hot_keys, {**self._hot_keys, key: action}
+        try:
+            yield
+        finally:
+            self._hot_keys = outer
+
     def clear(self) -> None:
         """Blank the screen and go back to grey on black. Without ANSI, start a new line."""
-        self._status = None
+        self._status, self._shows_bright_background = None, False
         self.colour(Colour.GREY)
         self._send(self._colour_change() + ansi.CLEAR_SCREEN if self.call.ansi else b"\r\n")
         self._line.clear()
@@ -113,21 +170,12 @@ class Door:
 
     def read_key(self) -> str:
         """A character (Enter is `\\r`, Backspace `\\b`), or a name such as `up`. Not echoed."""
-        while not self._keys:
-            self._pc.wait(0)  # a flood of input must not hide a hang-up or a signal
-            self._enforce_limits()
-            byte = self._port.receive()
-            if byte is not None:
-                self._keep_keys(self._decoder.feed(bytes([byte])))
-            elif not self._decoder.holding:
-                self._pc.wait(_IDLE_SLICE, or_input=True)
-            else:
-                self._pc.wait(_ESCAPE_SECONDS, or_input=True)
-                if self._port.peek() is None:
-                    self._keep_keys(self._decoder.flush())
-        self._limits.note_activity()
-        self._warning = None
-        return self._keys.popleft()
+        while (key := self._next_key()) in self._hot_keys:
+            line, colour = bytes(self._line), self._colour
+            self._hot_keys[key]()
+            self._line[:], self._colour, self._sent_colour = line, colour, None
+            self._transmit(line)
+        return key
 
     def choose(self, letters: str) -> str:
         """Wait for one of `letters`, in either case. Echo it and return it as a capital."""
@@ -165,22 +213,19 @@ class Door:
         """Let time pass. A key cuts the wait short, and is kept for the next read."""
         until = self._pc.now + seconds
         self._pc.wait(0)
-        while (left := until - self._pc.now) > 0 and not self._is_hurried():
+        while (left := until - self._pc.now) > 0 and not self._keys.is_hurried():
             self._pc.wait(min(left, _IDLE_SLICE), or_input=True)
             self._limits.note_activity()  # time spent in the door's own delay is not idle time
             self._enforce_limits()
 
-    def _keep_keys(self, decoded: Sequence[object]) -> None:
-        """Function keys, the terminal's answers and telnet's FFh are dropped."""
-        for key in decoded:
-            if isinstance(key, Key) and key in _NAMED_KEYS:
-                self._keys.append(_NAMED_KEYS[key])
-            elif isinstance(key, Key) and (typed := typed_by(key.code)) not in (b"", b"\xff"):
-                self._keys.append(typed.decode("cp437"))
-
-    def _is_hurried(self) -> bool:
-        # Enter does not count, because many callers type it after every hot key.
-        return bool(self._keys) or self._port.peek() not in (None, *b"\r\n\0")
+    def _next_key(self) -> str:
+        while not self._keys.typed:
+            self._pc.wait(0)  # A flood of input must not hide a hang-up or a signal.
+            self._enforce_limits()
+            self._keys.listen(_IDLE_SLICE)
+        self._limits.note_activity()
+        self._warning = None
+        return self._keys.typed.popleft()
 
     def _enforce_limits(self) -> None:
         warning, self._held_warning = self._limits.check() or self._held_warning, None
@@ -231,6 +276,7 @@ class Door:
 
     def _transmit(self, data: bytes) -> None:
         self._unsent += data
+        self._cursor = None
         while not self._offer_unsent():
             self._held_warning = self._limits.check() or self._held_warning
             self._pc.wait(_SEND_SLICE)

@@ -1,0 +1,101 @@
+"""The caller's bytes as keys. A click becomes the keys that the program has put under it."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.kit.door.fossil import FossilCalls
+from hal import Key, Machine
+from hal.ansi.keys import InputDecoder, MouseReport, typed_by
+
+ESCAPE = "\x1b"
+
+_ESCAPE_SECONDS = 0.15  # over four bytes at 300 baud
+_MOST_BYTES_AT_ONCE = 64  # so that a flood of sequences cannot hold a wait open
+_LEFT, _RIGHT = 1, 2
+_NAMED_KEYS = {
+    Key.of(name): name
+    for name in ("up", "down", "left", "right", "home", "end", "pageup", "pagedown", "delete")
+}
+
+
+class Button(NamedTuple):
+    """A part of the screen where a click types `keys`."""
+
+    keys: str
+    row: int
+    column: int
+    width: int
+    height: int = 1
+
+
+class Keys:
+    def __init__(self, pc: Machine, port: FossilCalls) -> None:
+        self.typed: deque[str] = deque()
+        self.buttons: Sequence[Button] | None = None  # None until the program asks for clicks
+        self._pc = pc
+        self._port = port
+        self._decoder = InputDecoder("cp437")
+        self._pressed = ""  # what the mouse button that is down will type
+        self._has_clicked_to_hurry = False
+
+    def listen(self, seconds: float) -> None:
+        """Take one byte, or wait up to `seconds` for one."""
+        self._has_clicked_to_hurry = False
+        if (decoded := self._decode()) is None:
+            self._pc.wait(seconds, or_input=True)
+        for item in decoded or ():
+            if isinstance(item, MouseReport):
+                self._click(item)
+            else:
+                self._keep(item)
+
+    def is_hurried(self) -> bool:
+        """Whether a key or a click should cut a wait short.
+
+        Such a click presses nothing, because the next buttons are not on the screen yet.
+        """
+        for _ in range(0 if self.buttons is None else _MOST_BYTES_AT_ONCE):
+            is_sequence = self._decoder.holding or self._port.peek() == ord(ESCAPE)
+            if self.typed or self._has_clicked_to_hurry or not is_sequence:
+                break
+            for item in self._decode() or ():
+                self._has_clicked_to_hurry |= isinstance(item, MouseReport) and item.buttons > 0
+                self._keep(item)
+        # Many callers follow a hot key with Enter, and mean nothing by it.
+        is_key_waiting = self._port.peek() not in (None, *b"\r\n\0")
+        return bool(self.typed) or self._has_clicked_to_hurry or is_key_waiting
+
+    def _decode(self) -> Sequence[object] | None:
+        """What the next byte completes. None if there is no byte, and none is expected."""
+        if (byte := self._port.receive()) is not None:
+            return self._decoder.feed(bytes([byte]))
+        if not self._decoder.holding:
+            return None
+        self._pc.wait(_ESCAPE_SECONDS, or_input=True)
+        return self._decoder.flush() if self._port.peek() is None else ()
+
+    def _keep(self, item: object) -> None:
+        """Function keys, the terminal's answers and telnet's FFh are dropped."""
+        if isinstance(item, Key) and item in _NAMED_KEYS:
+            self.typed.append(_NAMED_KEYS[item])
+        elif isinstance(item, Key) and (typed := typed_by(item.code)) not in (b"", b"\xff"):
+            self.typed.append(typed.decode("cp437"))
+
+    def _click(self, report: MouseReport) -> None:
+        """A click counts on release, so that no report is left for the BBS after Quit."""
+        if self.buttons is None:
+            return
+        keys = self._keys_at(report.y + 1, report.x + 1)
+        if report.buttons:
+            self._pressed = {_LEFT: keys, _RIGHT: ESCAPE}.get(report.buttons, "")
+            return
+        if self._pressed in (keys, ESCAPE):
+            self.typed.extend(self._pressed)
+        self._pressed = ""
+
+    def _keys_at(self, row: int, column: int) -> str:
+        for button in self.buttons or ():
+            if 0 <= row - button.row < button.height and 0 <= column - button.column < button.width:
+                return button.keys
+        return ""

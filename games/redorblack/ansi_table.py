@@ -1,0 +1,219 @@
+"""The table drawn in place. Only what changes is sent, for the sake of a 2400-baud caller."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.kit.ansi import COLUMNS
+from games.kit.door import Button, Colour, Door, Stroke
+from games.redorblack import chips, controls, rows, sounds, words
+from games.redorblack.rules import Bet, Coup
+from games.redorblack.sprites import Sprite, placed
+from games.redorblack.tables import LAST_COUPS, Figures, Question, Stake, result_mark
+
+
+class Layout(NamedTuple):
+    row_tops: tuple[int, int]  # black, then red
+    cloth: Colour  # under the cards
+    figures_row: int
+    figures_paper: Colour
+    has_fields: bool  # and the strip of last coups
+
+
+CASINO = Layout((3, 10), Colour.GREEN, 20, Colour.BROWN, True)
+# A sysop's ROB.ANS may have been drawn for the first release, which had no strip to give a caption.
+CLASSIC = Layout((5, 12), Colour.BLACK, 19, Colour.GREEN, False)
+_CASINO_MARK = b"Last coups"
+
+_FIGURE_COLUMNS = (3, 34, 47, 68)
+_MESSAGE_ROWS = (21, 22)
+_PROMPT_ROW, _MARGIN = 23, 2
+_FIELDS_ROW, _FIELD_WIDTH = 16, 19
+_FIELD_COLUMNS = {Bet.RED: 2, Bet.BLACK: 21, Bet.COULEUR: 40, Bet.INVERSE: 59}
+_CHIP_OFFSET = 6
+_STRIP_ROW, _STRIP_LEFT, _MARK_WIDTH = 1, 38, 4
+_STRIP_PENS = {
+    Bet.RED: (Colour.LIGHT_RED, Colour.BLACK),
+    Bet.BLACK: (Colour.WHITE, Colour.BLACK),
+    None: (Colour.LIGHT_GREEN, Colour.BLACK),
+}
+_RACK_LEFT = 50
+_RUB_OUT = "\b" * COLUMNS
+_BYTES_A_COUP = 2000
+_BYTES_AN_ANSWER = 6
+_BYTES_BEFORE_DEAL = 400  # at most; typing mistakes beyond that are not held against the cards
+_BYTES_AFTER_DEAL = 185  # for the figures, the menu and the messages, apart from their words
+
+
+class AnsiTable:
+    def __init__(
+        self, door: Door, art: bytes, name: str, past: Sequence[Coup], sound: sounds.Sounds
+    ) -> None:
+        self._door = door
+        self._art = art
+        self._name = name
+        self._sound = sound
+        self._layout = CASINO if _CASINO_MARK in art.replace(b"\0", b"") else CLASSIC
+        self._past = list(past)
+        # All that follows is what is on the screen.
+        self._figures: dict[str, str] = {}
+        self._messages: dict[int, tuple[str, Colour]] = {}
+        self._stake: Stake | None = None
+        self._winnings: Sprite = []
+        self._rows: list[rows.LaidRow] = []
+        self._light: Sprite = []
+        self._rack: Sprite = []
+        self._spent = 0  # bytes since the menu
+
+    def draw(self) -> None:
+        self._door.clear()
+        self._door.show(self._art)
+        self._door.status(self._name)
+        picture = self._strip() + (self._sweep() if self._rows else [])
+        picture += [stroke for row in self._rows for stroke in row.picture]
+        self._door.paint(picture + self._light + self._chip() + self._winnings)
+        figures, self._figures = self._figures, {}
+        self._show_figures(list(figures.items()))
+        for line, (text, colour) in self._messages.items():
+            self._door.paint(_line(line, text, colour))
+        self._door.paint(self._rack)
+
+    def show_figures(self, figures: Figures) -> None:
+        self._show_figures(figures.labelled())
+
+    def say(self, first: str, second: str = "", colour: Colour = Colour.WHITE) -> None:
+        for line, text, ink in zip(
+            _MESSAGE_ROWS, (first, second), (Colour.GREY, colour), strict=True
+        ):
+            if text != self._messages.get(line, ("", ink))[0]:
+                self._messages[line] = text, ink
+                self._spent += self._door.paint(_line(line, text, ink if text else Colour.GREY))
+
+    def ask(self, question: Question) -> None:
+        buttons = self._buttons(question)
+        self._rack = []
+        for amount, button in _rack(question.amounts):
+            buttons.append(button)
+            if self._door.has_mouse:
+                text = chips.label(amount) if question.is_money else str(amount)
+                pen = chips.pen(amount) if question.is_money else (Colour.WHITE, Colour.BLUE)
+                self._rack.append(Stroke(button.row, button.column, f"{text:^5}", *pen))
+        wipe, asked = _line(_PROMPT_ROW, str(question), Colour.LIGHT_CYAN)
+        sent = self._door.paint([wipe, *self._rack, asked])
+        self._spent = 0 if "Play" in question.answers else self._spent + sent + _BYTES_AN_ANSWER
+        self._door.colour(Colour.LIGHT_CYAN)
+        controls.offer(self._door, buttons)
+
+    def deal(self, stake: Stake, coup: Coup, gain: int, delay: float) -> None:
+        door = self._door
+        spent = min(self._spent, _BYTES_BEFORE_DEAL) + _BYTES_AFTER_DEAL
+        spent += door.paint(_line(_PROMPT_ROW, "", Colour.GREY) + self._sweep() + self._place(stake))
+        if sound := self._sound.play(sounds.CHIPS):
+            spent += 2 * sound + (len(sounds.CARD) + 4) * len(coup.black + coup.red)
+        self._rack, self._winnings = [], self._winnings_for(stake, gain)
+        closing = self._winnings + self._add_to_strip(coup)
+        spent += len(words.outcome(coup, stake.bet) + words.settlement(coup, stake.bet, gain))
+        self._lay_out(coup, _BYTES_A_COUP - spent - door.size_of(closing))
+        for row in self._rows:
+            for card, total in zip(row.cards, row.totals, strict=True):
+                self._sound.play(sounds.CARD)
+                door.paint([*card, total])
+                door.wait(delay)
+        door.paint(self._light + closing)
+
+    def _lay_out(self, coup: Coup, room: int) -> None:
+        """Take the largest cards that need no more than `room` bytes, then any large total."""
+        layout, size_of, winner = self._layout, self._door.size_of, coup.winning_row
+        for black, red in rows.layouts(coup, layout.row_tops, layout.cloth, self._door.has_suits):
+            lit = red if winner is Bet.RED else black
+            self._rows, self._light = [black, red], rows.band(lit, str(winner)) if winner else []
+            if (left := room - size_of(black.picture + red.picture + self._light)) >= 0:
+                break
+        if winner and size_of(total := rows.large_total(lit, layout.cloth)) <= left:
+            self._light += total
+
+    def _sweep(self) -> Sprite:
+        return [
+            Stroke(line, rows.LEFT, "", Colour.GREY, self._layout.cloth)
+            for top in self._layout.row_tops
+            for line in range(top, top + rows.HEIGHT)
+        ]
+
+    def _place(self, stake: Stake) -> Sprite:
+        """Take the last winnings away, and move or change the chip if the stake is another."""
+        old_chip, was, self._stake = self._chip(), self._stake, stake
+        gone = self._winnings + (old_chip if was and was.bet is not stake.bet else [])
+        baize = []
+        for line in sorted({it.row for it in gone}):
+            left = min(it.column for it in gone if it.row == line)
+            right = max(it.column + len(it.text) for it in gone if it.row == line)
+            baize.append(Stroke(line, left, "▒" * (right - left), Colour.GREEN))
+        return baize + (self._chip() if stake != was else [])
+
+    def _winnings_for(self, stake: Stake, gain: int) -> Sprite:
+        if gain <= 0 or not self._layout.has_fields:
+            return []
+        column = _FIELD_COLUMNS[stake.bet] + _CHIP_OFFSET + chips.WIDTH + 1
+        return placed(chips.winnings(gain // stake.wager), _FIELDS_ROW + 1, column)
+
+    def _chip(self) -> Sprite:
+        if not (self._stake and self._layout.has_fields):
+            return []
+        column = _FIELD_COLUMNS[self._stake.bet] + _CHIP_OFFSET
+        return placed(chips.stake(self._stake.wager), _FIELDS_ROW + 1, column)
+
+    def _strip(self) -> Sprite:
+        if not self._layout.has_fields:
+            return []
+        columns = range(_STRIP_LEFT, COLUMNS, _MARK_WIDTH)
+        return [
+            Stroke(_STRIP_ROW, column, f"{result_mark(it)} ", *_STRIP_PENS[it.winning_row])
+            for column, it in zip(columns, self._past, strict=False)
+        ]
+
+    def _add_to_strip(self, coup: Coup) -> Sprite:
+        """A full strip drops its older half, which is cheaper than moving it along each time."""
+        is_full = len(self._past) == LAST_COUPS
+        self._past = [*self._past[LAST_COUPS // 2 + 1 if is_full else 0 :], coup]
+        strip = self._strip()
+        if not (strip and is_full):
+            return strip[-1:]
+        blank = " " * (LAST_COUPS - len(strip)) * _MARK_WIDTH
+        return [*strip, Stroke(_STRIP_ROW, strip[-1].column + _MARK_WIDTH, blank, Colour.WHITE)]
+
+    def _show_figures(self, figures: list[tuple[str, str]]) -> None:
+        line, paper = self._layout.figures_row, self._layout.figures_paper
+        for column, (label, value) in zip(_FIGURE_COLUMNS, figures, strict=False):
+            shown = self._figures.get(label, "")
+            if not shown:
+                self._door.paint([Stroke(line, column, f"{label} ", Colour.BLACK, paper)])
+            if value != shown:
+                start = column + len(label) + 1
+                padded = value.ljust(len(shown))
+                self._spent += self._door.paint([Stroke(line, start, padded, Colour.WHITE, paper)])
+                self._figures[label] = value
+
+    def _buttons(self, question: Question) -> list[Button]:
+        """The words of the question. A field is its own bet, or else the same as Play."""
+        answers = question.answers
+        buttons = [
+            Button(keys, _PROMPT_ROW, _MARGIN + question.words.rindex(word), len(word))
+            for word, keys in answers.items()
+        ]
+        for bet, column in _FIELD_COLUMNS.items() if self._layout.has_fields else ():
+            if keys := answers.get(str(bet)) or answers.get("Play"):
+                buttons.append(Button(keys, _FIELDS_ROW, column, _FIELD_WIDTH, 1 + chips.HEIGHT))
+        return buttons
+
+
+def _line(row: int, text: str, colour: Colour) -> Sprite:
+    """Blank the row, and write any text on it."""
+    written = [Stroke(row, _MARGIN, text[: COLUMNS + 1 - _MARGIN], colour)] if text else []
+    return [Stroke(row, _MARGIN, "", colour), *written]
+
+
+def _rack(amounts: Sequence[int]) -> list[tuple[int, Button]]:
+    """A click on an amount replaces whatever has been typed."""
+    return [
+        (amount, Button(f"{_RUB_OUT}{amount}\r", _PROMPT_ROW, _RACK_LEFT + 6 * place, 5))
+        for place, amount in enumerate(amounts)
+    ]
