@@ -40,7 +40,7 @@ _RACK_LEFT = 50
 _RUB_OUT = "\b" * COLUMNS
 _BYTES_A_COUP = 2000
 _BYTES_AN_ANSWER = 6
-_BYTES_BEFORE_DEAL = 400  # at most; typing mistakes beyond that are not held against the cards
+_BYTES_BEFORE_DEAL = 600  # at most; typing mistakes beyond that are not held against the cards
 _BYTES_AFTER_DEAL = 185  # for the figures, the menu and the messages, apart from their words
 
 
@@ -106,7 +106,9 @@ class AnsiTable:
     def deal(self, stake: Stake, coup: Coup, gain: int, delay: float) -> None:
         door = self._door
         spent = min(self._spent, _BYTES_BEFORE_DEAL) + _BYTES_AFTER_DEAL
-        spent += door.paint(_line(_PROMPT_ROW, "", Colour.GREY) + self._sweep() + self._place(stake))
+        spent += door.paint(
+            _line(_PROMPT_ROW, "", Colour.GREY) + self._sweep() + self._place(stake)
+        )
         if sound := self._sound.play(sounds.CHIPS):
             spent += 2 * sound + (len(sounds.CARD) + 4) * len(coup.black + coup.red)
         self._rack, self._winnings = [], self._winnings_for(stake, gain)

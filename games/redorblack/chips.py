@@ -5,21 +5,19 @@ from games.redorblack.sprites import Pen, Sprite, coloured, placed, plain
 
 WIDTH, HEIGHT = 7, 3
 
-# The least that each colour is worth. A $25 chip should be green, but so is the baize.
+# The least that each colour is worth. None is green or black, which would be lost on the baize.
 _COLOURS = {
-    5000: Colour.BROWN,
-    1000: Colour.BLUE,
+    1000: Colour.BROWN,
     500: Colour.MAGENTA,
     100: Colour.RED,
-    25: Colour.CYAN,
-    1: Colour.GREY,
+    25: Colour.BLUE,
+    1: Colour.CYAN,
 }
 _UNITS = {10**9: "B", 10**6: "M", 10**3: "K"}
 
 
 def pen(amount: int) -> Pen:
-    colour = next(colour for worth, colour in _COLOURS.items() if amount >= worth)
-    return Colour.BLACK if colour is Colour.GREY else Colour.WHITE, colour
+    return Colour.WHITE, next(colour for worth, colour in _COLOURS.items() if amount >= worth)
 
 
 def label(amount: int) -> str:

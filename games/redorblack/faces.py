@@ -29,9 +29,9 @@ _BIG_PIPS = {
 _COURTS = {
     11: (
         (" #*    ", "iiiiiii"),
-        ("▄▄███▄ ", "eeeeeee"),
-        (" ▌o o▐ ", "hhhhhhh"),
-        (" ▀▄─▄▀ ", "hhhhhhh"),
+        (" ▄███▄▀", "eeeeeee"),
+        (" █o o█ ", "hhhhhhh"),
+        (" ▀ ─ ▀ ", "hhhhhhh"),
         ("▐█▄█▄█▌", "eerrree"),
     ),
     12: (

@@ -176,7 +176,9 @@ class Seat:
 
     def _set_delay(self) -> None:
         self._table.say(f"The delay between cards is {self._player.delay} ms.")
-        question = Question("New delay", f"{DELAYS[0]} to {DELAYS[-1]}", {}, _DELAYS_ON_OFFER, False)
+        question = Question(
+            "New delay", f"{DELAYS[0]} to {DELAYS[-1]}", {}, _DELAYS_ON_OFFER, False
+        )
         if (delay := self._ask_number(question, DELAYS)) is not None:
             self._player = self._account.set_delay(delay)
             self._table.say(f"The delay between cards is now {delay} ms.")

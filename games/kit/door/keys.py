@@ -55,15 +55,17 @@ class Keys:
 
         Such a click presses nothing, because the next buttons are not on the screen yet.
         """
+        byte = self._port.peek()
         for _ in range(0 if self.buttons is None else _MOST_BYTES_AT_ONCE):
-            is_sequence = self._decoder.holding or self._port.peek() == ord(ESCAPE)
+            is_sequence = self._decoder.holding or byte == ord(ESCAPE)
             if self.typed or self._has_clicked_to_hurry or not is_sequence:
                 break
             for item in self._decode() or ():
                 self._has_clicked_to_hurry |= isinstance(item, MouseReport) and item.buttons > 0
                 self._keep(item)
+            byte = self._port.peek()
         # Many callers follow a hot key with Enter, and mean nothing by it.
-        is_key_waiting = self._port.peek() not in (None, *b"\r\n\0")
+        is_key_waiting = byte not in (None, *b"\r\n\0")
         return bool(self.typed) or self._has_clicked_to_hurry or is_key_waiting
 
     def _decode(self) -> Sequence[object] | None:

@@ -9,9 +9,17 @@ from games.kit.call import Call
 from hal import Machine, Quit, null_modem
 from hal.clock import VirtualClock
 from hal.host import Watcher
+from hal.screens import probe
 
 SUITS = str.maketrans("\x03\x04\x05\x06", "♥♦♣♠")
 HANG_UP = object()
+SYNCTERM = probe.Terminal(True, "cp437", mouse=True, music=True)
+XTERM = probe.Terminal(True, "utf8", mouse=True, bright_codes=True)
+
+
+def click(row, column, button=0):
+    """xterm's SGR reports of a press and a release."""
+    return f"\x1b[<{button};{column};{row}M\x1b[<{button};{column};{row}m"
 
 
 class Terminal(pyte.Screen):
@@ -48,10 +56,11 @@ class Caller:
     step the caller hangs up. `moments` holds all that had been received before each step.
     """
 
-    def __init__(self, *steps, patience=2.0, day="1991-09-01", baud=None, **call):
+    def __init__(self, *steps, patience=2.0, day="1991-09-01", baud=None, kind=None, **call):
         near, self.line = null_modem(baud)
         self.pc = Machine(line=near, clock=VirtualClock(datetime.fromisoformat(day)))
         Call(**call).connect(self.pc)
+        self.pc.resident[probe.Terminal] = kind
         self.pc.scheduler.attach(Watcher(self._watch))
         self.received = b""
         self.moments = []

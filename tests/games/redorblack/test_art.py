@@ -5,12 +5,12 @@ from tools import build_ansi
 
 
 def built(tmp_path, drawing):
-    for name in ("title.txt", "table.txt"):
+    for name in build_ansi.SOURCES.values():
         (tmp_path / name).write_text(drawing, encoding="utf-8")
     return build_ansi.main(["--art", str(tmp_path), "--out", str(tmp_path)])
 
 
-@pytest.mark.parametrize("name", ["ROB.ANS", "ROBOPEN.ANS"])
+@pytest.mark.parametrize("name", build_ansi.SOURCES)
 def test_the_shipped_art_is_what_its_source_builds(name):
     assert (build_ansi.DATA / name).read_bytes() == build_ansi.build()[name]
 
@@ -25,6 +25,15 @@ def test_two_dots_make_a_cell_with_the_bright_one_in_front(tmp_path):
         ("▒", "red", "red", True),
         ("H", "black", "green", False),
     ]
+
+
+def test_a_plain_colour_that_reaches_the_margin_is_erased_to_the_edge(tmp_path):
+    assert built(tmp_path, "@area 2 5 2 75 g") == 0
+
+    art = (tmp_path / "ROB.ANS").read_bytes()
+    rows = terminal(art).buffer
+    assert [rows[2][column].bg for column in (3, 4, 78)] == ["default", "green", "green"]
+    assert len(art) < 40
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_no_code_in_a_name_reaches_a_screen_or_a_bulletin(call, tmp_path):
     seen += call(day="1991-10-01", ansi=False).received + (tmp_path / "ROB.HSC").read_bytes()
 
     names = re.findall(rb"1\. (E.*?) +\$", seen)
-    assert len(names) == 6
+    assert len(names) == 5
     assert set(names) == {b"EaHANGUPav e"}
 
 

@@ -10,7 +10,7 @@ from games.redorblack.store import has_player
 from games.redorblack.tournament import House
 from hal import Hangup
 from hal.host import Watcher
-from tests.games.kit.caller import Caller
+from tests.games.kit.caller import Caller, terminal
 from tests.games.redorblack.coups import BLACK_BY_32, REFAIT, account, coup, lose, win
 
 either_screen = pytest.mark.parametrize("ansi", [True, False])
@@ -88,7 +88,9 @@ def test_backing_out_costs_nothing(call, keys):
 def test_cards_are_shuffled_on_first_play_and_then_only_when_the_shoe_is_low(call):
     text = call(" " + "P1\rR" * 40 + "Q", house=House(turns=99), ansi=False).text
 
-    before_each_play = re.findall(r"Shoe (\d+)\s+Play.*\? P\s+(The dealer shuffles)?", text)
+    before_each_play = re.findall(
+        r"Shoe (\d+)\s+(?:Again, )?Play.*\? P\s+(The dealer shuffles)?", text
+    )
     assert [bool(shuffled) for _, shuffled in before_each_play] == [
         number == 0 or int(left) < 20 for number, (left, _) in enumerate(before_each_play)
     ]
@@ -195,6 +197,39 @@ def test_scores_show_the_top_ten_and_the_players_own_place(call, store):
 
     assert re.findall(r"Rival (\d+)", screen) == [str(number) for number in range(12, 2, -1)]
     assert re.search(r"13\. Ann +\$999", screen)
+
+
+@either_screen
+def test_a_player_in_the_top_ten_is_listed_once_and_marked(call, store, ansi):
+    win(account(store, "Bob"), 9)
+    win(account(store), 1)
+
+    caller = call(" S", ansi=ansi)
+
+    page = caller.screens[-1].rpartition("Quit")[2].split("\n")
+    (own,) = [line for line in page if "Ann" in line]
+    if ansi:
+        assert terminal(caller.moments[-1]).buffer[page.index(own)][8].bg == "blue"
+    assert re.match(rf"{' ' if ansi else '>'} +2\. Ann +\$1,002", own)
+
+
+@either_screen
+def test_a_new_champion_is_announced_once(call, store, ansi):
+    win(account(store, "Al"), 4)
+
+    first, second = (call(" ", day="1991-10-02", ansi=ansi).screens[-1] for _ in range(2))
+
+    assert "September's champion is Al: $1,008!" in first
+    assert "champion" not in second
+
+
+@pytest.mark.parametrize("steps", [(" ",), (" ", 120, "P")], ids=["next call", "at midnight"])
+def test_a_new_stake_is_announced_once(call, store, steps):
+    lose(account(store), 1000)
+    day = "1991-09-02" if len(steps) == 1 else "1991-09-01 23:59"
+
+    assert "gives you a new $1,000" in call(*steps, day=day).screens[-1]
+    assert "new $1,000" not in call(" ", day="1991-09-02").screens[-1]
 
 
 def test_without_a_name_from_the_bbs_the_caller_is_asked(call, tmp_path):

@@ -9,12 +9,14 @@ from games.kit.cards import PACK
 from games.kit.limits import LimitReached
 from games.redorblack.faces import full_face
 from games.redorblack.tournament import House
-from tests.games.kit.caller import shown, terminal
-from tests.games.redorblack.coups import BLACK_BY_32, LONGEST_ROW, account, coup, win
+from hal.screens.probe import Terminal
+from tests.games.kit.caller import SYNCTERM, XTERM, shown, terminal
+from tests.games.redorblack.coups import BLACK_BY_32, LONGEST_ROW, REFAIT, account, coup, tie, win
 
 # Every screen and prompt: a coup, a bad wager, a make-up day, the delay, help and scores.
 TOUR = [" ", "P", "x\r", "1\r", "C", "P", "Y", "1\r", "I", "D", "5\r", "50\r", *"H  S Q"]
-COMMON_SUBSET = rb"\x1b\[(?:\d+;\d+H|\d+C|K|2J\x1b\[H|0(?:;1)?(?:;3[0-7])?(?:;4[0-7])?m)"
+COLOUR = rb"(?:[01]|[34][0-7])"
+COMMON_SUBSET = rb"\x1b\[(?:\d+;\d+H|\d*C|K|2J\x1b\[H|%s(?:;%s)*m)" % (COLOUR, COLOUR)
 
 
 @pytest.fixture
@@ -63,12 +65,67 @@ def test_black_is_dealt_first_and_above_red_each_card_with_the_total_so_far(call
 
     caller = call(" P1\rR")
 
-    rows = [row[16:].split() for row in caller.screens[-1].split("\n")]
-    assert (rows[4], rows[9]) == (["K♠", "Q♥", "J♦", "2♣"], ["10", "20", "30", "32"])
-    assert (rows[11], rows[16]) == (["K♥", "Q♠", "J♣", "9♦"], ["10", "20", "30", "39"])
-    assert caller.received.index(b"2\x05") < caller.received.index(b"K\x03")
-    top_row = terminal(caller.received).buffer[4]
+    rows = [row[16:48].split() for row in caller.screens[-1].split("\n")]
+    assert rows[2] == ["K♠", "Q♥", "J♦", "2♣"]
+    assert (rows[9], rows[14]) == (["K♥", "Q♠", "J♣", "9♦"], ["10", "20", "30", "39"])
+    before_red = caller.received[: caller.received.index(b"K\x03")]
+    assert shown(before_red).split("\n")[7][16:].split() == ["10", "20", "30", "32"]
+    top_row = terminal(caller.received).buffer[2]
     assert [top_row[column].fg for column in (17, 25)] == ["black", "red"]
+
+
+@pytest.mark.parametrize(
+    ("dealt", "lit"), [(BLACK_BY_32, [7]), (coup("KH QS JC 9D", "KS QH JD 2C"), [14]), (REFAIT, [])]
+)
+def test_only_the_winning_row_is_lit(call, stack, dealt, lit):
+    stack(dealt)
+
+    screen = terminal(call(" P1\rR").received)
+
+    assert [row for row in range(1, 15) if screen.buffer[row][70].bg != "green"] == lit
+    assert [row for row in range(15) if "WINS WITH 32" in screen.display[row]] == lit
+
+
+def test_the_stake_lies_on_the_chosen_field_and_on_no_other(call):
+    names = "RED", "BLACK", "COULEUR", "INVERSE"
+
+    for name, screen in zip(
+        names, call(" ", *(f"P25\r{it[0]} " for it in names)).screens[2:], strict=True
+    ):
+        captions, _, chips = screen.split("\n")[15:18]
+        assert chips.count("$") == 1
+        assert abs(chips.index("$25") - captions.index(name)) <= 2
+
+
+@pytest.mark.parametrize("ansi", [True, False])
+def test_the_last_coups_are_kept_from_call_to_call(call, stack, store, ansi):
+    tie(account(store))
+    stack(BLACK_BY_32)
+
+    assert re.search("Last coups:? +=35 B32", call(" P1\rR", ansi=ansi).screens[-1])
+
+
+def test_a_full_strip_drops_the_oldest_coups(call, stack, store):
+    tie(account(store, turns=99), 10)
+    stack(BLACK_BY_32)
+
+    screen = call(" P1\rR", house=House(turns=99)).screens[-1]
+
+    assert re.findall(r"[=RB]\d\d", screen.split("\n")[0]) == ["=35"] * 4 + ["B32"]
+
+
+def test_a_table_drawn_for_the_first_release_keeps_its_art_and_its_places(call, stack, tmp_path):
+    """That release's manual: cards from column 17 on rows 5-10 and 12-17, figures on row 19."""
+    free = {*range(5, 11), *range(12, 18)}
+    art = ["%" * (16 if row in free else 79) for row in range(1, 19)] + ["", "%" * 79]
+    (tmp_path / "ROB.ANS").write_text("\n".join(art))
+    stack(BLACK_BY_32)
+
+    rows = call(" P100\rBA").screens[-1].split("\n")
+
+    assert [row[: len(kept)] for row, kept in zip(rows, art, strict=False)] == art
+    assert (rows[4][17:19], rows[11][17:19]) == ("K♠", "K♥")
+    assert "BLACK WINS" in rows[9] and "Bankroll $1,400" in rows[18]
 
 
 def test_the_transcript_gives_each_card_with_the_total_so_far(call, stack):
@@ -93,7 +150,7 @@ def test_rows_of_every_length_fit_up_to_the_longest(call, stack, row):
 
     screen = terminal(call(" P1\rR").received)
 
-    indices = (re.findall(r"10|[2-9AJQK]", line[16:]) for line in screen.display[4:9])
+    indices = (re.findall(r"10|[2-9AJQK]", line[16:]) for line in screen.display[2:7])
     assert next(filter(None, indices)) == [card.index_text for card in dealt.black]
     assert screen.widest <= 79
 
@@ -109,21 +166,24 @@ def test_the_longest_row_wraps_in_the_transcript(call, stack):
 
 def test_a_coup_leaves_nothing_of_the_one_before(call, stack):
     stack(coup(LONGEST_ROW, "2S " * 7 + "KS KS"))
-    after_long = call(" P1\rR", lambda: stack(BLACK_BY_32), "P1\rR").screens[-1]
+    after_long = call(" P1\rC", lambda: stack(BLACK_BY_32), "P1\rR").screens[-1]
 
     alone = call(" P1\rR", user="Bob").screens[-1]
 
-    assert after_long.split("\n")[:18] == alone.split("\n")[:18]
+    assert after_long.split("\n")[1:19] == alone.split("\n")[1:19]
 
 
 def test_each_number_card_has_as_many_pips_as_its_index():
     for card in PACK:
         if 2 <= card.rank <= 10:
-            assert "".join(full_face(card)[1:-1]).count(card.symbol) == card.rank
+            assert "".join(it.text for it in full_face(card)[1:-1]).count(card.symbol) == card.rank
+            assert not any(card.symbol in it.text for it in full_face(card, has_suits=False)[1:-1])
 
 
-def test_a_coup_is_under_2000_bytes_from_menu_to_menu(call):
-    caller = call(" ", *["P10\rC "] * 99, house=House(turns=99), patience=0.1, minutes=60)
+@pytest.mark.parametrize("kind", [Terminal(), SYNCTERM, XTERM], ids=["any", "SyncTERM", "xterm"])
+def test_a_coup_is_under_2000_bytes_from_menu_to_menu(call, kind):
+    steps = [f"P{number}\r{'RBCI'[number % 4]} " for number in range(1, 100)]
+    caller = call(" ", *steps, house=House(turns=99), patience=0.1, minutes=60, kind=kind)
 
     sizes = [len(after) - len(before) for before, after in pairwise(caller.moments[1:])]
     assert len(sizes) == 99
