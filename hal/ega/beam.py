@@ -94,8 +94,11 @@ class Beam(TimedDevice):
             self._position = line + edge + _JUST_PAST
         else:
             # The status is that of the edge, so a sleep that runs long cannot miss the retrace.
-            self._position = self._next_vertical_edge(max(now, self._position))
-            self._sleep((self._position - now) / self._line_rate)
+            # Nor can 8086 code, which has slept at the blank lines just before it.
+            is_close = self._scheduler.pacer and now - self._position < self._total / 2
+            start = self._position if is_close else max(now, self._position)
+            self._position = self._next_vertical_edge(start)
+            self._sleep(max(self._position - now, 0) / self._line_rate)
         self._reads_in_a_row += 1
         status = self._status(self._position)
         if status & VERTICAL_RETRACE:
