@@ -14,7 +14,11 @@ SOUND_CARD = "asks for a sound card, and there is none; choose the PC speaker in
 PROTECTED_MODE = "asks for protected mode, which is not emulated; if it fails, run it in DOSBox"
 
 _SET_VESA_MODE = 0x4F02
-_SOUND_PORTS = (0x388, *range(0x216, 0x270, 0x10), 0x331)  # AdLib, the Sound Blaster's reset, the MPU-401
+_SOUND_PORTS = (
+    0x388,
+    *range(0x216, 0x270, 0x10),
+    0x331,
+)  # AdLib, the Sound Blaster's reset, the MPU-401
 
 
 def watch_for_requests(pc: Machine, processor: Processor, tell: Callable[[str], None]) -> None:

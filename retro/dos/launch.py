@@ -65,7 +65,7 @@ def write_log(data: Path, line: str) -> None:
 def require_cpu() -> None:
     try:
         import_module("hal.dos.cpu")
-    except ImportError:
+    except (ImportError, OSError):
         raise Failure(
             "DOS programs need the CPU emulator unicorn; run: pip install 'retro-hal[dos]'"
         ) from None

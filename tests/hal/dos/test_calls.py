@@ -4,11 +4,13 @@ import os
 from datetime import datetime
 
 import pytest
+from unicorn import x86_const
 
 from hal import Machine, Mouse
 from hal.clock import VirtualClock
 from hal.dos.errors import CannotRun
 from hal.dos.pace import AT_SPEED
+from hal.dos.unicorn_library import REGISTERS
 from tests.hal.dos.running import build, run, run_batch, run_code
 
 LINE = """
@@ -281,3 +283,9 @@ look:   in al, dx
     pc.scheduler.call_at(0.5, lambda: pc.post(Mouse(291, 100), Mouse(291, 100, 1)))
 
     assert int(run_code(tmp_path, code, pc=pc).output, 16) == 291
+
+
+def test_our_numbers_for_the_registers_are_unicorns():
+    theirs = {name: getattr(x86_const, f"UC_X86_REG_{name.upper()}") for name in REGISTERS}
+
+    assert theirs == REGISTERS
