@@ -30,7 +30,7 @@ from tools.fuzz.tiles import FarProgram, update_of
 
 
 def closes_on_alt_x(pc):
-    pc.post(Key.of("alt+x"))
+    pc.post(Key.of("ctrl+alt+x"))
     with suppress(Quit):
         pc.wait(0)
         return False

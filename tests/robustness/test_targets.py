@@ -6,7 +6,13 @@ from hypothesis import strategies as st
 
 from tools.fuzz.targets import TARGETS
 
-FEWER_EXAMPLES = {"replay": 15, "terminal": 40, "console": 60, "picture-round-trip": 30}
+FEWER_EXAMPLES = {
+    "rterm": 12,
+    "replay": 15,
+    "terminal": 40,
+    "console": 60,
+    "picture-round-trip": 30,
+}
 
 
 @st.composite

@@ -17,6 +17,7 @@ from tools.benchmark import (
     idle,
     kit,
     memory,
+    rterm,
     solver,
     start,
     wire,
@@ -35,6 +36,7 @@ PARTS = {
     "door": door.measure,
     "wire": wire.measure,
     "dos": dos.measure,
+    "rterm": rterm.measure,
     "celebration": celebration.measure,
 }
 
