@@ -43,9 +43,16 @@ class Pace:
         self.left -= _POLL_COST
         self._polls += 1
         if self._polls == _POLLS_A_NAP and self._clock.now() - self._busy_at > _QUIET_SECONDS:
-            self._granted -= self.left  # rest now
-            self.left = 0
+            self._end_slice()
         return True
+
+    def rest_if_late(self) -> None:
+        if self._clock.now() - self._turn_at > _MOST_BEHIND:
+            self._end_slice()
+
+    def _end_slice(self) -> None:
+        self._granted -= self.left
+        self.left = 0
 
     def note_progress(self) -> None:
         self._has_progressed = True

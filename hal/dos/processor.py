@@ -19,6 +19,9 @@ _ROMS = ((END, PAGE_FRAME), (PAGE_FRAME + PAGE_FRAME_SIZE, MEGABYTE))
 _RETURN, _RESET = (BIOS_SEGMENT, 0xCF00), (0xFFFF, 0)
 _TRAP_CODE = b"\xcd\x03"
 _SERVICE_COST, _PORT_COST = 60, 3  # in instructions
+# Code that rewrites itself can take a millisecond an instruction, and signals wait meanwhile.
+_LONGEST_RUN = 2000
+_EMPTY_MEMORY = bytes(32)
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
 _END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
@@ -149,7 +152,7 @@ class Processor:
                 elif self._owes_catch_up and not pic.isr:
                     self._owes_catch_up = False
                     self._pc.scheduler.catch_up()
-                count = pace.left + credit
+                count = min(pace.left + credit, _LONGEST_RUN)
                 if pic.pending is None and not self._put_off:
                     patience = 0
                 elif not words[_FLAGS] & INTERRUPTS_ON:
@@ -169,10 +172,17 @@ class Processor:
                 elif self.video.span:
                     self.video.finish_span(regs := State(words))
                     words = regs.words()
+                elif executed == _LONGEST_RUN:
+                    self._check_long_run(words)
             except _Unwind as unwind:
                 if unwind.depth != self.depth:
                     raise
                 words = unwind.words
+
+    def _check_long_run(self, words: tuple[int, ...]) -> None:
+        if self._ram.startswith(_EMPTY_MEMORY, (words[_CS] << 4) + words[_IP]):
+            raise self._crash("ran into empty memory", State(words))
+        self.pace.rest_if_late()
 
     def _is_in_shadow(self, words: tuple[int, ...]) -> bool:
         """Whether SS may just have been loaded. No interrupt comes before SP is loaded too."""

@@ -164,6 +164,7 @@ def test_a_trace_names_the_file_and_the_error(tmp_path):
     [
         ("db 0Fh, 0FFh", "invalid instruction"),
         ("cli\nhlt", "halted"),
+        ("mov bx, 0F000h\nxor si, si\njmp 5000h:0", "empty memory"),
         ("xor cx, cx\ndiv cx", "divided by zero"),
         ("cpu 386\nmov eax, cr0\nor al, 1\nmov cr0, eax\njmp $", "protected mode"),
         ("cpu 386\nmov ebx, 900000h\nmov al, [ebx]", "beyond the first megabyte"),
