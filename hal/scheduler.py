@@ -206,7 +206,7 @@ class Scheduler:
                 for host in self._hosts:
                     host.poll()
                 queued = len(self.events)
-                if now >= next_handover and self._hand_over(now):
+                if queued and now >= next_handover and self._hand_over(now):
                     next_handover = now + HOLD_SECONDS
                 arrived = queued - len(self.events)
                 self.delivered += arrived
@@ -220,12 +220,14 @@ class Scheduler:
             self._waiting, self._last_turn = False, clock.now()
 
     def _advance(self) -> None:
-        now = self.clock.now()
-        while self._alarms and self._alarms[0][0] <= now:
-            heapq.heappop(self._alarms)[2]()
+        if self._alarms:
+            now = self.clock.now()
+            while self._alarms and self._alarms[0][0] <= now:
+                heapq.heappop(self._alarms)[2]()
         for device in self._timed:
             device.advance()
-        self._serve_irqs()
+        if self._pic.pending is not None:
+            self._serve_irqs()
 
     def _serve_irqs(self, in_handler: bool = False) -> None:
         """Stop after a while, so that handlers that never catch up cannot shut the hosts out."""
@@ -243,7 +245,7 @@ class Scheduler:
                 return
 
     def _has_new_input(self) -> bool:
-        return sum(device.has_new_input() for device in self._timed) > 0  # each must be asked
+        return any([device.has_new_input() for device in self._timed])  # each must be asked
 
     def _time_to_spare(self) -> float:
         alarm = self._alarms[0][0] - self.clock.now() if self._alarms else math.inf
@@ -252,14 +254,18 @@ class Scheduler:
 
     def _sleep(self, now: float, deadline: float) -> None:
         parts: list[TimedDevice | Host] = [*self._timed, *self._hosts]
-        longest = [HOLD_SECONDS if self.events else math.inf]
-        longest += [part.longest_sleep() for part in parts]
-        if self.clock.is_real or deadline == math.inf:
-            longest.append(LONGEST_SLICE)
+        is_real = self.clock.is_real
+        longest = LONGEST_SLICE if is_real or deadline == math.inf else math.inf
+        if self.events:
+            longest = HOLD_SECONDS
         if self._pic.pending is not None:
-            longest.append(_CATCH_UP_SECONDS)
-        wake = min(deadline, now + min(longest), self._alarms[0][0] if self._alarms else math.inf)
-        self.clock.sleep_until(wake, [fd for part in parts for fd in part.descriptors()])
+            longest = _CATCH_UP_SECONDS
+        for part in parts:
+            if (seconds := part.longest_sleep()) < longest:
+                longest = seconds
+        wake = min(deadline, now + longest, self._alarms[0][0] if self._alarms else math.inf)
+        readable = [fd for part in parts for fd in part.descriptors()] if is_real else ()
+        self.clock.sleep_until(wake, readable)
 
     def _deliver(self, event: Event) -> bool:
         if any(device.is_full_for(event) for device in self._devices):

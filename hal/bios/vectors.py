@@ -114,7 +114,8 @@ class Vectors(Device):
             linear(*BARE_IRET): bytes([_IRET]),
         }
         bus.set_vector(0, *BARE_IRET)
-        bus.ram[:1024] = self._original = bus.ram[:4] * 256
+        self._original = [bytes(bus.ram[:4])] * 256
+        bus.ram[:1024] = b"".join(self._original)
         irqs = range(FIRST_VECTOR, FIRST_VECTOR + 8)
         self.interrupts = dict.fromkeys(irqs, lambda regs: pic.end_of_interrupt())
 
@@ -122,11 +123,10 @@ class Vectors(Device):
         self._services[number] = service
         self._routines.place(entry(number), service)
         self._bus.set_vector(number, *entry(number))
-        self._original[_place(number)] = self._ram[_place(number)]
+        self._original[number] = bytes(self._ram[_place(number)])
 
     def is_hooked(self, number: int) -> bool:
-        at = 4 * number
-        return self._ram[at : at + 4] != self._original[at : at + 4]
+        return not self._ram.startswith(self._original[number], 4 * number)
 
     def interrupt(self, number: int, regs: Registers) -> None:
         ram, at = self._ram, 4 * number
@@ -157,7 +157,7 @@ class Vectors(Device):
         self._routines.cpu = None
         for number in range(256):
             if number not in _FONT_VECTORS:
-                self._ram[_place(number)] = self._original[_place(number)]
+                self._ram[_place(number)] = self._original[number]
 
 
 def _place(number: int) -> slice:

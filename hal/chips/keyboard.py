@@ -65,6 +65,8 @@ class Keyboard:
                 self._repeating, self._repeat_at = None, math.inf
 
     def advance(self) -> None:
+        if self._release_at == self._repeat_at == math.inf:
+            return
         now = self._clock.now()
         if now >= self._release_at:
             self._release_typed()
@@ -75,6 +77,8 @@ class Keyboard:
                 self._scheduler.post(self._repeating)
 
     def longest_sleep(self) -> float:
+        if self._release_at == self._repeat_at == math.inf:
+            return math.inf
         return min(self._release_at, self._repeat_at) - self._clock.now() + 1e-9
 
     def command(self, byte: int) -> None:

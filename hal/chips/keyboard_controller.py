@@ -3,7 +3,6 @@
 Left out: the mouse port, and turning translation off. The A20 and reset bits are only stored.
 """
 
-import math
 from collections.abc import Callable
 
 from hal.chips.keyboard import Keyboard, Scan
@@ -56,14 +55,17 @@ class KeyboardController(TimedDevice):
             self.advance()
 
     def advance(self) -> None:
-        self.keyboard.advance()
+        keyboard = self.keyboard
+        keyboard.advance()
         # A handler that reads port 60h and then chains must leave the BIOS the same byte.
-        if (self.keyboard.scans or self.keyboard.replies) and not self.irq_line.is_in_service:
+        if (keyboard.scans or keyboard.replies) and not self.irq_line.is_in_service:
             self._load()
 
     def longest_sleep(self) -> float:
-        has_more = not self._is_full and (self.keyboard.scans or self.keyboard.replies)
-        return min(self.keyboard.longest_sleep(), _BYTE_SECONDS if has_more else math.inf)
+        keyboard = self.keyboard
+        has_more = (keyboard.scans or keyboard.replies) and not self._is_full
+        seconds = keyboard.longest_sleep()
+        return min(seconds, _BYTE_SECONDS) if has_more else seconds
 
     def read(self) -> Scan:
         """Empty the output buffer. Until the next byte comes, it gives the same one again."""

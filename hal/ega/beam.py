@@ -24,7 +24,7 @@ class Beam(TimedDevice):
             0x3DA: self.read_status,
             0x3BA: lambda: self.read_status() if ega.has_mono_ports else 0xFF,
         }
-        ega.before_timed_write = self.advance
+        ega.before_timed_write = self._catch_up
         self._next_retrace = 0.0  # in seconds
         self._is_polled = False  # true while a read of the status sleeps
         self._position = 0.0  # in scan lines since power-on, at the last read
@@ -45,6 +45,10 @@ class Beam(TimedDevice):
         return not frames & 8, not frames & 16
 
     def advance(self) -> None:
+        if self._ega.crtc.awaits_retrace:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         # A program that polls for the retrace must see it before any host does. Otherwise the
         # host would show the new start address with the panning that is about to be replaced.
         if not self._is_polled:
@@ -52,6 +56,8 @@ class Beam(TimedDevice):
 
     def longest_sleep(self) -> float:
         chip = self._ega.crtc
+        if not chip.awaits_retrace:
+            return math.inf
         will_latch = chip.is_watched and chip.has_new_start_address
         will_interrupt = chip.interrupts_at_retrace and not self._ega.is_interrupting
         if (will_latch or will_interrupt) and not self._is_polled:

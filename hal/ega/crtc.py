@@ -47,6 +47,13 @@ class Crtc(Chip):
     def interrupts_at_retrace(self) -> bool:
         return self.registers[VERTICAL_RETRACE_END] & 0x30 == 0x10
 
+    @property
+    def awaits_retrace(self) -> bool:
+        """Whether it interrupts or has a new address. Every wait asks, so this calls nothing."""
+        registers = self.registers
+        start = registers[START_ADDRESS] << 8 | registers[START_ADDRESS + 1]
+        return start != self.latched_start or registers[VERTICAL_RETRACE_END] & 0x30 == 0x10
+
     def read(self) -> int:
         """Only the start address and the cursor location can be read back."""
         readable = START_ADDRESS <= self.index < VERTICAL_RETRACE_START

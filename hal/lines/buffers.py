@@ -169,6 +169,8 @@ class LineBuffers(TimedDevice):
         # Where the system holds input for us, it is left there instead of being dropped.
         room = BUFFER_SIZE - len(self.received)
         data = self.line.read(room if self.line.holds_input else 1 << 20)
+        if not (data or self.received or self._throttling):
+            return False
         again = bool(data) and not self.line.holds_input
         if self._obeys_xoff and (XON in data or XOFF in data):
             self._stopped = data.rfind(XOFF) > data.rfind(XON)
