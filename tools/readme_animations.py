@@ -16,9 +16,9 @@ from PIL import Image
 from games.kit.call import Call
 from games.montecarlo.rules import Game
 from games.montecarlo.solver import STEPS_IN_A_GAME, solve
-from hal import Machine, Mouse
+from hal import Key, Machine, Mouse
 from retro import Program
-from retro.own_games import MONTE_CARLO
+from retro.own_games import MONTE_CARLO, RED_OR_BLACK
 from retro.session.connection import Connection
 from retro.session.local import fitted_locally
 from tools.benchmark.script import Script, middle_of, perform
@@ -88,9 +88,24 @@ def monte_carlo(camera: Camera) -> Script:
     yield 7.5
 
 
+def red_or_black(camera: Camera) -> Script:
+    """Three coups at a brisk pace, the second with the key for Again, and then the standings."""
+    yield 1.6
+    camera.is_rolling = False
+    camera.pc.post(*map(Key.of, " d300\r"))
+    yield 0.4
+    camera.is_rolling = True
+    for keys, seconds in ("p250\rb", 5.2), ("a", 5.2), ("p1000\ri", 5.6), ("s", 2.4):
+        for key in keys:
+            yield 0.3
+            camera.pc.post(Key.of(key))
+        yield seconds
+
+
 # The file's name; the program, its seed and the story.
 FILMS: dict[str, tuple[Program, int, Callable[[Camera], Script]]] = {
     "monte-carlo.gif": (replace(MONTE_CARLO, settings={"deal": 1}), 0, monte_carlo),
+    "red-or-black.gif": (RED_OR_BLACK, 3, red_or_black),
 }
 
 

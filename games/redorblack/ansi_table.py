@@ -7,7 +7,7 @@ from games.kit.ansi import COLUMNS
 from games.kit.door import Button, Colour, Door, Stroke
 from games.redorblack import chips, controls, rows, sounds, words
 from games.redorblack.rules import Bet, Coup
-from games.redorblack.sprites import Sprite, placed
+from games.redorblack.sprites import Pen, Sprite, placed
 from games.redorblack.tables import LAST_COUPS, Figures, Question, Stake, result_mark
 
 
@@ -15,13 +15,13 @@ class Layout(NamedTuple):
     row_tops: tuple[int, int]  # black, then red
     cloth: Colour  # under the cards
     figures_row: int
-    figures_paper: Colour
+    labels_pen: Pen  # for the figures
     has_fields: bool  # and the strip of last coups
 
 
-CASINO = Layout((3, 10), Colour.GREEN, 20, Colour.BROWN, True)
+CASINO = Layout((3, 10), Colour.GREEN, 20, (Colour.YELLOW, Colour.RED), True)
 # A sysop's ROB.ANS may have been drawn for the first release, which had no strip to give a caption.
-CLASSIC = Layout((5, 12), Colour.BLACK, 19, Colour.GREEN, False)
+CLASSIC = Layout((5, 12), Colour.BLACK, 19, (Colour.BLACK, Colour.GREEN), False)
 _CASINO_MARK = b"Last coups"
 
 _FIGURE_COLUMNS = (3, 34, 47, 68)
@@ -183,11 +183,11 @@ class AnsiTable:
         return [*strip, Stroke(_STRIP_ROW, strip[-1].column + _MARK_WIDTH, blank, Colour.WHITE)]
 
     def _show_figures(self, figures: list[tuple[str, str]]) -> None:
-        line, paper = self._layout.figures_row, self._layout.figures_paper
+        line, (ink, paper) = self._layout.figures_row, self._layout.labels_pen
         for column, (label, value) in zip(_FIGURE_COLUMNS, figures, strict=False):
             shown = self._figures.get(label, "")
             if not shown:
-                self._door.paint([Stroke(line, column, f"{label} ", Colour.BLACK, paper)])
+                self._door.paint([Stroke(line, column, f"{label} ", ink, paper)])
             if value != shown:
                 start = column + len(label) + 1
                 padded = value.ljust(len(shown))

@@ -5,14 +5,8 @@ from games.redorblack.sprites import Pen, Sprite, coloured, placed, plain
 
 WIDTH, HEIGHT = 7, 3
 
-# The least that each colour is worth. None is green or black, which would be lost on the baize.
-_COLOURS = {
-    1000: Colour.BROWN,
-    500: Colour.MAGENTA,
-    100: Colour.RED,
-    25: Colour.BLUE,
-    1: Colour.CYAN,
-}
+# The least that each colour is worth. White can be read on these three in any terminal's palette.
+_COLOURS = {1000: Colour.MAGENTA, 100: Colour.RED, 1: Colour.BLUE}
 _UNITS = {10**9: "B", 10**6: "M", 10**3: "K"}
 
 

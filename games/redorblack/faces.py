@@ -73,7 +73,7 @@ def _court(card: Card) -> Sprite:
     pens = {
         "i": _pen(card),
         "g": (Colour.BROWN, PAPER),
-        "h": (Colour.BROWN if card.is_red and card.rank < 13 else Colour.BLACK, PAPER),
+        "h": (Colour.RED if card.is_red and card.rank == 12 else Colour.BLACK, PAPER),
         "l": (Colour.RED, PAPER),
         "e": (robe, PAPER),
         "r": (robe, Colour.YELLOW),
