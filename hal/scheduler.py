@@ -245,7 +245,7 @@ class Scheduler:
                 return
 
     def _has_new_input(self) -> bool:
-        return any([device.has_new_input() for device in self._timed])  # each must be asked
+        return sum(device.has_new_input() for device in self._timed) > 0  # each must be asked
 
     def _time_to_spare(self) -> float:
         alarm = self._alarms[0][0] - self.clock.now() if self._alarms else math.inf
