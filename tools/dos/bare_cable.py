@@ -8,14 +8,15 @@ from tools.benchmark.script import Script, middle_of
 from tools.cable import Cable, Relay
 from tools.dos.bare_pc import BarePc
 
-_QUIET, _PATIENCE = 0.5, 300  # seconds
+_START_UP, _QUIET, _PATIENCE = 0.5, 0.5, 300  # seconds
 
 
 class BareCable(Cable):
     def __init__(self, pc: Machine, rterm: BarePc, relay: Relay = bytes) -> None:
         super().__init__(pc, rterm.baud, relay)
         self.rterm = rterm
-        self.rterm.now = pc.now
+        rterm.now = pc.now - _START_UP
+        rterm.run_until(pc.now)
         self.start_mirror()
 
     def poll(self) -> None:
