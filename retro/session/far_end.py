@@ -21,7 +21,7 @@ from hal.screens.probe import (
     glance,
     probe,
 )
-from hal.screens.second_chance import LateGlance, SecondChance
+from hal.screens.second_chance import LateGlance, SecondChance, TerminalArrived
 from hal.screens.text import read_page
 from retro.program import Program
 from retro.session.backstop import Backstop
@@ -30,7 +30,7 @@ from retro.session.ending import drain, is_hurried
 from retro.session.picture import Chooser, Picture, ViewChanged, has_picture_key
 from retro.session.screen_choice import choose_screen
 
-READING_SECONDS = 2.0  # a door's last words stay this long, because some boards then clear them
+READING_SECONDS = 2.0  # Last words stay this long, because a board or our menu then clears them.
 
 _SLOWEST_ANIMATED_DOS_PC = 19200  # baud
 
@@ -45,6 +45,7 @@ class FarEnd:
         self._terminal: Terminal | None = None
         self._typed_ahead = b""
         self._patience = FIRST_ANSWER_SECONDS
+        self._has_run_a_program = False
         self._head_start = connection.head_start
 
     def expect_terminal(self) -> None:
@@ -106,7 +107,10 @@ class FarEnd:
             raise
         finally:
             pc.scheduler.end_program()
-            self._part(pc, mirror, ending)
+            # A game that was chosen from a menu is followed by the menu.
+            is_followed = self._has_run_a_program and bool(program.store)
+            self._has_run_a_program |= not isinstance(ending, TerminalArrived | ViewChanged)
+            self._part(pc, mirror, ending, is_followed and ending is None)
             if transcoder and transcoder.has_set_colours:  # go back to the terminal's own colours
                 transcoder.send_raw(b"\x1b[0m" + b"\x1b[J" * connection.is_own_terminal)
             unread = (mirror.unread_keys() if mirror else b"") + buffers.receive()
@@ -126,7 +130,9 @@ class FarEnd:
         pc.interrupt(0x14, ah=0x14, al=1)  # turn the watchdog on, so that a hang-up ends any wait
         return pc
 
-    def _part(self, pc: Machine, mirror: Mirror | None, ending: BaseException | None) -> None:
+    def _part(
+        self, pc: Machine, mirror: Mirror | None, ending: BaseException | None, is_followed: bool
+    ) -> None:
         """Send the last output, and leave the terminal ready for whatever comes next."""
         connection = self._connection
         goes_on = isinstance(ending, ViewChanged)
@@ -140,7 +146,7 @@ class FarEnd:
             mirror.close(show_last_frame=not (hurried or goes_on), wipe=wipe or goes_on)
         buffers = mirror.buffers if mirror else pc.buffers
         drain(pc, buffers, connection, hurried, lambda: not mirror or mirror.screen.is_parted)
-        if connection.is_door and has_last_words and not hurried:
+        if (connection.is_door or is_followed) and has_last_words and not hurried:
             _give_time_to_read(pc, buffers)
 
     def _ask_terminal(self, program: Program) -> Terminal:

@@ -31,7 +31,8 @@ def choose_screen(
     needs_asking = needs_size or needs_charset or connection.is_door
     terminal = known or (ask_terminal() if needs_asking else Terminal())
     if not terminal.answers and (named or connection.is_door or (fossil and charset != "auto")):
-        terminal = Terminal(answers=True, charset=_likely_charset(connection), mouse=True)
+        # A door asks no unknown terminal for clicks, because an old one may print the request.
+        terminal = Terminal(answers=True, charset=_likely_charset(connection), mouse=not fossil)
     if connection.is_own_terminal and (terminal.columns < 79 or terminal.rows < 23):
         size = f"{terminal.columns}x{terminal.rows}"  # tmux keeps one of 24 rows for itself
         raise Failure(f"this terminal is {size}; enlarge it to 80x24, or give --screen ascii")

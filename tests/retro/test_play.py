@@ -12,6 +12,7 @@ from games.kit.call import Call
 from games.montecarlo import store
 from hal import Key, Machine
 from hal.clock import RealClock
+from hal.screens.probe import Terminal
 from retro.own_games import RED_OR_BLACK
 from retro.session.connection import Connection
 from retro.session.local import fitted_locally
@@ -87,6 +88,7 @@ def test_red_or_black_sends_the_same_bytes_to_the_windows_terminal_and_to_a_pty(
     with fitted_locally(
         program, connection, None, lambda line: Machine(line, clock=RealClock())
     ) as (pc, call):
+        pc.resident[Terminal] = Terminal()  # Like the pty, it has no clicks, music or iCE colours.
         show = pc.console.feed
         pc.console.feed = lambda data: to_window.extend(data) or show(data)
         pc.post(*map(Key.of, ROB_KEYS))
@@ -124,14 +126,14 @@ def test_red_or_black_shows_the_same_last_screen_in_a_real_window_and_from_a_pip
     )
 
     window, pipe = (picture_in(tmp_path / f"{name}.png") for name in ("window", "pipe"))
-    assert (window[: 23 * 14] == pipe[: 23 * 14]).all()  # below that, the cursor blinks
+    assert (window[: 8 * 14] == pipe[: 8 * 14]).all()  # below that, the cursor blinks
     assert len(np.unique(window.reshape(-1, 3), axis=0)) > 5
 
 
 def test_in_a_window_the_baud_rate_sets_the_pace(tmp_path):
     program, connection = RED_OR_BLACK, Connection(None, Call(user="Ann", data=tmp_path))
     with fitted_locally(program, connection, 2400, Machine) as (pc, call):
-        pc.post(*map(Key.of, " q"))
+        pc.post(*map(Key.of, " q "))  # The last key cuts the goodbye short.
         call.connect(pc)
         program.start(pc)
 

@@ -129,6 +129,18 @@ def test_a_doors_goodbye_stays_until_a_key_or_for_two_seconds(tmp_path, keys, se
     assert seconds <= caller.clock.now() - caller.quit_at < seconds + 0.5
 
 
+def test_the_goodbye_also_stays_where_a_menu_will_follow_it(tmp_path):
+    def script(caller):
+        yield from (3, " ")
+        caller.quit_at = caller.clock.now()
+        yield from ("q", 60)
+
+    menu = Program(lambda pc: None, fossil=True)
+    caller = call(SYNCTERM, [menu, RED_OR_BLACK], script, tmp_path)
+
+    assert 2 <= caller.clock.now() - caller.quit_at < 2.5
+
+
 @pytest.mark.parametrize("habits", [XTERM, PUTTY], ids=["sixel", "ansi"])
 def test_quitting_leaves_the_terminal_clean(tmp_path, habits):
     def script(caller):
