@@ -6,7 +6,8 @@ from hal import Machine
 from hal.screens.probe import Terminal
 
 _CLICKS_ON, _CLICKS_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1006l\x1b[?1000l"
-_ICE_ON, _ICE_OFF = b"\x1b[?33h", b"\x1b[?33l"  # In iCE mode, blink means a bright background.
+# Mode 33 makes blink mean a bright background. SyncTERM goes on blinking unless 35 is set too.
+_ICE_ON, _ICE_OFF = b"\x1b[?33h\x1b[?35h", b"\x1b[?35l\x1b[?33l"
 
 
 class Abilities:

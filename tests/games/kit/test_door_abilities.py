@@ -42,7 +42,7 @@ def test_each_stroke_has_its_own_place_and_colours_whatever_came_before(first):
     [
         (None, b"\x1b[3;5H\x1b[0;31;47mA"),
         (XTERM, b"\x1b[3;5H\x1b[0;31;107mA"),
-        (SYNCTERM, b"\x1b[?33h\x1b[3;5H\x1b[0;31;47;5mA"),
+        (SYNCTERM, b"\x1b[?33h\x1b[?35h\x1b[3;5H\x1b[0;31;47;5mA"),
     ],
 )
 def test_a_bright_background_is_sent_as_the_terminal_knows_it(kind, sent):
