@@ -78,11 +78,11 @@ def test_a_cooked_pty_shows_typing_once_and_is_restored(board):
         cooked = termios.tcgetattr(fresh.slave)
     with board.on_pty(raw=False) as (caller, door):
         reach_wager(caller)
-        caller.send("100")
-        caller.expect("? 100")
+        caller.send("789")
+        caller.expect("? 789")
         caller.send("\r")
         caller.expect(BET)
-        assert caller.received.replace(b"$100", b"").count(b"100") == 1
+        assert caller.received.replace(b"$789", b"").count(b"789") == 1
         finish(caller, door)
         assert termios.tcgetattr(caller.slave) == cooked
 
