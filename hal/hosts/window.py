@@ -17,7 +17,7 @@ from hal.scheduler import BACKLOG
 SLICE = 0.008
 _BLINK_SLICE = 1 / 30
 _ALERT_SECONDS = 0.5  # after an event, because some of SDL's own come late and wake nobody
-_REDRAW = (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED)
+_REDRAW = (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED, pygame.WINDOWSHOWN)
 _HOW_TO_FREE = " (Ctrl+F10 frees the mouse)"
 _MODIFIERS = pygame.KMOD_ALT | pygame.KMOD_CTRL | pygame.KMOD_SHIFT
 

@@ -234,7 +234,7 @@ def test_on_wayland_it_goes_full_screen_and_back_and_sleeps(desktop, tmp_path):
         return (desktop.pixels() == (0, 0, 0xAA)).all(axis=2).any(axis=0).sum()
 
     with running("weston", *options, "--socket=w", env=env, stderr=subprocess.DEVNULL):
-        eventually((tmp_path / "w").exists)
+        eventually(lambda: (tmp_path / "w").exists() and desktop.pixels().any())
         with reporter_on(desktop, DISPLAY=None, BORDER="1", **wayland) as child:
             windowed = eventually(width)
             desktop.xdotool("getmouselocation", "windowfocus")
