@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from games.kit.frozen import replace
@@ -47,7 +48,7 @@ class Parser(argparse.ArgumentParser):
             if option.type is not None:
                 words = option.type if isinstance(option.type, Mapping) else None
                 metavar = f"{{{','.join(words)}}}" if words else option.metavar
-                how = {"type": _converter(option.type), "metavar": metavar}
+                how = {"type": _converter(option, keeps_text=bool(prefix)), "metavar": metavar}
                 switch += option.metavar.lower() * bool(switch)
             help = ": ".join(filter(None, [switch, option.help])).replace("%", "%%")
             group.add_argument(option.flag, dest=prefix + option.name, help=help, **how)
@@ -65,7 +66,7 @@ class Parser(argparse.ArgumentParser):
         self._programs += programs
 
     def _made_unique(self, option: Option, program: Program, alone: bool) -> Option:
-        if option.flag in self._option_string_actions:
+        if option.flag in (*self._option_string_actions, "--version"):  # the command adds it last
             taken, option = option.flag, replace(option, flag=f"--{program.name}{option.flag[1:]}")
         elif option.switch.upper() in self._switches:
             taken = option.switch
@@ -123,27 +124,27 @@ class Parser(argparse.ArgumentParser):
             if word.upper() == switch:
                 self.error(f"{word} needs its value straight after it, with no space")
             # /tmp/node1 is a path whose /P was forgotten, and not a number of turns.
-            fits = option.metavar == "PATH" or "/" not in word[1:]
+            fits = option.type in (str, Path) or "/" not in word[1:]
             if option.type is not None and word.upper().startswith(switch) and fits:
                 return f"{option.flag}={word[len(switch) :]}"
         self.error(f"there is no switch {word}")
 
 
 def _with_settings(program: Program, args: argparse.Namespace) -> Program:
-    settings = {}
+    settings, typed = {}, {}
     for option in program.options:
-        given = getattr(args, f"{program.name}.{option.name}")
-        settings[option.name] = option.default if given is None else given
-    return replace(program, settings=settings)
+        settings[option.name] = option.default
+        if given := getattr(args, f"{program.name}.{option.name}"):
+            typed[option.name], settings[option.name] = ("", True) if given is True else given
+    return replace(program, settings=settings, typed=typed)
 
 
-def _converter(kind: Callable[[str], Any] | Mapping[str, Any]) -> Callable[[str], Any]:
+def _converter(option: Option, keeps_text: bool) -> Callable[[str], Any]:
     def convert(text: str) -> Any:
-        if isinstance(kind, Mapping) and text not in kind:
-            raise BadValue(f"{text!r} is not one of {', '.join(kind)}")
         try:
-            return kind[text] if isinstance(kind, Mapping) else kind(text)
+            value = option.value_of(text)
         except ValueError as error:
             raise BadValue(str(error)) from None
+        return (text, value) if keeps_text else value
 
     return convert

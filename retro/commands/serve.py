@@ -117,7 +117,7 @@ def run(args: argparse.Namespace) -> int:
 def _settings(args: argparse.Namespace) -> Settings:
     return Settings(
         data=args.data,
-        programs={program.name: program.settings for program in args.programs},
+        programs={program.name: program.typed for program in args.programs},
         login_seconds=args.login_limit,
         minutes=args.time_limit or None,
         idle_seconds=args.idle or None,

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from datetime import date
 from ipaddress import IPv6Address, ip_address, ip_network
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hal.lines.line import Framing
 
 
 class Settings(NamedTuple):
     data: Path
-    programs: Mapping[str, Mapping[str, Any]] = {}  # each one's settings, by its name
+    programs: Mapping[str, Mapping[str, str]] = {}  # each one's options as typed, by its name
     login_seconds: float = 120
     minutes: float | None = 60
     idle_seconds: float | None = 200

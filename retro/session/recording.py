@@ -53,6 +53,7 @@ class Recording(NamedTuple):
     files: dict[str, bytes]
     entries: list[Entry]
     edition: int = 1
+    typed: Mapping[str, str] = {}  # the options as they were typed; older journals lack them
 
 
 def recorder(path: Path) -> Wrapper:
@@ -63,7 +64,8 @@ def recorder(path: Path) -> Wrapper:
         start = {
             "program": program.name,
             "edition": program.edition,
-            "settings": dict(program.settings),
+            "settings": {name: _as_saved(it) for name, it in program.settings.items()},
+            "typed": dict(program.typed),
             "call": {name: getattr(call, name) for name in _CALL_FIELDS},
             "mouse": pc.mouse.is_installed,
             "started": pc.clock.calendar().isoformat(timespec="seconds"),
@@ -83,6 +85,10 @@ def recorder(path: Path) -> Wrapper:
                     raise cannot_write(path, journal.fault.strerror)
 
     return record
+
+
+def _as_saved(setting: object) -> object:
+    return setting if isinstance(setting, str | int | float | None) else str(setting)
 
 
 def _packed(path: Path) -> str:
@@ -131,13 +137,14 @@ def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
             and len(start["files"]) <= 64
             and type(edition := start.get("edition", 1)) is int
             and edition >= 1
+            and all(type(text) is str for text in start.get("typed", {}).values())
         )
         if sound:
             files = _unpacked(start["files"])
             program, settings = str(start["program"]), dict(start["settings"])
-            mouse = bool(start["mouse"])
+            mouse, typed = bool(start["mouse"]), start.get("typed", {})
             return Recording(
-                program, settings, Call(**call), mouse, started, files, entries, edition
+                program, settings, Call(**call), mouse, started, files, entries, edition, typed
             )
     except (KeyError, TypeError, ValueError, AttributeError, zlib.error):
         pass
@@ -152,14 +159,21 @@ def program_of(recording: Recording, script: Program | None = None) -> Program:
         raise JournalError("it is from a later release; play it with a newer retro-hal")
     options = {option.name: option for option in program.options}
     try:
-        settings = {name: _restored(options[name], it) for name, it in recording.settings.items()}
+        settings = {
+            name: _restored(options[name], saved, recording.typed.get(name))
+            for name, saved in recording.settings.items()
+        }
     except (KeyError, TypeError, ValueError):
         raise JournalError("line 1 is damaged") from None
     return replace(program, settings=settings)
 
 
-def _restored(option: Option, saved: object) -> object:
+def _restored(option: Option, saved: object, typed: str | None) -> object:
     """Return the setting if a command line could have given it. It may be saved as text."""
+    if typed is not None:
+        return option.value_of(typed)
+    if _as_saved(option.default) is not option.default:
+        return option.default  # its text may differ from run to run, as a function's does
     if callable(option.type) and str(saved) != str(option.default):
         allowed = [option.type(str(saved))]
     else:

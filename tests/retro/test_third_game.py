@@ -4,9 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from retro import Option, Program
+from retro.failure import Failure
+from retro.parser import Parser
 from tests.games.kit import dropfiles
 from tests.retro.serve.callers import enrol, serving
 from tests.support.programs import environment, retro
@@ -138,3 +142,76 @@ def test_a_broken_package_gets_one_line_and_spoils_no_other_game(run, tmp_path, 
     alone = run("broken", more=more)
     assert (alone.returncode, alone.stderr.count("\n"), words in alone.stderr) == (1, 1, True)
     assert "Heap of 21" in run(*PLAIN, keys="n1q", more=more).stdout
+
+
+ODD = """
+from games.kit.door import Door
+from retro import Option, Program
+
+def main(pc, port, size, level, rule):
+    with Door(pc) as door:
+        door.write(f"Got {port} {size} {level()} {rule()}.")
+    print(port, size, level(), rule())
+
+ODD = Program(main, title="Odd", fossil=True, options=[
+    Option("--io", type=lambda text: int(text, 16), name="port"),
+    Option("--size", type=lambda text: tuple(map(int, text.split("x")))),
+    Option("--level", type={"easy": lambda: 1, "hard": lambda: 9}),
+    Option("--rule", type={"new": lambda: "new"}, default=lambda: "old"),
+])
+"""
+ODD_OPTIONS = "--io", "3f8", "--size", "3x4", "--level", "hard"
+
+
+@pytest.fixture
+def odd(tmp_path):
+    (tmp_path / "odd.py").write_text(ODD)
+    return with_path(*register(tmp_path, odd="odd:ODD"))
+
+
+def test_a_journal_keeps_settings_that_are_not_their_own_text(odd, tmp_path):
+    journal = tmp_path / "journal"
+    retro("odd", *ODD_OPTIONS, *PLAIN, "--data", tmp_path, "--record", journal, input="", env=odd)
+
+    replayed = retro("replay", journal, "--headless", env=odd)
+    assert (replayed.stderr, replayed.stdout) == ("", "1016 (3, 4) 9 old\n")
+
+
+def test_serve_hands_a_caller_settings_that_cannot_be_pickled(odd, tmp_path):
+    enrol(tmp_path, "Ann")
+    with serving(tmp_path, "--telnet", 0, *ODD_OPTIONS, env=odd) as server:
+        caller = server.call()
+        caller.log_in("Ann")
+        caller.send("o")
+        caller.expect("Got 1016 (3, 4) 9 old.")
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: Option("--"),
+        lambda: Option("--two words"),
+        lambda: Option("--x", switch="/"),
+        lambda: Option("--x", type=["easy", "hard"]),
+        lambda: Option("--x", type={1: "easy"}),
+        lambda: Option("--sound", default=True),
+        lambda: Program("main"),
+        lambda: Program(print, files="NIM.DAT"),
+        lambda: Program(print, options=Option("--x")),
+        lambda: Program(print, options=["--x"]),
+        lambda: Program(print, options=[Option("--x"), Option("--x")]),
+        lambda: Program(print, options=[Option("--x", switch="/x"), Option("--y", switch="/X")]),
+    ],
+)
+def test_a_mistake_in_a_program_is_refused_where_it_is_made(mistake):
+    with pytest.raises((ValueError, TypeError), match=r"must|needs|default|two options"):
+        mistake()
+
+
+def test_a_switch_may_take_a_path_and_a_program_may_not_take_the_version_flag():
+    program = Program(print, name="p", options=[Option("--map", switch="/W", type=Path)])
+    (parser := Parser("p", "", print)).add_programs([program], alone=True)
+    assert parser.parse(["/Wmaps/one"]).programs[0].settings == {"map": Path("maps/one")}
+
+    with pytest.raises(Failure, match="every program has --version"):
+        parser.add_programs([Program(print, options=[Option("--version")])], alone=True)

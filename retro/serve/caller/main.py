@@ -5,7 +5,6 @@ import traceback
 from pathlib import Path
 
 from games.kit.call import Call
-from games.kit.frozen import replace
 from games.kit.limits import LimitReached
 from games.kit.storage import StoreError
 from hal import Hangup, Line, Quit
@@ -54,10 +53,7 @@ def take_call(
 
 
 def _log_in_and_play(session: Session, settings: Settings, server: ServerChannel) -> None:
-    games = [
-        replace(game, settings=settings.programs.get(game.name, {}))
-        for game in programs.installed()
-    ]
+    games = [game.given(settings.programs.get(game.name, {})) for game in programs.installed()]
     games += programs.listed_in(settings.data)
     titles = [game.title for game in games]
     log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn, titles)
