@@ -2,9 +2,12 @@
 
 import argparse
 import os
+import re
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from games.kit.call import Call
@@ -19,6 +22,7 @@ from retro.session.connection import open_watched
 from retro.session.start import session_for
 
 _MOST_HELD_LINES = 5000
+_NOT_TEXT = re.compile(rb"\x1b\[[ -?]*.|[\0-\x07\x0b\x0c\x0e-\x1f]")
 
 
 def configure(parser: Parser) -> None:
@@ -82,6 +86,8 @@ def _run_on_screen(launch: Launch, args: argparse.Namespace) -> int:
             from retro.session.plain import run_plainly
 
             run_plainly(args, main)
+        elif args.line is None and not is_door(args) and _has_display():
+            _play(launch, partial(main, copy=_print), args)
         else:
             _play(launch, main, args)
     return status
@@ -99,6 +105,16 @@ def _play(launch: Launch, main: Callable[[Machine], None], args: argparse.Namesp
     )
     with session_for(args, program) as session:
         session.run(program)
+
+
+def _print(data: bytes) -> None:
+    """The window closes with the program, so what that wrote through DOS is also printed."""
+    with suppress(OSError, AttributeError):  # there may be no standard output
+        if os.isatty(1):
+            sys.stdout.write(_NOT_TEXT.sub(b"", data).decode("cp437"))
+        else:
+            sys.stdout.buffer.write(data)
+        sys.stdout.flush()
 
 
 def _plug_in(pc: Machine, line: Line) -> None:

@@ -33,7 +33,7 @@ def drop_files(call: Call, node: int, baud: int, seconds: float, now: datetime) 
     name = dos_name(call.user or NAMELESS)
     alias = dos_name(call.alias) if call.alias else name
     seconds = int(min(max(seconds, 60), _MOST_MINUTES * 60))
-    minutes, today, time = seconds // 60, f"{now:%m/%d/%y}", f"{now:%H:%M}"
+    minutes, today, time = round(seconds / 60), f"{now:%m/%d/%y}", f"{now:%H:%M}"
     number = _number(call.user or NAMELESS) % 32_000 + 1  # some doors know a player by it
     first, _, last = name.partition(" ")
     folder, phone = f"C:\\NODE{node}\\", "000-000-0000"

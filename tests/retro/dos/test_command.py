@@ -138,3 +138,11 @@ def test_a_mistake_in_the_list_is_named(data, old, new, said):
 
     with pytest.raises(Failure, match=said):
         programs.listed_in(data)
+
+
+def test_what_a_program_in_a_window_prints_is_also_on_standard_output(tmp_path):
+    program = build(tmp_path / "HELLO.COM", 'SEE "hello"')
+
+    done = retro("run", "--data", tmp_path, program, env=environment(SDL_VIDEODRIVER="dummy"))
+
+    assert (done.returncode, done.stdout) == (0, "hello\n")
