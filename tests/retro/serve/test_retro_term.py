@@ -27,13 +27,17 @@ def test_a_whole_call_by_telnet(tmp_path):
         def has_layers(count):
             return lambda: terminal.tiles.picture and len(terminal.tiles.picture.layers) == count
 
+        def shows_the_logo():
+            """The title has ended by itself. A key sent to end it might come too late."""
+            return (terminal.frame().rgb()[:50, 410:] == headless.picture[:50, 410:]).all()
+
         when(reads(b"Name:"), *"Ann\r")
         when(reads(b"Password:"), *PASSWORD, "enter")
         when(has_layers(3), Mouse(300, 185, 1), Mouse(300, 185), *(Mouse(x, 9) for x in range(9)))
         when(reads(b"any key"), " ")
         when(reads(b"Welcome, Ann"), "q")
         when(has_layers(3), "1")
-        when(has_layers(1), *" #1\r")
+        when(shows_the_logo, *"#1\r")
         when(lambda: (terminal.frame(pointer=False).rgb() == headless.picture).all(), "q")
         when(has_layers(3), "q")
         when(reads(b"Goodbye."))
