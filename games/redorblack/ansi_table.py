@@ -41,7 +41,7 @@ _RUB_OUT = "\b" * COLUMNS
 _BYTES_A_COUP = 2000
 _BYTES_AN_ANSWER = 6
 _BYTES_BEFORE_DEAL = 600  # at most; typing mistakes beyond that are not held against the cards
-_BYTES_AFTER_DEAL = 185  # for the figures, the menu and the messages, apart from their words
+_BYTES_AFTER_DEAL = 200  # the figures, the minutes, the menu, and the messages less their words
 
 
 class AnsiTable:
@@ -114,6 +114,8 @@ class AnsiTable:
         self._rack, self._winnings = [], self._winnings_for(stake, gain)
         closing = self._winnings + self._add_to_strip(coup)
         spent += len(words.outcome(coup, stake.bet) + words.settlement(coup, stake.bet, gain))
+        if self._figures.get("Bankroll") == f"${-gain:,}":
+            spent += len(words.BUST)
         self._lay_out(coup, _BYTES_A_COUP - spent - door.size_of(closing))
         for row in self._rows:
             for card, total in zip(row.cards, row.totals, strict=True):

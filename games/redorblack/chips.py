@@ -34,4 +34,4 @@ def stake(amount: int) -> Sprite:
 
 def winnings(times: int) -> Sprite:
     """A stack of gold beside the stake, with a layer for each time that the stake is paid."""
-    return placed(plain(["≡≡≡≡"] * times, (Colour.BLACK, Colour.YELLOW)), HEIGHT - times, 0)
+    return placed(plain(["════"] * times, (Colour.BLACK, Colour.YELLOW)), HEIGHT - times, 0)
