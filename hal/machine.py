@@ -56,6 +56,8 @@ class Machine:
     def __init__(
         self, line: Line | None = None, *, mouse: bool = True, clock: Clock | None = None
     ) -> None:
+        if isinstance(line, str):
+            raise TypeError(f"a machine's line must be a Line; use open_line({line!r})")
         self.clock = clock or (RealClock() if line and line.is_real else VirtualClock())
         self.bus = bus = Bus()
         self.pic = pic = Pic()

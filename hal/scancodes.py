@@ -133,9 +133,15 @@ def key_that_gives(code: int) -> int:
 
 def make_code(name: str) -> int:
     try:
-        return MAKE_CODES[name.lower()]
+        return MAKE_CODES[_checked(name).lower()]
     except KeyError:
         raise ValueError(f"a PC has no key named {name!r}") from None
+
+
+def _checked(name: str) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"a key's name must be a str, not {name!r}")
+    return name
 
 
 def is_make_code(scan: int) -> bool:
@@ -144,7 +150,7 @@ def is_make_code(scan: int) -> bool:
 
 def keystroke(name: str) -> tuple[int, int]:
     """The buffer word and the shift flags for a character or a key's name."""
-    name = name.lower() if name.lower() in NAMED else name
+    name = name.lower() if _checked(name).lower() in NAMED else name
     for prefix, flag in _MODIFIERS.items():
         if name.lower().startswith(prefix):
             _, shift = keystroke(name[len(prefix) :])

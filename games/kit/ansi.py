@@ -100,6 +100,8 @@ def encode(text: str) -> bytes:
 
 def glyph_codes(text: str) -> bytes:
     """As `encode`, but for video memory, where the codes below 20h are all pictures."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {text!r}")
     return encode(text.translate(_PICTURES))
 
 

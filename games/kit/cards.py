@@ -37,6 +37,8 @@ class Card(NamedTuple):
         return _SUIT_SYMBOLS[self.suit]
 
     def __str__(self) -> str:
+        if not 1 <= self.rank <= len(RANKS):
+            raise ValueError(f"a card's rank must be from 1 to 13, not {self.rank}")
         return RANKS[self.rank - 1] + self.suit
 
 

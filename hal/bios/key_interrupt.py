@@ -40,6 +40,7 @@ class KeyInterrupt(Device):
         self.interrupts = {0x09: self._interrupt}
         self.on_ctrl_c: Callable[[], None] = lambda: None
         self._real_flags: tuple[int, int] | None = None  # as they were before a `Key` set them
+        self._typed_flags = 0  # as that `Key` set them
         bus.ram[bda.KEYBOARD_TYPE] = _ENHANCED_KEYBOARD
 
     def is_full_for(self, event: Event) -> bool:
@@ -50,9 +51,18 @@ class KeyInterrupt(Device):
         """A `Key` leaves its shift flags for the program to read, until a real key is used."""
         if isinstance(event, Key):
             ram = self._ram
-            self._real_flags = self._real_flags or (ram[bda.SHIFT_FLAGS], ram[bda.KEYS_HELD])
-            ram[bda.SHIFT_FLAGS] = event.shift
+            self._restore_real_flags()
+            self._real_flags = ram[bda.SHIFT_FLAGS], ram[bda.KEYS_HELD]
+            ram[bda.SHIFT_FLAGS] = self._typed_flags = event.shift
             ram[bda.KEYS_HELD] = event.shift >> 2 & 3  # as the left Ctrl and Alt keys
+
+    def _restore_real_flags(self) -> None:
+        """Keep any flag that the program has changed meanwhile, as by turning Num Lock on."""
+        if self._real_flags:
+            ram, (flags, held), self._real_flags = self._ram, self._real_flags, None
+            changed = ram[bda.SHIFT_FLAGS] ^ self._typed_flags
+            ram[bda.SHIFT_FLAGS] = flags & ~changed | ram[bda.SHIFT_FLAGS] & changed
+            ram[bda.KEYS_HELD] = held
 
     def _interrupt(self, regs: Registers) -> None:
         scan = self._controller.read()
@@ -82,11 +92,7 @@ class KeyInterrupt(Device):
         elif scan.is_typed:
             self._store(scan.code or 0, scan)
         else:
-            if self._real_flags:
-                (ram[bda.SHIFT_FLAGS], ram[bda.KEYS_HELD]), self._real_flags = (
-                    self._real_flags,
-                    None,
-                )
+            self._restore_real_flags()
             return self._use(key, is_down, scan)
         return None
 

@@ -27,9 +27,8 @@ class Speaker(Device):
         return self._bits | refresh | TIMER_OUTPUT * self._counter.output()[0].level(now)
 
     def write(self, value: int) -> None:
-        self._scheduler.note_progress(
-            "timer"
-        )  # reading the port in order to change it is not polling
+        # Reading the port in order to change it is not polling.
+        self._scheduler.note_progress("timer")
         self._bits = value & 0x0F
         self._counter.set_gate(bool(value & GATE))
         self._follow_counter()

@@ -183,3 +183,14 @@ def test_a_stored_version_2_journal_replays(request):
 
     assert bytes(code & 0xFF for code in typed(pc)) == b"AAAa\r"
     assert pc.interrupt(0x33, ax=0x03).bx == 1
+
+
+def test_num_lock_that_the_program_turns_on_after_a_posted_key_stays_on():
+    pc = Machine()
+    pc.post(Key.of("A"))
+    pc.wait(0.1)
+    pc.write(0x417, bytes([pc.read(0x417, 1)[0] | 0x20]))
+    pc.post(Key.of("b"), *tap("keypad 5", "c"))
+    pc.wait(0.2)
+
+    assert typed(pc) == [0x1E41, 0x3062, 0x4C35, 0x2E63]

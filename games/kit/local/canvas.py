@@ -108,7 +108,7 @@ class Canvas:
 
     def text(self, x: float, y: float, text: str, colour: int, scale: int = 1) -> None:
         """In the ROM's font: 8 pixels wide, and 14 high in mode 10h or else 8."""
-        if scale < 1:
+        if scale < 1 or scale % 1:
             raise ValueError(f"text cannot have a scale of {scale}")
         dots = np.unpackbits(self._glyphs[list(glyph_codes(text))].T, axis=1)
         if scale > 1:
@@ -124,9 +124,12 @@ class Canvas:
         if len(registers) != 16 or not all(0 <= value < 64 for value in registers):
             raise ValueError("a palette is 16 numbers from 0 to 63")
         if list(registers) != self._palette:
+            pc, address, table = self._pc, _PALETTE_SEGMENT * 16, bytes([*registers, 0])
             self._palette = list(registers)
-            self._pc.write(_PALETTE_SEGMENT * 16, bytes([*registers, 0]))
-            self._pc.interrupt(0x10, ax=0x1002, es=_PALETTE_SEGMENT, dx=0)
+            borrowed = pc.read(address, len(table))  # The program may keep a buffer there.
+            pc.write(address, table)
+            pc.interrupt(0x10, ax=0x1002, es=_PALETTE_SEGMENT, dx=0)
+            pc.write(address, borrowed)
 
     def show(self) -> None:
         """Write the scan lines from the first that changed to the last, a plane at a time."""

@@ -24,6 +24,8 @@ class CardArt:
     """Draws cards of 72x64 pixels on a canvas in mode 10h, to which it gives `PALETTE`."""
 
     def __init__(self, canvas: Canvas) -> None:
+        if not isinstance(canvas, Canvas):
+            raise TypeError(f"the cards must be drawn on a Canvas, not {canvas!r}")
         if canvas.height != _SHAPES["CARDS.CD2"]["title"][0]:
             raise ValueError("the cards are drawn for mode 0x10")
         self._canvas, self._pictures = canvas, load_art(_INSTALLED)[0]

@@ -20,6 +20,8 @@ class PictureError(ValueError):
 
 def sprite(art: str) -> Pixels:
     """A picture from rows of text. A hex digit is a colour, and a full stop is transparent."""
+    if not isinstance(art, str):
+        raise TypeError("a sprite's art must be one str, with a row on each line")
     rows = art.split()
     if len(set(map(len, rows))) != 1:
         raise ValueError("a sprite needs one or more rows, all of the same length")

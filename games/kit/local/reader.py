@@ -48,13 +48,16 @@ class Reader(Generic[FromMouse]):
     def __init__(self, pc: Machine) -> None:
         self._pc = pc
         self._queue: deque[Keystroke | FromMouse] = deque()
+        self._shows_pointer = False
         self.has_mouse = pc.interrupt(0x33, ax=0x00).ax == 0xFFFF
         if self.has_mouse:
             segment, offset = pc.far_pointer(self._on_mouse)
             pc.interrupt(0x33, ax=0x0C, cx=_EVERY_MOUSE_EVENT, es=segment, dx=offset)
 
     def show_pointer(self, shown: bool = True) -> None:
-        self._pc.interrupt(0x33, ax=0x01 if shown else 0x02)
+        if bool(shown) != self._shows_pointer:  # The driver counts how often it was hidden.
+            self._shows_pointer = bool(shown)
+            self._pc.interrupt(0x33, ax=0x01 if shown else 0x02)
 
     def _mouse_input(self, regs: Registers) -> FromMouse | None:
         """What to queue for a call from the mouse driver."""

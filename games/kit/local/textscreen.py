@@ -8,6 +8,7 @@ from hal import Machine
 
 _VIDEO_MEMORY = 0xB8000
 _PITCH = 2 * 80
+_INKS, _PAPERS = frozenset(range(16)), frozenset(range(8))  # a brighter paper would blink
 SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
 
 
@@ -31,6 +32,8 @@ class TextScreen:
         right_edge: int = COLUMNS,
     ) -> None:
         """Without `paper`, the background that is there stays."""
+        if ink not in _INKS or not (paper is None or paper in _PAPERS):
+            raise ValueError(f"ink must be 0-15 and paper 0-7, not {ink!r} and {paper!r}")
         codes = glyph_codes(text)[max(-column, 0) : max(right_edge - column, 0)]
         if not 0 <= row < ROWS:
             return

@@ -17,6 +17,8 @@ def play(pc: Machine, tune: str, repeat: bool = False) -> float:
 
     It interrupts a tune that repeats, which then goes on. An empty tune stops all music.
     """
+    if not isinstance(tune, str):
+        raise TypeError(f'a tune must be a str such as "L8 CEG", not {tune!r}')
     if mistake := first_mistake(tune):
         raise ValueError(f"PLAY has no command {mistake!r}")
     notes = list(MusicReader().notes(tune))

@@ -9,10 +9,19 @@ import pytest
 from PIL import Image, ImageDraw
 
 from games.kit.cards import Card
-from games.kit.local import TRANSPARENT, Canvas, CardArt, PictureError, sprite
+from games.kit.local import (
+    TRANSPARENT,
+    Canvas,
+    CardArt,
+    Controls,
+    PictureError,
+    TextScreen,
+    play,
+    sprite,
+)
 from games.kit.local.card_art import PALETTE
 from games.montecarlo import palette
-from hal import Machine
+from hal import Key, Machine
 
 SIZES = {0x0D: (320, 200), 0x0E: (640, 200), 0x10: (640, 350)}
 
@@ -175,8 +184,37 @@ def test_a_bad_picture_file_gets_one_clear_error(tmp_path, content, words):
         lambda canvas: sprite("FF F"),
         lambda canvas: sprite("FG"),
         lambda canvas: CardArt(canvas).draw("XX", 0, 0),
+        lambda canvas: CardArt(canvas).draw(Card(0, "S"), 0, 0),
+        lambda canvas: canvas.text(0, 0, "x", 1, scale=1.5),
+        lambda canvas: TextScreen(Machine()).text(0, 0, "x", 16),
+        lambda canvas: TextScreen(Machine()).text(0, 0, "x", 1, paper=12),
     ],
 )
 def test_a_bad_argument_is_a_value_error(mistake):
     with pytest.raises(ValueError, match=r"\w+ \w+"):
         mistake(Canvas(Machine()))
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda canvas: canvas.text(0, 0, 1200, 1),
+        lambda canvas: sprite(["FF", "FF"]),
+        lambda canvas: CardArt(Machine()),
+        lambda canvas: play(Machine(), None),
+        lambda canvas: Controls(Machine()).held(["a", "b"]),
+        lambda canvas: Key.of(65),
+        lambda canvas: Machine("COM1"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_a_type_error(mistake):
+    with pytest.raises(TypeError, match="must be"):
+        mistake(Canvas(Machine()))
+
+
+def test_setting_the_palette_leaves_the_programs_buffer_alone():
+    pc = Machine()
+    pc.write(0x50000, b"a buffer of the program's")
+    Canvas(pc).set_palette(range(16))
+
+    assert pc.read(0x50000, 25) == b"a buffer of the program's"
