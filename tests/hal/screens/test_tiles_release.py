@@ -1,6 +1,8 @@
 """The host and the terminal of release 700ca2f, from the git history, each meet today's."""
 
+import os
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -72,3 +74,5 @@ def test_pictures_keys_and_clicks_pass(release, desktop, tmp_path, older):
             window.press("q")
 
             assert host.wait(30) == 0
+            if older == "host":  # today's `retro term` keeps what any host shows it
+                eventually(lambda: any(Path(os.environ["RETRO_CACHE"]).glob("tiles-1/*")))
