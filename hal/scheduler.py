@@ -45,8 +45,8 @@ class Scheduler:
         self.waited = 0.0  # the time spent in waits or charged for work; the same in a replay
         self.waits = self.delivered = 0  # how many waits and events there have been
         self.drawn: Callable[[], int] = int  # a number that changes whenever the program draws
-        self.charges_work = True  # false to replay a version 1 journal, in which only waits count
-        self.replay_due = math.inf  # the value of `waited` at which a journal has its next input
+        self._charges_work = True
+        self._replay_due = math.inf
         self._drawn_at_poll: dict[str, int] = {}
         self._last_turn = self._catch_up_at = clock.now()
         self.pacer: Pacer | None = None
@@ -85,7 +85,7 @@ class Scheduler:
         self._hosts = [host for host in self._hosts if not isinstance(host, kind)]
 
     def end_program(self) -> None:
-        self.charges_work = False  # whoever looks at the machine now must not be interrupted
+        self._charges_work = False  # whoever looks at the machine now must not be interrupted
         for device in self._devices:
             device.end_program()
 
@@ -93,10 +93,16 @@ class Scheduler:
         for host in self._hosts:
             host.note_input(given)
 
-    def replay(self, *events: Event) -> None:
-        """Queue a journal's events as they are. From now on, all other events are dropped."""
-        self._is_replaying = True
-        self.events += events
+    def start_replay(self, charges_work: bool) -> None:
+        """From now on, events come only by `replay`. A version 1 journal counts no work."""
+        self._is_replaying, self._charges_work = True, charges_work
+
+    def replay(self, event: Event) -> None:
+        self.events.append(event)
+
+    def expect_replay(self, waited: float) -> None:
+        """Give the hosts a turn when `waited` reaches this, even if the program is busy."""
+        self._replay_due = waited
 
     def post(self, event: Event) -> None:
         """Queue an event. Of a run of mouse moves, only the last is kept."""
@@ -128,7 +134,7 @@ class Scheduler:
         if self._polls[question] <= patience:
             if self._polls_since_wait > _BUSY_POLLS:
                 self._poll_while_working()
-        elif drawn != drawn_before and self.charges_work and not self._waiting:
+        elif drawn != drawn_before and self._charges_work and not self._waiting:
             self._poll_while_working()
         else:
             self.wait(seconds, or_input=True)
@@ -136,7 +142,7 @@ class Scheduler:
         self._drawn_at_poll[question] = drawn
 
     def _poll_while_working(self) -> None:
-        if self.charges_work and not self._waiting:
+        if self._charges_work and not self._waiting:
             self.work(_POLL_SECONDS, POLL_SLICE)
         else:
             self.wait(0 if self.clock.is_real else _BUSY_POLLS * _POLL_SECONDS)
@@ -146,14 +152,14 @@ class Scheduler:
 
         The charge of `seconds` moves the virtual clock, and gives input its place in a journal.
         """
-        if self._waiting or not self.charges_work:
+        if self._waiting or not self._charges_work:
             return
         clock = self.clock
         self.waited += seconds
         if not clock.is_real:
             clock.sleep_until(clock.now() + seconds)
         now = clock.now()
-        if now - self._last_turn >= stretch or self.waited >= self.replay_due:
+        if now - self._last_turn >= stretch or self.waited >= self._replay_due:
             self._run(0, or_input=False)
         elif now >= self._catch_up_at or self._pic.pending is not None:
             self._catch_up_at = now + min(self.catch_up(), _CATCH_UP_SECONDS)

@@ -12,7 +12,7 @@ from games.kit import aliases
 from games.kit.names import player_key
 from games.kit.storage import DamagedStore, ForeignStore, Store, StoreError, backups
 from games.kit.storage.files import set_aside
-from games.kit.storage.roster import Entry, PlayersRoster, Roster
+from games.kit.storage.roster import PlayersRoster, Roster, RosterEntry
 from retro import rosters
 from retro.failure import Failure
 from retro.serve.caller import accounts
@@ -39,9 +39,9 @@ class DataFolder:
         first = [accounts.ROSTER, aliases.ROSTER, picture_roster.ROSTER]
         self._rosters = [*first, *rosters.of_games(folder, (it.file_name for it in first))]
 
-    def players(self) -> dict[str, dict[str, Entry]]:
-        """By key, and then by the name of the file."""
-        players: dict[str, dict[str, Entry]] = {}
+    def players(self) -> dict[str, dict[str, RosterEntry]]:
+        """Every player's entries, by the player's key and then by the name of the file."""
+        players: dict[str, dict[str, RosterEntry]] = {}
         for roster, path in self._files():
             with roster.open(path, writable=False) as store, store.reading() as db:
                 for entry in roster.entries(db, self._today):

@@ -20,7 +20,7 @@ class UsageError(Failure):
 
 
 class Logged(Failure):
-    """It is in a door's log, and standard error may reach the caller."""
+    """The failure is in a door's log. It is not printed, since the caller might see that."""
 
 
 MENDABLE = (Failure, LineError, StoreError)  # the message gives the cause and the cure

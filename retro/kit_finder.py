@@ -9,7 +9,7 @@ _OURS = os.path.join(os.path.dirname(os.path.dirname(__file__)), "games")
 
 
 def find_our_kit() -> None:
-    """Python does not look for `games` at all once it has `games.kit`."""
+    """Load our `games.kit` by its path. Python then finds it without looking for `games`."""
     found = getattr(sys.modules.get("games"), "__spec__", None) or find_spec("games")
     is_ours = found is not None and _OURS in (found.submodule_search_locations or ())
     if not is_ours and (spec := PathFinder.find_spec("games.kit", [_OURS])):

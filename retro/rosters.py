@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from games.kit.storage import DamagedStore, ForeignStore, backups, files, players
-from games.kit.storage.roster import Entry, PlayersRoster, Roster
+from games.kit.storage.roster import PlayersRoster, Roster, RosterEntry
 from hal import clock
 from retro.own_games import OWN_GAMES
 
@@ -16,7 +16,7 @@ _WORKING_FILES = ".tmp", "-journal", "-wal", "-shm"
 
 
 def of_own_games() -> list[Roster]:
-    """Each is in the module `roster`, beside the game's store."""
+    """Our games' rosters. Each is in the module `roster`, beside the game's store."""
     packages = (game.store.rpartition(".")[0] for game in OWN_GAMES.values())
     return [import_module(f"{package}.roster").ROSTER for package in packages]
 
@@ -48,7 +48,7 @@ def _is_players(path: Path) -> bool:
     return False
 
 
-def entries(folder: Path, rosters: Iterable[Roster]) -> list[Entry]:
+def entries(folder: Path, rosters: Iterable[Roster]) -> list[RosterEntry]:
     """Every player in these files. A file that is missing or damaged has none."""
     found = []
     for roster in rosters:

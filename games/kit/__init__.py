@@ -1,1 +1,1 @@
-"""What a 1991 author linked in. Only `call.Call`, `door.Door` and `door.Colour` are public."""
+"""The units that a 1991 author linked into a game. docs/library.md lists the public names."""

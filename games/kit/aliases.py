@@ -11,7 +11,7 @@ from sqlite3 import Connection
 
 from games.kit.names import clean_name, player_key
 from games.kit.storage import Store
-from games.kit.storage.roster import Entry, Roster
+from games.kit.storage.roster import Roster, RosterEntry
 
 APPLICATION_ID = int.from_bytes(b"RALS")
 MIGRATIONS = [
@@ -50,9 +50,9 @@ class Aliases(Roster):
             )
         return player
 
-    def entries(self, db: Connection, today: date) -> list[Entry]:
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
         rows = db.execute("SELECT key, player, group_concat(alias, ', ') FROM callers GROUP BY key")
-        return [Entry(key, clean_name(player), aliases) for key, player, aliases in rows]
+        return [RosterEntry(key, clean_name(player), aliases) for key, player, aliases in rows]
 
     def move(self, db: Connection, key: str, name: str) -> None:
         db.execute(

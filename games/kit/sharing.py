@@ -18,7 +18,7 @@ def follow_folder(path: Path, *, private: bool = False) -> None:
         folder, file = path.parent.stat(), path.lstat()
         mode = wanted = stat.S_IMODE(file.st_mode)
         if stat.S_ISLNK(file.st_mode) or (stat.S_ISREG(file.st_mode) and file.st_nlink > 1):
-            return  # Another user could have pointed it at any file.
+            return  # Another user could point a link at any file.
         if private and mode & 0o007:
             wanted &= 0o700
         elif not private and mode & stat.S_IWUSR and not folder.st_mode & stat.S_ISVTX:

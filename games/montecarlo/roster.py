@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from games.kit.names import clean_name, player_key
 from games.kit.storage import Store
-from games.kit.storage.roster import Entry, Roster
+from games.kit.storage.roster import Roster, RosterEntry
 from games.montecarlo.rules import WINNING_SCORE
 from games.montecarlo.store import APPLICATION_ID, DATA_FILE, MIGRATIONS, PLAYER_TABLES
 
@@ -17,7 +17,7 @@ class MonteCarloRoster(Roster):
     def open(self, path: Path, *, writable: bool = True) -> Store:
         return Store(path, APPLICATION_ID, MIGRATIONS, durable=False, writable=writable)
 
-    def entries(self, db: Connection, today: date) -> list[Entry]:
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
         everyone = " UNION ".join(f"SELECT player FROM {table}" for table in PLAYER_TABLES)
         rows = db.execute(
             f"""SELECT player, coalesce(name, player), total(counts), total(counts AND score = ?)
@@ -26,7 +26,7 @@ class MonteCarloRoster(Roster):
             (WINNING_SCORE,),
         )
         return [
-            Entry(key, clean_name(str(name)), f"won {won:,.0f} of {played:,.0f}")
+            RosterEntry(key, clean_name(str(name)), f"won {won:,.0f} of {played:,.0f}")
             for key, name, played, won in rows
         ]
 

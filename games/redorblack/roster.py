@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from games.kit.names import clean_name, player_key
 from games.kit.storage import Store
-from games.kit.storage.roster import Entry, Roster
+from games.kit.storage.roster import Roster, RosterEntry
 from games.redorblack import bulletins
 from games.redorblack.store import DATA_FILE, held_scores, month_of, open_file
 
@@ -19,13 +19,15 @@ class RedOrBlackRoster(Roster):
     def open(self, path: Path, *, writable: bool = True) -> Store:
         return open_file(path, writable=writable)
 
-    def entries(self, db: Connection, today: date) -> list[Entry]:
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
         rows = db.execute(
             """SELECT key, name, bankroll, coups FROM players
             LEFT JOIN months ON player = key AND month = ?""",
             (month_of(today),),
         )
-        return [Entry(key, name, _summary(bankroll, coups)) for key, name, bankroll, coups in rows]
+        return [
+            RosterEntry(key, name, _summary(bankroll, coups)) for key, name, bankroll, coups in rows
+        ]
 
     def move(self, db: Connection, key: str, name: str) -> None:
         """Where both played in a month the better score stays, so that a merge makes no money."""

@@ -65,7 +65,7 @@ def unfinished(data: bytes, start: int) -> bytes:
     return data[start : start + LONGEST_SEQUENCE + 1]
 
 
-class Parser:
+class AnsiParser:
     """Splits what a terminal receives into text, escape sequences and tunes."""
 
     def __init__(self) -> None:

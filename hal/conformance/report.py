@@ -12,7 +12,7 @@ DEVICES = (
 )
 _EMULATORS = {"dosbox-ega": "DOSBox", "dosbox-vga": "DOSBox", "qemu-vga": "QEMU"}
 _BY_GROUP = {"pic": "8259", "uart": "UART", "bios": "System", "keyboard": "Keyboard"}
-# Other cases are known by their ops. Nearly all set a video mode, so INT 10h is no sign.
+# Any other case's ops show its device. INT 10h does not count, as nearly all cases set a mode.
 _SIGNS: dict[str, list[tuple[object, ...]]] = {
     "FOSSIL": [("int", 0x14)],
     "Mouse": [("int", 0x33)],

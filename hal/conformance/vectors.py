@@ -159,7 +159,7 @@ def _key(value: object) -> Key:
 
 
 def _registers(value: object, *extra: str) -> list[tuple[str, int, object]]:
-    """Each name, its width and what is given for it."""
+    """Each register that an op names, with its width in bits and the value given for it."""
     if not isinstance(value, dict):
         raise _refusal(value, 'a set of registers, such as {"ax": 16}')
     widths = dict.fromkeys(WORDS, 16) | dict.fromkeys(HALVES, 8) | dict.fromkeys(extra, 1)

@@ -7,7 +7,7 @@ As on a BBS terminal, a form feed clears the screen.
 import re
 from itertools import islice
 
-from hal.ansi.parser import Csi, Escape, Music, Parser
+from hal.ansi.parser import AnsiParser, Csi, Escape, Music
 from hal.bios.video import VideoBios
 from hal.drivers.mouse import MouseDriver
 from hal.registers import Registers
@@ -31,7 +31,7 @@ class Console:
     ) -> None:
         """`identity` is the answer to ESC [ c."""
         self._video, self._cells, self._mouse, self._tune = video, video.cells, mouse, tune
-        self._parser, self._music = Parser(), MusicReader()
+        self._parser, self._music = AnsiParser(), MusicReader()
         self._identity, self._answers = identity, bytearray()
         self._row = self._column = 0
         self._reset()

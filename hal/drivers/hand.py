@@ -8,7 +8,7 @@ from hal.registers import signed
 _RECENTRINGS = 3  # a program that does this so often steers by the mouse's motion
 
 
-class Hand:
+class HostMouse:
     def __init__(self) -> None:
         self.last: Mouse | None = None
         self.reads_motion = False  # whether the program has shown that it steers by motion

@@ -11,7 +11,7 @@ from hal.bios.vectors import Routines
 from hal.bios.video import VideoBios
 from hal.bus import Bus
 from hal.device import Device
-from hal.drivers.hand import Hand
+from hal.drivers.hand import HostMouse
 from hal.drivers.mouse_state import BUTTONS, STATE_SIZE, MouseState, Range
 from hal.drivers.pointer import Pointer, Shape
 from hal.drivers.register_interface import RegisterInterface
@@ -33,7 +33,7 @@ class MouseDriver(Device):
         self._routines, self._scheduler = routines, scheduler
         self.interrupts = {0x33: self.interrupt} if installed else {}
         self.is_installed, self.buttons = installed, 0
-        self._screen, self._hand = VirtualScreen(video), Hand()
+        self._screen, self._hand = VirtualScreen(video), HostMouse()
         self._fitted = self._whole_screen()
         self._state = MouseState(self._whole_screen())
         self._sensitivity = (50, 50, 50)
@@ -229,7 +229,7 @@ class MouseDriver(Device):
 
     def _reset(self, regs: Registers) -> None:
         self._fitted, self._state = self._whole_screen(), MouseState(self._whole_screen())
-        self._hand, self._is_enabled = Hand(), True
+        self._hand, self._is_enabled = HostMouse(), True
         regs.ax, regs.bx = 0xFFFF, BUTTONS
 
     def _restore_state(self, regs: Registers) -> None:

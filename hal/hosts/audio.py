@@ -45,7 +45,7 @@ class Audio:
         if not (channel := self._channel or self._open()):
             return False
         # Between two pieces the channel is idle for an instant, and playing then would drop one.
-        # Its queue says nothing: a piece that was queued just too late stays there for ever.
+        # Its queue cannot be trusted, because a piece that was queued too late stays for ever.
         was_idle, self._is_idle = self._is_idle, not channel.get_busy()
         if self._is_idle:
             if was_idle and now - self._next >= 2 * _PIECE:
@@ -61,7 +61,7 @@ class Audio:
         return len(waves) > 1 or any(wave.period for wave in waves)
 
     def _open(self) -> pygame.mixer.Channel | None:
-        """Not before the first sound: opening the device is slow, and it costs CPU while open."""
+        """Open the device only for the first sound, as that is slow and then costs CPU."""
         try:
             with without_stderr():
                 _require_a_device()

@@ -86,7 +86,7 @@ class DesktopWindow:
 
     def _note_placement(self) -> None:
         if not self._is_full_screen:
-            knows_place = self._driver != "wayland"  # there, only the desktop places windows
+            knows_place = self._driver != "wayland"  # Wayland places windows itself
             place = self._pair(sdl.SDL_GetWindowPosition) if knows_place else None
             self._placement = Placement(self._pair(sdl.SDL_GetWindowSize), place)
 
@@ -96,7 +96,7 @@ class DesktopWindow:
         return first.value, second.value
 
     def _is_on_a_monitor(self, x: int, y: int) -> bool:
-        """The monitor that it was on may have been unplugged."""
+        """Check a saved place, because the monitor that held it may have been unplugged."""
         title_bar, bounds = pygame.Rect(x, y, self._placement.size[0], 1), (ctypes.c_int * 4)()
         for number in range(sdl.SDL_GetNumVideoDisplays()):
             if not sdl.SDL_GetDisplayBounds(number, bounds) and title_bar.colliderect(*bounds):

@@ -184,8 +184,8 @@ class Playback(Host):
         self._end = entries[-1].at + 1 if entries else 1
         self._given_at = 0.0
         pc.scheduler.attach(self)
-        pc.scheduler.replay()
-        pc.scheduler.charges_work = not isinstance(entries, Entries) or entries.version > 1
+        is_version_1 = isinstance(entries, Entries) and entries.version == 1
+        pc.scheduler.start_replay(charges_work=not is_version_1)
         self._note_next_entry()
         pc.buffers.replay(b"")
         pc.buffers.purge_input()
@@ -199,7 +199,7 @@ class Playback(Host):
         while entries and entries[0].at <= waited + _ROUNDING:
             given = entries[0].given
             if not self._has_room_for(given):
-                pc.scheduler.replay_due = waited + POLL_SLICE
+                pc.scheduler.expect_replay(waited + POLL_SLICE)
                 if waited > max(self._given_at, entries[0].at) + UNREAD_SECONDS:
                     raise Quit("the program does not take the journal's input")
                 return
@@ -217,7 +217,7 @@ class Playback(Host):
 
     def _note_next_entry(self) -> None:
         due = self._entries[0].at - _ROUNDING if self._entries else self._end
-        self._pc.scheduler.replay_due = due
+        self._pc.scheduler.expect_replay(due)
 
     def _has_room_for(self, given: Event | bytes | None) -> bool:
         if isinstance(given, bytes):

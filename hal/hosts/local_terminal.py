@@ -32,7 +32,7 @@ class LocalTerminal(Line, Host):
         if self._pc and isinstance(given, Mouse):
             before, self._buttons = self._buttons, given.buttons
             if {MOUSE_BUTTONS, SGR_MOUSE} <= self._pc.console.modes:
-                self._take_keys(BUFFER_SIZE)  # they were typed before the click
+                self._take_keys(BUFFER_SIZE)  # keys that were typed before the click go first
                 row = given.y // self._pc.ega.crtc.row_height
                 self._typed += encode_click(given.x // 8, row, before, given.buttons)
                 del self._typed[BUFFER_SIZE:]
@@ -52,7 +52,7 @@ class LocalTerminal(Line, Host):
         if self._pc:
             answers = self._pc.console.feed(data)
             self._typed += answers
-            del self._typed[BUFFER_SIZE:]  # a program may ask and never read
+            del self._typed[BUFFER_SIZE:]  # a program may never read its answers
         self.bytes_sent += len(data)
         return len(data)
 

@@ -29,7 +29,7 @@ class Mirror(Host):
         self._pc = pc
         self.buffers = LineBuffers(line, pc.clock)
         self.screen = kind.load()(pc, terminal, line.byte_time)
-        self.picture_keys = 0  # how many have been typed and not yet obeyed
+        self.picture_keys = 0  # presses of Ctrl-T that have not been obeyed yet
         self.has_had_input = False
         self._outbox = bytearray()
         self._closing = False

@@ -41,7 +41,7 @@ def recall(file: Path, desktop: tuple[int, int]) -> Placement | None:
 
 
 def remember(file: Path, desktop: tuple[int, int], placement: Placement) -> None:
-    """It is only a comfort, so a folder that cannot be written is no error."""
+    """Remembering the place is optional, so a folder that cannot be written is no error."""
     record = {"version": VERSION, "desktop": desktop, **placement._asdict()}
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,7 @@ class Axis:
         return slice(int(self._first[span.start]), int(self._second[span.stop - 1]) + 1)
 
     def stretch(self, pixels: Pixels, span: slice, axis: int) -> Pixels:
-        """`pixels` begins at `needed(span)`."""
+        """The output pixels in `span`. `pixels` holds only the source pixels in `needed(span)`."""
         origin = self._first[span.start]
         out: Pixels = pixels.take(self._first[span] - origin, axis)
         (mixed,) = self._weight[span].nonzero()
@@ -54,7 +54,7 @@ class Axis:
 
 
 def _mix(near: Pixels, far: Pixels, weight: Pixels) -> Pixels:
-    """Two of a pixel's four bytes at a time, with the gaps between them to carry into."""
+    """Blend two of a pixel's four bytes at once. The bytes between them take the carries."""
     rest = _STEPS - weight
     low = (near & _ALTERNATE_BYTES) * rest + (far & _ALTERNATE_BYTES) * weight
     high = (near >> 8 & _ALTERNATE_BYTES) * rest + (far >> 8 & _ALTERNATE_BYTES) * weight

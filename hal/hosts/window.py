@@ -16,7 +16,7 @@ from hal.scheduler import BACKLOG
 
 SLICE = 0.008
 _BLINK_SLICE = 1 / 30
-_ALERT_SECONDS = 0.5  # after an event, because some of SDL's own come late and wake nobody
+_ALERT_SECONDS = 0.5  # after an event; SDL's own may follow, with no sign on the socket
 _REDRAW = (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED, pygame.WINDOWSHOWN)
 _HOW_TO_FREE = " (Ctrl+F10 frees the mouse)"
 _MODIFIERS = pygame.KMOD_ALT | pygame.KMOD_CTRL | pygame.KMOD_SHIFT
@@ -72,7 +72,7 @@ class Window(Host):
             self._desktop.close()
 
     def present(self) -> None:
-        # While it draws, Xlib may take in events, which then wake nobody.
+        # Xlib may read events while it draws, and its socket would then not end our sleep.
         busy = self._picture.paint() or self._pc.now < self._last_event_at + _ALERT_SECONDS
         if not self._monitor:
             was_held = self._mouse.is_held

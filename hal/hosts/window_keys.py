@@ -90,7 +90,7 @@ class WindowKeyboard:
 
 
 def _code(key: int, modifiers: int) -> int:
-    """The word for INT 16h; 0 for a key that types, or gives nothing."""
+    """INT 16h's word for the key, or 0 if it has none or its text event will give it."""
     # The right Alt key is AltGr on many layouts, and then it types.
     prefix = "alt+" * bool(modifiers & pygame.KMOD_LALT)
     prefix += "ctrl+" * bool(modifiers & pygame.KMOD_CTRL and not modifiers & pygame.KMOD_RALT)

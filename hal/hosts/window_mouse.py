@@ -28,7 +28,7 @@ class WindowMouse:
         self._ignores_a_press_until = min(self._ignores_a_press_until, now + _FOCUS_CLICK_SECONDS)
 
     def let_go(self) -> None:
-        """Until the next click."""
+        """Let go of the pointer until the next click."""
         self._may_be_held = False
 
     def suit(self, draws_pointer: bool, wants_motion: bool) -> None:

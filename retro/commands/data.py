@@ -10,7 +10,7 @@ from pathlib import Path
 
 from games.kit.log import one_line
 from games.kit.storage import StoreError
-from games.kit.storage.roster import Entry
+from games.kit.storage.roster import RosterEntry
 from hal import clock
 from retro.data_folder import DataFolder
 from retro.failure import UsageError, complain
@@ -92,7 +92,7 @@ def _tell(lines: Iterable[str | StoreError]) -> int:
     return status
 
 
-def _as_text(players: dict[str, dict[str, Entry]]) -> Iterable[str]:
+def _as_text(players: dict[str, dict[str, RosterEntry]]) -> Iterable[str]:
     if not players:
         yield "There are no players yet"
     for key, entries in players.items():
@@ -104,7 +104,7 @@ def _as_text(players: dict[str, dict[str, Entry]]) -> Iterable[str]:
             yield f"    {file_name:<13} {entry.summary}"
 
 
-def _as_json(players: dict[str, dict[str, Entry]]) -> list[object]:
+def _as_json(players: dict[str, dict[str, RosterEntry]]) -> list[object]:
     return [
         {
             "player": key,

@@ -9,7 +9,7 @@ from hal.lines.buffers import LineBuffers
 from retro.session.connection import Connection
 
 _PARTING_SECONDS = 0.1  # some boards stop passing bytes on the moment that a door exits
-_HELD_SECONDS = 10.0  # for so long a modem with a full buffer may take nothing
+_HELD_SECONDS = 10.0  # a modem with a full buffer may take nothing for this long
 _LONGEST_HURRIED_SECONDS, _RESTORING_BYTES = 0.4, 80
 
 

@@ -27,7 +27,7 @@ from retro.program import Program
 from retro.session.backstop import Backstop
 from retro.session.connection import Connection
 from retro.session.ending import drain, is_hurried
-from retro.session.picture import Chooser, Picture, ViewChanged, has_picture_key
+from retro.session.picture import Chooser, Presentation, ViewChanged, has_picture_key
 from retro.session.screen_choice import choose_screen
 
 READING_SECONDS = 2.0  # Last words stay this long, because a board or our menu then clears them.
@@ -68,7 +68,7 @@ class FarEnd:
         # A player with no name counts as one player, but only in a game, and not at a log-in.
         self._chooser.introduce(user or connection.call.user or ("" if program.store else None))
         has_key = has_picture_key(program, connection, best)
-        picture = Picture(program, terminal, best, self._chooser if has_key else None)
+        picture = Presentation(program, terminal, best, self._chooser if has_key else None)
         terminal, kind = picture.terminal, picture.kind
 
         line, is_auto = self._line, connection.screen == "auto"
@@ -114,7 +114,7 @@ class FarEnd:
             if transcoder and transcoder.has_set_colours:  # go back to the terminal's own colours
                 transcoder.send_raw(b"\x1b[0m" + b"\x1b[J" * connection.is_own_terminal)
             unread = (mirror.unread_keys() if mirror else b"") + buffers.receive()
-            self._typed_ahead = unread.removeprefix(b"\n")  # the rest of a CR LF that ended it
+            self._typed_ahead = unread.removeprefix(b"\n")  # left from the CR LF of the last Enter
 
     def _transcoder_for(self, line: Line, terminal: Terminal, has_key: bool) -> Transcoder | None:
         if not has_key:
@@ -162,7 +162,7 @@ class FarEnd:
         elif not program.fossil:
             terminal = examine(pc, connection.charset == "auto")
         drain(pc, pc.buffers, connection._replace(is_door=False))  # the door is not leaving yet
-        if pc.buffers.carrier_lost and not line.ended:  # the next machine would never know
+        if pc.buffers.carrier_lost and not line.ended:  # a new machine would not see the loss
             raise Hangup("the carrier has gone")
         self._terminal = terminal
         self._typed_ahead += pc.buffers.receive()

@@ -10,7 +10,7 @@ from retro.session.session import Session, Wrapper
 def offer_games(
     session: Session, games: Sequence[Program], wrapper: Wrapper | None = None, **known: str
 ) -> None:
-    """Until the player quits the menu. `wrapper` goes round the games, and not the menu."""
+    """Run the menu until the player quits. `wrapper` applies to the games, not to the menu."""
     entries = [(game.title, game.summary) for game in games]
     menu = Program(lambda pc: choose_game(pc, entries), title="retro-hal")
     while isinstance(choice := session.run(menu, None, **known), int):

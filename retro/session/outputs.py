@@ -17,7 +17,7 @@ def save_screenshot(frame: Frame, path: Path) -> None:
 
 
 def check_writable(screenshot: Path | None, journal: Path | None = None) -> None:
-    """Before the game, so that nobody plays it through for nothing. Only like replaces like."""
+    """Fail before the game starts if a file cannot be written, or one of another kind is there."""
     for path, kind, start in ((screenshot, "PNG", b"\x89PNG"), (journal, "journal", b'{"format"')):
         if path is None:
             continue

@@ -60,8 +60,8 @@ def has_picture_key(program: Program, connection: Connection, best: ScreenKind) 
     return connection.screen == "auto" and bool(program.name or not program.fossil)
 
 
-class Picture:
-    """How one run of a program is shown: the best that the terminal can do, less the choice."""
+class Presentation:
+    """How one run of a program is shown: at the terminal's best, or as the player chose."""
 
     def __init__(
         self, program: Program, terminal: Terminal, best: ScreenKind, chooser: Chooser | None

@@ -1,4 +1,4 @@
-"""PICTURE.DAT's side of `retro data`."""
+"""Lets `retro data` list, rename and remove the players in PICTURE.DAT."""
 
 from datetime import date
 from pathlib import Path
@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from games.kit.names import clean_name, player_key
 from games.kit.storage import Store
-from games.kit.storage.roster import Entry, Roster
+from games.kit.storage.roster import Roster, RosterEntry
 from retro.session.picture_store import APPLICATION_ID, DATA_FILE, MIGRATIONS
 
 
@@ -16,10 +16,12 @@ class PictureRoster(Roster):
     def open(self, path: Path, *, writable: bool = True) -> Store:
         return Store(path, APPLICATION_ID, MIGRATIONS, writable=writable)
 
-    def entries(self, db: Connection, today: date) -> list[Entry]:
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
         rows = db.execute("SELECT player, text, plain FROM choices WHERE player != ''")
         return [
-            Entry(key, clean_name(key), "plain text" if plain else "text" if text else "graphics")
+            RosterEntry(
+                key, clean_name(key), "plain text" if plain else "text" if text else "graphics"
+            )
             for key, text, plain in rows
         ]
 

@@ -4,7 +4,7 @@ from itertools import product
 
 from hal import Key, Machine
 from hal.ansi.keys import InputDecoder, MouseReport
-from hal.ansi.parser import LONGEST_SEQUENCE, LONGEST_TUNE, Escape, Parser
+from hal.ansi.parser import LONGEST_SEQUENCE, LONGEST_TUNE, AnsiParser, Escape
 from hal.lines.brightness import Brightener
 from hal.lines.charset import CHARSETS
 from hal.screens.probe import FIRST_ANSWER_SECONDS, LATE_ANSWER_SECONDS, probe
@@ -34,11 +34,11 @@ _WORDS = (
 
 
 def ansi(data: bytes) -> None:
-    parser, tokens = Parser(), []
+    parser, tokens = AnsiParser(), []
     for piece in pieces(data):
         tokens += list(parser.feed(piece))
         assert held(parser) <= LONGEST_TUNE + LONGEST_SEQUENCE
-    assert joined(tokens) == joined(Parser().feed(data))
+    assert joined(tokens) == joined(AnsiParser().feed(data))
     assert not any(isinstance(token, bytes) and b"\x1b" in token for token in tokens)
     assert list(parser.feed(b"\x18\x18\x1b7"))[-1] == Escape("7"), "it is stuck"
 

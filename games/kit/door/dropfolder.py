@@ -115,7 +115,7 @@ def _nodes_meant(name: str) -> set[int]:
     if mark == "0":
         return {0, 10}
     if len(mark) == 1 and mark.isalpha():
-        is_enigma = name.startswith("DORINFO") and mark.islower()  # its 10 is 0, and its 11 is a
+        is_enigma = name.startswith("DORINFO") and mark.islower()  # it writes 0 for 10, a for 11
         return {int(mark, 36) + is_enigma}
     bases = {10: "[0-9]+", 16: "[0-9A-Fa-f]+"}
     return {int(mark, base) for base, digits in bases.items() if re.fullmatch(digits, mark)}

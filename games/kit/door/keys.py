@@ -10,7 +10,7 @@ from hal.ansi.keys import InputDecoder, MouseReport, typed_by
 
 ESCAPE = "\x1b"
 
-_ESCAPE_SECONDS = 0.15  # over four bytes at 300 baud
+_ESCAPE_SECONDS = 0.15  # long enough for four bytes at 300 baud
 _MOST_BYTES_AT_ONCE = 64  # so that a flood of sequences cannot hold a wait open
 _LEFT, _RIGHT = 1, 2
 _NAMED_KEYS = {

@@ -67,7 +67,7 @@ class TextScreen:
         title: str | None = None,
         ink: Colour = Colour.GREY,
         paper: Colour = Colour.BLACK,
-    ) -> "Window":
+    ) -> "TextWindow":
         """With a `title`, even an empty one, its outermost cells are a frame."""
         box, edge = Box(column, row, width, height), title is not None
         if min(width, height) <= 2 * edge:
@@ -75,7 +75,7 @@ class TextScreen:
         if min(column, row) < 0 or column + width > COLUMNS or row + height > ROWS:
             raise ValueError(f"a window must lie within {COLUMNS} columns and {ROWS} rows")
         inside = Box(column + edge, row + edge, width - 2 * edge, height - 2 * edge)
-        window = Window(self, box, inside, ink, paper)
+        window = TextWindow(self, box, inside, ink, paper)
         if title is not None:
             self.frame(box, ink, paper, DOUBLE)
             heading = f" {title} "[: width - 2] * bool(title)
@@ -103,7 +103,7 @@ def _spans(box: Box) -> list[slice]:
     return [slice(start, start + 2 * box.width) for start in starts]
 
 
-class Window:
+class TextWindow:
     """A part of the screen in which text wraps and scrolls, as in Turbo Pascal's Crt unit."""
 
     def __init__(self, screen: TextScreen, box: Box, inside: Box, ink: Colour, paper: Colour):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = "backups"
-KEPT = 7  # of each kind that is made without being asked for
+KEPT = 7  # of each kind of automatic backup
 DAILY, BEFORE = "daily-", "before-"
 
 

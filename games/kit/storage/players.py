@@ -99,7 +99,7 @@ class Players:
     def _edited(
         self, table: str, key: str, name: str | None, shown: str | None, defaults: str
     ) -> Iterator[Record]:
-        """`name` is for a new row. `shown` replaces the name of an old one too."""
+        """`name` is stored only in a new row. `shown` is stored in an existing row too."""
         if (table, key) in self._editing:  # Two copies of one record would lose a change.
             yield self._editing[table, key]
             return

@@ -11,7 +11,7 @@ from games.kit.storage import players
 from games.kit.storage.store import Store
 
 
-class Entry(NamedTuple):
+class RosterEntry(NamedTuple):
     key: str  # who the player is, as `player_key` gives it
     name: str  # what other callers see
     summary: str  # a few words for the sysop
@@ -27,7 +27,7 @@ class Roster(ABC):
         """`path` is the file itself, or a backup of it."""
 
     @abstractmethod
-    def entries(self, db: Connection, today: date) -> list[Entry]: ...
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]: ...
 
     @abstractmethod
     def move(self, db: Connection, key: str, name: str) -> None:
@@ -55,12 +55,12 @@ class PlayersRoster(Roster):
     def open(self, path: Path, *, writable: bool = True) -> Store:
         return players.open_store(path, writable=writable)
 
-    def entries(self, db: Connection, today: date) -> list[Entry]:
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
         rows = db.execute("SELECT key, name, substr(record, 1, 60) FROM players")
-        return [Entry(*row) for row in rows]
+        return [RosterEntry(*row) for row in rows]
 
     def move(self, db: Connection, key: str, name: str) -> None:
-        """Only the door knows what its fields mean, so of two records the one that stays wins."""
+        """If both have a record, keep `name`'s. Only the door could add two records up."""
         new = player_key(name), clean_name(name), key
         db.execute("UPDATE OR IGNORE players SET key = ?, name = ? WHERE key = ?", new)
         if key != player_key(name):

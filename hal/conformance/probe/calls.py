@@ -4,7 +4,7 @@ from hal.conformance.probe.equipment import SCRATCH
 from hal.conformance.probe.reasons import Reason
 from hal.registers import Registers, linear
 
-# An EGA's BIOS does not check the mode. The others have a monochrome monitor's sync, or anything.
+# An EGA's BIOS accepts any mode, and any other may send a sync that harms a colour monitor.
 _COLOUR_MODES = {*range(7), 0x0D, 0x0E, 0x10}
 _KEEP_SCREEN = 0x80
 _PAGES = 8

@@ -17,7 +17,7 @@ _TEXT_MODE: Op = ("int", 0x10, {"ax": 3}, {})
 
 
 class Equipment(NamedTuple):
-    uart: int  # the address of RPROBE's own
+    uart: int  # the port address of the UART that RPROBE talks through
     has_scratch: bool
     # Ops that put these two back after a case. There are none if cases may not use the device.
     mouse_as_found: tuple[Op, ...]
@@ -30,7 +30,7 @@ def survey(remote: Remote) -> Equipment:
 
 
 def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
-    """RPROBE sees to the keyboard and the system board. This is the rest."""
+    """Ops that reset what a case uses. RPROBE itself resets the keyboard and system board."""
     steps = [] if _clears_screen(ops[0]) else [_TEXT_MODE]
     if equipment.has_scratch and any(map(uses_scratch, ops)):
         steps += [("write", SCRATCH[0], b"\0"), ("copy", SCRATCH[1], SCRATCH[0], len(SCRATCH) - 1)]

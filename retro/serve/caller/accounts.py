@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from games.kit.names import appearance, clean_name, player_key
 from games.kit.storage import DamagedStore, Store, StoreError
-from games.kit.storage.roster import Entry, Roster
+from games.kit.storage.roster import Roster, RosterEntry
 from retro import programs, rosters
 from retro.serve.caller.passwords import Cost, Hash
 
@@ -71,7 +71,7 @@ class Accounts:
         everyone = [*self._players(), *rosters.entries(self._folder, [ROSTER])]
         return appearance(name) in {appearance(entry.name) for entry in everyone}
 
-    def _players(self) -> list[Entry]:
+    def _players(self) -> list[RosterEntry]:
         return rosters.entries(self._folder, rosters.of_games(self._folder, [DATA_FILE]))
 
     def claim(self, account: Account) -> bool:
@@ -103,9 +103,9 @@ class AccountsRoster(Roster):
     def open(self, path: Path, *, writable: bool = True) -> Store:
         return Store(path, APPLICATION_ID, MIGRATIONS, writable=writable, private=True)
 
-    def entries(self, db: Connection, today: date) -> list[Entry]:
+    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
         rows = db.execute("SELECT key, name FROM accounts")
-        return [Entry(key, clean_name(name), "has a password") for key, name in rows]
+        return [RosterEntry(key, clean_name(name), "has a password") for key, name in rows]
 
     def move(self, db: Connection, key: str, name: str) -> None:
         """If both have a password, the player who stays keeps theirs."""

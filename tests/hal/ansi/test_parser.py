@@ -6,17 +6,17 @@ from hal.ansi.parser import (
     LONGEST_SEQUENCE,
     LONGEST_STRING,
     LONGEST_TUNE,
+    AnsiParser,
     Csi,
     Escape,
     Music,
-    Parser,
 )
 from tools.fuzz.harness import joined
 
 
 def tokens(data):
     """The same whether it comes at once or a byte at a time."""
-    parser, whole = Parser(), joined(Parser().feed(data))
+    parser, whole = AnsiParser(), joined(AnsiParser().feed(data))
     assert joined(token for byte in data for token in parser.feed(bytes([byte]))) == whole
     return whole
 
@@ -80,4 +80,4 @@ def test_a_sequence_past_the_limit_is_skipped_whole():
     ("start", "limit"), [(b"\x1b[N", LONGEST_TUNE), (b"\x1bP", LONGEST_STRING)]
 )
 def test_text_resumes_after_a_tune_or_string_that_never_ends(start, limit):
-    assert list(Parser().feed(start + b"C" * limit + b"text")) == [b"text"]
+    assert list(AnsiParser().feed(start + b"C" * limit + b"text")) == [b"text"]
