@@ -22,11 +22,16 @@ _GATE_SECONDS = 2.0
 _MOST_LOCKS = 1024
 
 if sys.platform == "win32":
+    import ctypes
     import msvcrt
 
+    _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
+
     def _set_lock(fd: int, start: int, count: int, held: bool) -> None:
-        os.lseek(fd, start, os.SEEK_SET)
-        msvcrt.locking(fd, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, min(count, 0x7FFFFFFF))
+        halves = map(ctypes.c_uint32, (start, start >> 32, count, count >> 32))
+        change = _kernel32.LockFile if held else _kernel32.UnlockFile
+        if not change(ctypes.c_void_p(msvcrt.get_osfhandle(fd)), *halves):
+            raise ctypes.WinError(ctypes.get_last_error())
 
     def _is_locked_elsewhere(fd: int, start: int, count: int) -> bool:
         return False  # Windows itself refuses the read or the write

@@ -1,12 +1,14 @@
 """Sharing modes and record locks, within one node and between two processes."""
 
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
 
 from hal.dos.disk.drive import Drive
 from hal.dos.disk.files import Files
+from hal.dos.errors import DosError
 from tests.hal.dos.running import build, run_code
 from tests.support.programs import RETRO, running
 
@@ -108,4 +110,30 @@ def test_closing_a_file_frees_it_while_another_handle_stays_open(tmp_path):
 
     with holder(tmp_path, code) as child:
         assert child.poll() is None
+    files.close_all()
+
+
+HOLDER = """
+import sys
+from hal.dos.disk.drive import Drive
+from hal.dos.disk.files import Files
+file = Files(Drive(sys.argv[1])).open(("DATA",), 0x32)
+file.shared.lock(file, 10, 10)
+print(flush=True)
+input()
+"""
+
+
+def test_the_hosts_own_locks_carry_modes_and_records(tmp_path):
+    """It needs no assembler, and so also runs on Windows, whose locks are of another kind."""
+    (tmp_path / "DATA").write_bytes(bytes(100))
+    files, pipes = Files(Drive(tmp_path)), dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    with running(sys.executable, "-c", HOLDER, tmp_path, **pipes) as child:
+        assert child.stdout.readline()
+        with pytest.raises(DosError, match="sharing violation"):
+            files.open(("DATA",), DENY_NONE)
+        file = files.open(("DATA",), DENY_NONE | 1)
+        assert file.write(bytes(10)) == 10
+        with pytest.raises(DosError, match="lock violation"):
+            file.shared.lock(file, 19, 5)
     files.close_all()
