@@ -131,7 +131,7 @@ class DataFolder:
                     report.append(f"{path.name} as it was is in {kept}")
                 store.replace_with(source)
                 self._publish(roster, store)
-        return [*report, f"Restored {path.name} from {backup}"]
+        return [*report, f"Restored {path} from {backup}"]
 
     def _open_backup(self, backup: Path) -> tuple[Roster, Store]:
         """What is inside says which game it is from, so a sysop's own copy may have any name."""

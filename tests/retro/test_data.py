@@ -1,6 +1,7 @@
 """`retro data`, on a folder with both games, an outside door and accounts."""
 
 import json
+import shlex
 import shutil
 import sqlite3
 from contextlib import closing
@@ -57,6 +58,12 @@ def listed(data):
         player["player"]: {file: entry["summary"] for file, entry in player["files"].items()}
         for player in json.loads(data("list", "--json"))
     }
+
+
+def cure_in(complaint):
+    """The arguments of the command that a message gives, as a shell would pass them."""
+    command = complaint.partition("with: retro ")[2]
+    return [word.strip('"') for word in shlex.split(command, posix=False)]
 
 
 def test_the_list_has_every_player_of_every_file(data):
@@ -155,7 +162,7 @@ def test_the_backups_that_a_change_names_undo_it_under_a_running_node(data, rob)
 
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("keep", [0, -5])
-def test_check_names_a_cure_that_works(data, rob, tmp_path, name, keep):
+def test_check_names_a_cure_that_works(data, rob, tmp_path, capsys, name, keep):
     rob.close()
     before = listed(data)
     data("backup")
@@ -163,10 +170,28 @@ def test_check_names_a_cure_that_works(data, rob, tmp_path, name, keep):
     (tmp_path / name).write_bytes(cut)
 
     complaint = data("check", status=1)
-    data("restore", complaint.partition("retro data restore ")[2].strip())
+    assert main(cure_in(complaint)) == 0
+    capsys.readouterr()
 
     assert complaint.count("is sound") == len(FILES) - 1
     assert (listed(data), (tmp_path / f"{name}.damaged-1").read_bytes()) == (before, cut)
+
+
+def test_the_cure_works_from_another_folder_and_with_a_space_in_the_path(
+    tmp_path, capsys, monkeypatch
+):
+    folder = tmp_path / "door data"
+    with open_store(folder) as store:
+        win(account(store), 5)
+        store.back_up("manual")
+    (folder / "ROB.DAT").write_bytes(b"")
+    monkeypatch.chdir(tmp_path)
+    assert main(["data", "check", "--data", folder.name]) == 1
+    monkeypatch.chdir(folder / "backups")
+
+    assert main(cure_in(capsys.readouterr().err)) == 0
+
+    assert read_scores(folder, date(1991, 9, 1)).standings[0].score == 1010
 
 
 def test_a_copy_of_any_name_and_an_earlier_version_is_restored(data, tmp_path, request):

@@ -77,5 +77,12 @@ def foreign(path: Path) -> ForeignStore:
 
 def _cure(path: Path) -> str:
     if kept := backups.of(path):
-        return f"go back to the last backup with: retro data restore {kept[-1].path}"
+        folder = str(path.parent.absolute())  # The sysop may read this in a log, somewhere else.
+        words = "retro data restore", _quoted(kept[-1].path.name), "--data", _quoted(folder)
+        return f"go back to the last backup with: {' '.join(words)}"
     return f"there is no backup in {backups.folder_of(path)}, so restore your own or move it away"
+
+
+def _quoted(word: str) -> str:
+    """Double quotes work in the shells of both Unix and Windows."""
+    return word if all(char.isalnum() or char in "/\\:._-" for char in word) else f'"{word}"'
