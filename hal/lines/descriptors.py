@@ -44,6 +44,17 @@ class Descriptors(Stream):
     def fileno(self) -> int:
         return self._source
 
+    def read(self, limit: int = 4096) -> bytes:
+        data = super().read(limit)
+        if self._ended and self.lingers and self._has_no_reader():
+            self.lingers = False  # Both ways are closed, so this is a hang-up and not a script.
+        return data
+
+    def _has_no_reader(self) -> bool:
+        watch = select.poll()
+        watch.register(self._sink, select.POLLOUT)
+        return any(events & (select.POLLERR | select.POLLHUP) for _, events in watch.poll(0))
+
     def _receive(self, limit: int) -> bytes | None:
         if not select.select([self._source], (), (), 0)[0]:
             return None

@@ -24,6 +24,7 @@ class Connection(NamedTuple):
     screen: str = "auto"
     charset: str = "auto"
     is_door: bool = False  # under a BBS, which has said whether the caller has ANSI
+    may_have_namesakes: bool = False  # the BBS goes by a real name, and gives an alias too
     is_own_terminal: bool = False  # the terminal that the command was typed in
     head_start: HeadStart | None = None  # for the first question to a door's terminal
     settings: PortSettings = PortSettings()  # for that terminal, if no window can be opened
@@ -54,7 +55,8 @@ def connect_door(args: argparse.Namespace) -> Connection:
     line = handover.open_door_line(args, path, drop)
     is_stdio = handover.line_name(args, drop) == "stdio"
     charset = _charset(args.charset, is_stdio, drop.charset)
-    return Connection(line, call, args.screen, charset, is_door=True)
+    namesakes = drop.may_have_namesakes
+    return Connection(line, call, args.screen, charset, is_door=True, may_have_namesakes=namesakes)
 
 
 def connect(args: argparse.Namespace, call: Call) -> Connection:

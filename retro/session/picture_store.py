@@ -40,22 +40,34 @@ def open_store(folder: Path, writable: bool = True) -> "Store":
 
 
 def recall(folder: Path, user: str) -> Choice:
-    """A file that cannot be read counts as no choice, because it must not cost anyone a game."""
+    """A locked or unreadable file counts as no choice, because it must not hold up a game."""
     if not (folder / DATA_FILE).is_file():
         return Choice()
     from games.kit.names import player_key
     from games.kit.storage import StoreError
+    from games.kit.storage.locks import unless_locked
 
-    with suppress(StoreError), open_store(folder, writable=False) as file, file.reading() as db:
-        query = "SELECT text, plain FROM choices WHERE player = ?"
+    query = "SELECT text, plain FROM choices WHERE player = ?"
+    with (
+        suppress(StoreError),
+        unless_locked(),
+        open_store(folder, writable=False) as file,
+        file.reading() as db,
+    ):
         return Choice(*map(bool, db.execute(query, [player_key(user)]).fetchone() or ()))
     return Choice()
 
 
 def remember(folder: Path, user: str, choice: Choice) -> None:
-    """If the file cannot be written, the choice lasts only for this call."""
+    """If the file is locked or cannot be written, the choice lasts only for this call."""
     from games.kit.names import player_key
     from games.kit.storage import StoreError
+    from games.kit.storage.locks import unless_locked
 
-    with suppress(StoreError), open_store(folder) as file, file.transaction() as db:
+    with (
+        suppress(StoreError),
+        unless_locked(),
+        open_store(folder) as file,
+        file.transaction() as db,
+    ):
         db.execute("INSERT OR REPLACE INTO choices VALUES (?, ?, ?)", [player_key(user), *choice])

@@ -97,7 +97,7 @@ class Session:
                         self._window.show(View(pc), program.title)
                     # A hang-up or a signal must end a wait for a locked data file.
                     wrapping.enter_context(while_waiting(lambda: pc.wait(0)))
-                    if self.connection.is_door and call.alias not in (None, call.user):
+                    if self.connection.may_have_namesakes:
                         from retro.door.namesakes import told_apart
 
                         call = told_apart(call)

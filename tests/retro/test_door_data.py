@@ -12,9 +12,10 @@ from games.redorblack.store import check_folder, open_store
 from hal.screens.head_start import GLANCE
 from retro.cli import main
 from retro.session import recording
+from retro.session.picture_store import Choice, remember
 from tests.games.redorblack.coups import account, win
-from tests.retro.doors import Board, reach_menu
-from tests.support.programs import retro
+from tests.retro.doors import MENU, Board, finish, reach_menu
+from tests.support.programs import RETRO, retro, running
 
 NAME = "Tobias Wrenfield"  # the real name in ENiGMA½'s DOOR.SYS; its line 36 is the alias
 
@@ -44,6 +45,15 @@ def test_two_users_of_one_real_name_are_two_players_and_the_stored_one_keeps_the
     assert len(board.rows("SELECT * FROM players")) == 2
 
 
+@pytest.mark.parametrize("order", [(NAME, "moth"), ("moth", NAME)])
+def test_a_user_whose_alias_is_the_real_name_shares_no_bankroll(board, order):
+    assert bankroll_of(board, order[0]) == b"1,000"
+    with open_store(board.data) as store:
+        win(account(store, NAME, alias=order[0]), 500)
+
+    assert [bankroll_of(board, alias) for alias in reversed(order)] == [b"1,000", b"2,000"]
+
+
 def test_a_caller_who_changed_alias_gets_the_old_data_once_the_sysop_merges_them(board):
     with open_store(board.data) as store:
         win(account(store, NAME, alias="quillon"), 500)
@@ -69,6 +79,31 @@ def test_a_hang_up_ends_the_wait_for_a_locked_file(board, locked_from_the_start)
 
             assert door.wait(30) == 0  # The lock is waited for twice as long, and then it is 1.
     assert board.log == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there only a write finds a closed pipe")
+def test_a_hang_up_on_pipes_ends_that_wait_though_keys_are_unread(board):
+    check_folder(board.data)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with closing(sqlite3.connect(board.data / "ROB.DAT", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with running(*RETRO, "rob", *board.arguments("--screen", "ascii"), **pipes) as door:
+            door.stdin.write(b"hello?")
+            door.stdin.close()
+            door.stdout.close()
+
+            assert door.wait(30) == 0
+
+
+def test_a_locked_file_of_picture_choices_holds_up_no_call(board):
+    remember(board.data, "moth", Choice())
+    with closing(sqlite3.connect(board.data / "PICTURE.DAT", isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with board.on_pty() as (caller, door):
+            reach_menu(caller)
+            caller.send("\x14")
+            caller.until(lambda: caller.text.isascii() and MENU in caller.text)
+            finish(caller, door)
 
 
 def test_the_door_and_the_check_both_name_a_day_that_is_no_date(board):

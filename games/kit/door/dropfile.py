@@ -38,6 +38,7 @@ class DropFile(NamedTuple):
     link: str = "local"  # or "serial" or "socket"; boards often misstate it
     handle: int | None = None  # of a socket or port that the door inherits
     charset: str = "cp437"
+    may_have_namesakes: bool = False  # `user` is a real name, and only the alias tells them apart
 
 
 def kind_of(file_name: str) -> str | None:
@@ -172,6 +173,7 @@ def _door_sys(lines: _Lines) -> DropFile:
         link="socket" if handle else _port_link(port[1]),
         handle=handle,
         charset="ascii" if graphics == "7E" else "cp437",
+        may_have_namesakes=bool(lines[36]),
     )
 
 
