@@ -78,7 +78,7 @@ class Machine:
         self.tune = add(Tune(self.timer, self.speaker, scheduler))
         self.video = add(VideoBios(self.ega, bus, self.tune.beep))
         controller = add(KeyboardController(scheduler, lambda: vectors.is_hooked(0x09)))
-        keys = KeyBuffer(bus)
+        keys = KeyBuffer(bus, self.clock.now)
         key_interrupt = add(KeyInterrupt(bus, pic, controller, keys, vectors))
         self.keyboard = add(KeyboardBios(bus, controller.keyboard, keys, scheduler))
         self.mouse = add(MouseDriver(bus, self.video, routines, scheduler, installed=mouse))

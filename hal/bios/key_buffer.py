@@ -1,6 +1,7 @@
 """The ring of 15 keystrokes in the BIOS data area, and a queue for those that do not fit yet."""
 
 from collections import deque
+from collections.abc import Callable
 
 from hal import scancodes
 from hal.bios import bda
@@ -11,11 +12,14 @@ _START, _END = 0x1E, 0x3E
 _LAST_SCAN_OF_84_KEYS = 0x84
 _KEYPAD_SCANS = {0xE00D: 0x1C0D, 0xE00A: 0x1C0A, 0xE02F: 0x352F}  # Enter, Ctrl-Enter and /
 _MOST_WAITING = 256
+_NEARLY_ALL = _MOST_WAITING - 16  # some keys may still be on their way from the keyboard
+_UNREAD_SECONDS = 1.0
 
 
 class KeyBuffer:
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
+    def __init__(self, bus: Bus, now: Callable[[], float]) -> None:
+        self._bus, self._now = bus, now
+        self._unread_since = 0.0
         self._waiting: deque[int] = deque()
         for pointer in (bda.KEY_HEAD, bda.KEY_TAIL, bda.KEY_BUFFER_START):
             bus.set_word(pointer, _START)
@@ -26,6 +30,12 @@ class KeyBuffer:
         return self._after(self._bus.word(bda.KEY_TAIL)) == self._bus.word(bda.KEY_HEAD)
 
     @property
+    def is_backed_up(self) -> bool:
+        """Whether the queue is full too, but the program seems to be reading it."""
+        is_read = self._now() < self._unread_since + _UNREAD_SECONDS
+        return len(self._waiting) >= _NEARLY_ALL and is_read
+
+    @property
     def _is_empty(self) -> bool:
         return self._bus.word(bda.KEY_HEAD) == self._bus.word(bda.KEY_TAIL)
 
@@ -33,6 +43,8 @@ class KeyBuffer:
         """Put a keystroke in the ring, and say whether there was room."""
         if self.is_full:
             return False
+        if self._is_empty:
+            self._unread_since = self._now()
         tail = self._bus.word(bda.KEY_TAIL)
         self._bus.set_word(_SEGMENT + tail, code)
         self._bus.set_word(bda.KEY_TAIL, self._after(tail))
@@ -72,6 +84,7 @@ class KeyBuffer:
         return None
 
     def drop(self) -> None:
+        self._unread_since = self._now()
         self._bus.set_word(bda.KEY_HEAD, self._after(self._bus.word(bda.KEY_HEAD)))
         self.refill()
 

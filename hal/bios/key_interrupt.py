@@ -44,8 +44,9 @@ class KeyInterrupt(Device):
         bus.ram[bda.KEYBOARD_TYPE] = _ENHANCED_KEYBOARD
 
     def is_full_for(self, event: Event) -> bool:
-        is_keystroke = isinstance(event, Key) and event.code != 0
-        return is_keystroke and self._keys.is_full and not self._controller.is_watched
+        if not (isinstance(event, Key) and event.code):
+            return False
+        return self._keys.is_backed_up if self._controller.is_watched else self._keys.is_full
 
     def take(self, event: Event) -> None:
         """A `Key` leaves its shift flags for the program to read, until a real key is used."""

@@ -194,3 +194,16 @@ def test_num_lock_that_the_program_turns_on_after_a_posted_key_stays_on():
     pc.wait(0.2)
 
     assert typed(pc) == [0x1E41, 0x3062, 0x4C35, 0x2E63]
+
+
+def test_a_long_paste_reaches_a_hooked_program_that_reads_it_slowly():
+    listening(pc := Machine())
+    pc.post(*map(Key.of, "abcdefghij" * 30))
+    got = bytearray()
+    for _ in range(300):
+        pc.wait(0.02)
+        got.append(pc.interrupt(0x16, ah=0x01).al)
+        if got[-1]:
+            pc.interrupt(0x16, ah=0x00)
+
+    assert got == b"abcdefghij" * 30
