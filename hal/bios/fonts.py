@@ -5,14 +5,16 @@ from functools import cache
 
 # The folder is found by its path, because `import fonts` could find a user's own fonts.py.
 _FOLDER = os.path.join(os.path.dirname(__file__), os.pardir, os.pardir, "fonts")
+_BITS = bytes.maketrans(b".#", b"01")
 
 
 @cache
 def load(height: int) -> bytes:
     """The 8-wide font of 8 or 14 lines: `height` bytes a glyph, bit 7 leftmost."""
     path = os.path.join(_FOLDER, f"cp437-8x{height}.txt")
-    with open(path, encoding="utf-8") as source:
-        dots = "".join([row[:8] for row in source if row[0] in ".#"])
+    with open(path, "rb") as source:  # A glyph at a time, as a line at a time slows every start.
+        glyphs = source.read().split(b"\n[")[1:]
+    dots = b"".join([glyph.partition(b"\n")[2] for glyph in glyphs]).translate(_BITS, b"\r\n")
     if len(dots) != 256 * height * 8:
         raise ValueError(f"{path} must hold 256 glyphs of {height} rows of 8 dots")
-    return int(dots.replace(".", "0").replace("#", "1"), 2).to_bytes(256 * height, "big")
+    return int(dots, 2).to_bytes(256 * height, "big")
