@@ -80,6 +80,7 @@ class Pace:
         self._done, self._granted = self._done + spent, self.left
         if self._waits != self._scheduler.waits:  # a service or a port has waited meanwhile
             self._due, spent, self._polls = max(self._due, now), 0, 0
+            self._turn_at = now  # the hosts had their turn then, and would now paint half a frame
         self._due = max(self._due + spent / self._rate, now - _MOST_BEHIND)
         if nap := self._nap(now, spent):
             self._wait(min(nap, self._scheduler.catch_up()))

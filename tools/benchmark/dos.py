@@ -29,6 +29,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     assemble(here / "dos_scroll.asm", folder / "SCROLL.COM", f"-DSECONDS={_SCROLL_SECONDS}")
     yield from _door(scratch, folder)
     yield from _scrolling(scratch, folder)
+    with python(scratch, *RETRO, "run", folder / "SCROLL.COM") as child:
+        (share,) = _shares(child)
+    yield Figure("The same with no window, CPU", share, _SHARE, most=25)
 
 
 def _door(scratch: Path, folder: Path) -> Iterator[Figure]:
