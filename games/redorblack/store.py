@@ -254,12 +254,14 @@ def _save(db: Connection, player: Player, saved: Player | None) -> None:
 def _forget_old_coups(db: Connection, day: date) -> None:
     """At a month's first coup, drop the cards from before last month, so the file stays small.
 
-    Scores are never dropped. Nothing is, after a gap of a month, because the clock may be wrong.
+    Scores are never dropped. The clock may be wrong, so nothing is dropped after a month without
+    a coup, and nothing that seems to be over a year old.
     """
     last_month = month_of(day.replace(day=1) - timedelta(days=1))
     if not _standings(db, month_of(day), 1) and _standings(db, last_month, 1):
+        a_year_ago = month_of(day.replace(year=day.year - 1, day=1))
         for table in ("coups", "days"):
-            db.execute(f"DELETE FROM {table} WHERE day < ?", (last_month,))
+            db.execute(f"DELETE FROM {table} WHERE day > ? AND day < ?", (a_year_ago, last_month))
 
 
 def _standings(db: Connection, month: str, count: int) -> list[Standing]:

@@ -101,3 +101,14 @@ def test_a_log_entry_is_one_line_of_text(tmp_path):
     assert (tmp_path / "ROB.LOG").read_text() == (
         "1991-09-16 23:05:01 first   [2Jline\n1991-09-17 00:00:00 second\n"
     )
+
+
+def test_a_clock_that_is_years_ahead_over_a_month_end_drops_no_coup_and_no_turn(tmp_path):
+    with open_store(tmp_path) as store:
+        win(account(store), 5)
+        before = account(store).visit(), account(store).last_coups(5)
+
+        for wrong_day in ("2031-01-31", "2031-02-01"):
+            win(account(store, "Somebody Else", wrong_day), 5)
+
+        assert (account(store).visit(), account(store).last_coups(5)) == before
