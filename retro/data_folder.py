@@ -76,14 +76,19 @@ class DataFolder:
                 files, key, "reset", lambda it: it.roster.reset(it.db, key, self._today)
             )
 
-    def reset_month(self) -> list[str]:
+    def reset_month(self, day: date) -> list[str]:
         with self._holding() as files:
             return self._change(
-                files, None, "reset-month", lambda it: it.roster.reset_month(it.db, self._today)
+                files, None, "reset-month", lambda it: it.roster.reset_month(it.db, day)
             )
 
     def check(self) -> Iterator[str | StoreError]:
         """A line or an error for each file. Nothing is written."""
+        for roster in self._rosters:
+            path = self._folder / roster.file_name
+            # It may have been moved away on purpose, so this is no error.
+            if not os.path.exists(path) and (kept := backups.of(path)):
+                yield f"{path.name} is missing; the last backup is {kept[-1].path.name}"
         for roster, path in self._files():
             try:
                 with roster.open(path, writable=False) as store, store.reading() as db:

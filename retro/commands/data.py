@@ -54,7 +54,9 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--json goes only with retro data list")
     if action == "rename" and not words[1].isprintable():
         raise UsageError("the new name has a control code in it; give plain text")
-    folder = DataFolder(args.data, args.date or clock.today())
+    day = args.date or clock.today()
+    # For reset-month, --date only picks the month. The bulletins must still be today's.
+    folder = DataFolder(args.data, clock.today() if action == "reset-month" else day)
     match action:
         case "list" if args.json:
             print(json.dumps(_as_json(folder.players()), indent=2))
@@ -70,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
         case "reset":
             return _tell(folder.reset(*words))
         case "reset-month":
-            return _tell(folder.reset_month())
+            return _tell(folder.reset_month(day))
         case "check":
             return _tell(folder.check())
         case "backup":

@@ -12,6 +12,7 @@ import pytest
 from games.kit.limits import LimitReached
 from games.montecarlo import store as monte_carlo
 from games.redorblack.store import open_store, read_scores
+from hal import clock
 from retro.cli import main
 from retro.serve.caller.accounts import Accounts
 from retro.session.picture_store import Choice, recall, remember
@@ -192,6 +193,23 @@ def test_the_cure_works_from_another_folder_and_with_a_space_in_the_path(
     assert main(cure_in(capsys.readouterr().err)) == 0
 
     assert read_scores(folder, date(1991, 9, 1)).standings[0].score == 1010
+
+
+def test_check_mentions_a_file_of_which_only_backups_are_left(data, tmp_path):
+    data("backup")
+    (tmp_path / "MC.DAT").unlink()
+
+    assert "MC.DAT is missing; the last backup is MC.0001.manual" in data("check")
+
+
+def test_clearing_a_stray_month_leaves_the_bulletins_at_today(rob, tmp_path, monkeypatch):
+    monkeypatch.setattr(clock, "today", lambda: date(1991, 9, 1))
+    win(account(rob, "Ann", "2031-01-09"), 5)
+
+    assert main(["data", "reset-month", "--date", "2031-01-09", "--data", str(tmp_path)]) == 0
+
+    assert read_scores(tmp_path, date(2031, 1, 9)).standings == []
+    assert b"standings for September 1991" in (tmp_path / "ROBSCORE.ASC").read_bytes()
 
 
 def test_a_copy_of_any_name_and_an_earlier_version_is_restored(data, tmp_path, request):
