@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from hal.bios.vectors import BARE_IRET, BIOS_SEGMENT, FarPointer
 from hal.dos import cpu
+from hal.dos.boundaries import is_in_shadow, run_length
 from hal.dos.errors import Crash
 from hal.dos.memory import MEGABYTE, PAGE_FRAME, PAGE_FRAME_SIZE, Memory
 from hal.dos.pace import Pace
@@ -25,7 +26,7 @@ _EMPTY_MEMORY = bytes(32)
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
 _END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
-_CS, _IP, _FLAGS = map(ORDER.index, ("cs", "ip", "flags"))
+_CX, _CS, _IP, _FLAGS = map(ORDER.index, ("cx", "cs", "ip", "flags"))
 
 Service = Callable[[State], object]
 
@@ -141,8 +142,8 @@ class Processor:
 
     def _execute(self, words: tuple[int, ...], credit: int = 0) -> None:
         run, registers, pace, pic = self._cpu.run, self._cpu.registers, self.pace, self._pic
-        patience = 0  # instructions to run before looking at the interrupt flag again
-        was_cut_short = False  # so the last instruction may be any, and not an INT or a HLT
+        attempts = 0  # runs since an IRQ began to wait for the interrupt flag
+        may_be_shadowed = False
         while True:
             try:
                 if pace.left <= -credit:
@@ -152,20 +153,22 @@ class Processor:
                 elif self._owes_catch_up and not pic.isr:
                     self._owes_catch_up = False
                     self._pc.scheduler.catch_up()
-                count = min(pace.left + credit, _LONGEST_RUN)
+                count, is_past_shadow = min(pace.left + credit, _LONGEST_RUN), False
+                address = (words[_CS] << 4) + words[_IP]
                 if pic.pending is None and not self._put_off:
-                    patience = 0
+                    attempts = 0
                 elif not words[_FLAGS] & INTERRUPTS_ON:
-                    count = min(count, patience := patience * 2 + 7)
-                elif was_cut_short and self._is_in_shadow(words):
-                    count = 1
+                    attempts += 1
+                    count = min(count, run_length(self.memory, address, words[_CX], attempts))
+                elif may_be_shadowed and is_in_shadow(self.memory, address):
+                    count, is_past_shadow = 1, True
                 else:
-                    words, patience = self._take_irq(State(words)), 0
+                    words, attempts = self._take_irq(State(words)), 0
                     continue
                 executed, stop = run(words, max(count, 1))
                 words = registers()
                 pace.left -= executed
-                was_cut_short = stop is None and count > 1
+                may_be_shadowed = stop is None and not is_past_shadow
                 if stop is not None:
                     self.video.span = None
                     words = self._after_stop(stop, State(words))
@@ -183,13 +186,6 @@ class Processor:
         if self._ram.startswith(_EMPTY_MEMORY, (words[_CS] << 4) + words[_IP]):
             raise self._crash("ran into empty memory", State(words))
         self.pace.rest_if_late()
-
-    def _is_in_shadow(self, words: tuple[int, ...]) -> bool:
-        """Whether SS may just have been loaded. No interrupt comes before SP is loaded too."""
-        code = self.memory.read((words[_CS] << 4) + words[_IP] - 4, 4)
-        return code[3] == 0x17 or any(
-            code[n] == 0x8E and code[n + 1] & 0x38 == 0x10 for n in range(3)
-        )
 
     def _take_irq(self, regs: State) -> tuple[int, ...]:
         if self._pic.pending is not None:

@@ -59,6 +59,30 @@ def test_ctrl_c_ends_a_program_unless_its_handler_says_otherwise(tmp_path, handl
     assert done.output == f"^C\n{ending}"
 
 
+def test_a_waiting_irq_is_taken_in_the_shortest_window_but_not_straight_after_sti(tmp_path):
+    code = """
+        jmp main
+tick:   mov si, di
+        mov al, 20h
+        out 20h, al
+        iret
+main:   DOS 2508h, 0, 0, tick
+        xor si, si
+        cli
+%rep 3
+        mov cx, 60000
+        loop $
+%endrep
+        mov di, 1
+        sti
+        inc di
+        inc di
+        cli
+        SEE "", si
+    """
+    assert int(run_code(tmp_path, code).output, 16) == 2
+
+
 def test_a_program_can_end_from_inside_its_timer_handler(tmp_path):
     code = """
         jmp hook
