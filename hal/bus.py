@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from hal.device import Device, Memory
+from hal.device import CardMemory, Device
 
 RAM_END = 0xA0000
 
@@ -13,7 +13,7 @@ class Bus:
         self.readers: dict[int, Callable[[], int]] = {}
         self.writers: dict[int, Callable[[int], None]] = {}
         self.roms: dict[int, bytes] = {}  # by address
-        self._memories: list[Memory] = []
+        self._memories: list[CardMemory] = []
         self._polled: dict[range, Callable[[], None]] = {}
 
     def connect(self, device: Device) -> None:

@@ -8,7 +8,7 @@ from hal.events import Event
 from hal.registers import Registers
 
 
-class Memory(Protocol):
+class CardMemory(Protocol):
     """Memory on a card. Offsets count from the start of `window`."""
 
     @property
@@ -42,7 +42,7 @@ class Device:
     readers: Mapping[int, Callable[[], int]] = {}  # by I/O port
     writers: Mapping[int, Callable[[int], None]] = {}
     roms: Mapping[int, bytes] = {}  # by address
-    memory: Memory | None = None
+    memory: CardMemory | None = None
     # Places in the BIOS data area that programs poll, and what to call when one is read.
     polled: Mapping[range, Callable[[], None]] = {}
     interrupts: Mapping[int, Callable[[Registers], None]] = {}

@@ -5,7 +5,7 @@ from games.montecarlo.dialogs import button_row, centred_box
 from games.montecarlo.scene import Widget
 from games.montecarlo.sitting import Sitting, deal_of_the_day
 from games.montecarlo.stage import CANCEL, Stage
-from games.montecarlo.statistics import Standing, clock_text
+from games.montecarlo.statistics import DaysResult, clock_text
 
 LONGEST_DEAL_NUMBER = 9
 _BOARD_LINES = 10
@@ -78,7 +78,7 @@ def _line(place: str, name: str, score: str, time: str) -> str:
     return f"{place:>5} {name:<30}{score:>6}{time:>9}"
 
 
-def _standing(column: int, row: int, place: int, line: Standing) -> Label:
+def _standing(column: int, row: int, place: int, line: DaysResult) -> Label:
     rank = f"{'»' * line.is_own} {place}."
     text = _line(rank, line.name, str(line.score), clock_text(line.seconds))
     return Label(column, row, literal(text), strong=line.is_own)

@@ -7,17 +7,17 @@ import numpy as np
 from games.kit.local.canvas import CELL_HEIGHT, CELL_WIDTH, TRANSPARENT, Canvas, Pixels
 from games.montecarlo import celebration
 from games.montecarlo.celebration import Firework
-from games.montecarlo.palette import Colour
+from games.montecarlo.palette import Paint
 from games.montecarlo.scene import Celebration
 
 _BURST_WIDTH, _BURST_HEIGHT, _BURST_TOP = 192, 168, 70
 _GLITTER_ROW = celebration.HORIZON_ROW + 1
 
 # From the hottest to the coolest.
-_RED = Colour.WHITE, Colour.SKIN, Colour.RED, Colour.RED, Colour.MAROON
-_GOLD = Colour.WHITE, Colour.YELLOW, Colour.GOLD, Colour.GOLD, Colour.BROWN
-_BLUE = Colour.WHITE, Colour.WHITE, Colour.SKY, Colour.BLUE, Colour.BLUE
-_GREEN = Colour.WHITE, Colour.YELLOW, Colour.GREEN, Colour.GREEN, Colour.GREEN
+_RED = Paint.WHITE, Paint.SKIN, Paint.RED, Paint.RED, Paint.MAROON
+_GOLD = Paint.WHITE, Paint.YELLOW, Paint.GOLD, Paint.GOLD, Paint.BROWN
+_BLUE = Paint.WHITE, Paint.WHITE, Paint.SKY, Paint.BLUE, Paint.BLUE
+_GREEN = Paint.WHITE, Paint.YELLOW, Paint.GREEN, Paint.GREEN, Paint.GREEN
 _FLAMES = {"gold": _GOLD, "blue": _BLUE, "H": _RED, "D": _GOLD, "S": _BLUE, "C": _GREEN}
 
 
@@ -34,7 +34,7 @@ def _draw_firework(canvas: Canvas, firework: Firework) -> None:
     kind, column, row, age = firework
     x, y = column * CELL_WIDTH, row * CELL_HEIGHT
     if age < 0:
-        for down, height, colour in (0, 3, Colour.WHITE), (3, 5, Colour.GOLD), (9, 4, Colour.BROWN):
+        for down, height, colour in (0, 3, Paint.WHITE), (3, 5, Paint.GOLD), (9, 4, Paint.BROWN):
             canvas.fill(x, y + down, 2, height, colour)
         return
     canvas.blit(_burst(kind, age), x - _BURST_WIDTH // 2, y - _BURST_TOP)

@@ -20,7 +20,7 @@ from games.montecarlo import celebration, lcd, palette
 from games.montecarlo import scene as layout
 from games.montecarlo.ega_celebration import draw_night
 from games.montecarlo.ega_widgets import CARD_X, CARD_Y, PITCH_X, PITCH_Y, WidgetPainter, pixels_of
-from games.montecarlo.palette import Colour
+from games.montecarlo.palette import Paint
 from games.montecarlo.rules import SIDE
 from games.montecarlo.scene import Celebration, Mark, Scene
 from hal import Machine
@@ -37,7 +37,7 @@ def _with_shadow(card: Pixels) -> Pixels:
     """The card and its shadow, in a picture as large as a place on the tableau."""
     cell = np.full((PITCH_Y, PITCH_X), TRANSPARENT, np.uint8)
     solid = card != TRANSPARENT
-    cell[CARD_Y + 1 :, CARD_X + 2 :][:_CARD_HEIGHT, :_CARD_WIDTH][solid] = Colour.FELT_SHADE
+    cell[CARD_Y + 1 :, CARD_X + 2 :][:_CARD_HEIGHT, :_CARD_WIDTH][solid] = Paint.FELT_SHADE
     np.copyto(cell[CARD_Y:, CARD_X:][:_CARD_HEIGHT, :_CARD_WIDTH], card, where=solid)
     return cell
 
@@ -65,7 +65,7 @@ class EgaView:
             return
         if scene.is_title:
             canvas.blit(self._pictures["title"], 0, 0)
-            self._painter.centre(Box(0, 23, 80, 1), layout.CREDITS, Colour.LIGHT_GREY)
+            self._painter.centre(Box(0, 23, 80, 1), layout.CREDITS, Paint.LIGHT_GREY)
         elif scene.celebration:
             self._draw_celebration(scene.celebration, scene.options.back)
         else:
@@ -112,10 +112,10 @@ class EgaView:
         if self._furniture and self._furniture[0] == state:
             canvas.pixels[:] = self._furniture[1]
             return
-        canvas.pixels[:] = self._felt[:] = lcd.felt(background) if self._is_lcd else Colour.FELT
-        canvas.fill(_TABLEAU_WIDTH, 0, WIDTH, HEIGHT, Colour.FELT)  # Text needs a plain ground.
-        canvas.fill(_TABLEAU_WIDTH + 2, 0, 2, HEIGHT, Colour.GOLD)
-        canvas.fill(_TABLEAU_WIDTH + 4, 0, 1, HEIGHT, Colour.FELT_SHADE)
+        canvas.pixels[:] = self._felt[:] = lcd.felt(background) if self._is_lcd else Paint.FELT
+        canvas.fill(_TABLEAU_WIDTH, 0, WIDTH, HEIGHT, Paint.FELT)  # Text needs a plain ground.
+        canvas.fill(_TABLEAU_WIDTH + 2, 0, 2, HEIGHT, Paint.GOLD)
+        canvas.fill(_TABLEAU_WIDTH + 4, 0, 1, HEIGHT, Paint.FELT_SHADE)
         canvas.blit(self._pictures["logo"], 416, 7)
         self._plaque(scene.score_box, pressed == "statistics", margin=2)
         self._plaque(layout.MESSAGE_BOX, False, margin=4)
@@ -133,7 +133,7 @@ class EgaView:
                 self._card(shows, x, y, _TABLEAU_WIDTH, sprite.place in marks)
         for place, mark in marks.items():
             is_blue = mark is Mark.HINT and not self._is_lcd
-            ring(*_corner(place), Colour.SKY if is_blue else Colour.YELLOW)
+            ring(*_corner(place), Paint.SKY if is_blue else Paint.YELLOW)
         if scene.cursor is not None:
             self._draw_cursor(*_corner(scene.cursor), scene.cursor in marks)
         if scene.shows_numbers and scene.sprites:
@@ -144,11 +144,11 @@ class EgaView:
 
     def _draw_cursor(self, x: int, y: int, is_on_mark: bool) -> None:
         if not self._is_lcd:
-            self._painter.ring(x, y, Colour.RED if is_on_mark else Colour.YELLOW, corners_only=True)
+            self._painter.ring(x, y, Paint.RED if is_on_mark else Paint.YELLOW, corners_only=True)
             return
         # In grey it is a heavy frame on the card itself, inside a white one that shows on a gap.
-        self._painter.ring(x, y, Colour.WHITE)
-        colour = Colour.WHITE if is_on_mark else Colour.BLACK
+        self._painter.ring(x, y, Paint.WHITE)
+        colour = Paint.WHITE if is_on_mark else Paint.BLACK
         for inset in range(3):
             size = _CARD_WIDTH - 2 * inset, _CARD_HEIGHT - 2 * inset
             self._canvas.outline(x + CARD_X + inset, y + CARD_Y + inset, *size, colour)
@@ -164,9 +164,9 @@ class EgaView:
             self._tab(x + PITCH_X - 16, y, line, typed_row is not None)
 
     def _tab(self, x: int, y: int, line: int, is_lit: bool) -> None:
-        paper, ink = (Colour.YELLOW, Colour.BLACK) if is_lit else (Colour.NAVY, Colour.WHITE)
+        paper, ink = (Paint.YELLOW, Paint.BLACK) if is_lit else (Paint.NAVY, Paint.WHITE)
         self._canvas.fill(x + 1, y, 14, CELL_HEIGHT, paper)
-        self._canvas.outline(x + 1, y, 14, CELL_HEIGHT, Colour.BLACK if is_lit else Colour.GOLD)
+        self._canvas.outline(x + 1, y, 14, CELL_HEIGHT, Paint.BLACK if is_lit else Paint.GOLD)
         self._canvas.text(x + 4, y, str(line + 1), ink)
 
     def _draw_side(self, scene: Scene) -> None:
@@ -175,29 +175,29 @@ class EgaView:
         if scene.reserve:
             self._card(scene.options.back, x, y)
         else:
-            canvas.outline(x + CARD_X, y + CARD_Y, _CARD_WIDTH, _CARD_HEIGHT, Colour.GOLD)
+            canvas.outline(x + CARD_X, y + CARD_Y, _CARD_WIDTH, _CARD_HEIGHT, Paint.GOLD)
         under = layout.RESERVE._replace(row=layout.RESERVE.row + layout.CARD_ROWS)
-        centre(under, f"{scene.reserve} left", Colour.WHITE)
+        centre(under, f"{scene.reserve} left", Paint.WHITE)
 
         x, y, width, height = pixels_of(scene.score_box)
         middle, top, digits = x + width // 2, y + height // 2 - 22, str(scene.score)
-        canvas.text(middle - 4 * len(scene.score_title), top, scene.score_title, Colour.WHITE)
-        canvas.text(middle - 8 * len(digits), top + 15, digits, Colour.YELLOW, scale=2)
+        canvas.text(middle - 4 * len(scene.score_title), top, scene.score_title, Paint.WHITE)
+        canvas.text(middle - 8 * len(digits), top + 15, digits, Paint.YELLOW, scale=2)
 
         if scene.must_deal:
             x, y, width, _ = pixels_of(scene.buttons[0].box)
-            canvas.text(x + 16, y + 7, "►", Colour.RED)
-            canvas.text(x + width - 24, y + 7, "◄", Colour.RED)
+            canvas.text(x + 16, y + 7, "►", Paint.RED)
+            canvas.text(x + width - 24, y + 7, "◄", Paint.RED)
         for row, line in scene.message_lines():
-            centre(layout.MESSAGE_BOX._replace(row=row), line, Colour.WHITE)
+            centre(layout.MESSAGE_BOX._replace(row=row), line, Paint.WHITE)
         x, y, _, _ = pixels_of(layout.PLAYER_LINE)
-        canvas.text(x, y + 7, scene.player_line, Colour.YELLOW)
+        canvas.text(x, y + 7, scene.player_line, Paint.YELLOW)
 
     def _plaque(self, box: Box, pressed: bool, margin: int) -> None:
         x, y, width, height = pixels_of(box)
         x, y, width, height = x + 1, y + margin, width - 3, height - 2 * margin + 1
-        self._canvas.fill(x, y, width, height, Colour.NAVY)
-        self._canvas.outline(x, y, width, height, Colour.BLACK)
-        edge = Colour.WHITE if pressed else Colour.GOLD
+        self._canvas.fill(x, y, width, height, Paint.NAVY)
+        self._canvas.outline(x, y, width, height, Paint.BLACK)
+        edge = Paint.WHITE if pressed else Paint.GOLD
         self._canvas.outline(x + 1, y + 1, width - 2, height - 2, edge)
         self._canvas.outline(x + 2, y + 1, width - 4, height - 2, edge)

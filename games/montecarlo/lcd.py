@@ -5,7 +5,7 @@ import numpy as np
 from games.kit.local.canvas import HEIGHT, WIDTH, Pixels
 from games.kit.local.pictures import sprite
 from games.montecarlo import palette
-from games.montecarlo.palette import Colour
+from games.montecarlo.palette import Paint
 
 _COURT_PICTURE = np.s_[:, 13:59]
 
@@ -32,19 +32,19 @@ def felt(background: int) -> Pixels:
 
 def hollowed(face: Pixels, is_court: bool) -> Pixels:
     """The card with its red marks in outline, which tells them from the solid black ones."""
-    red = face == Colour.RED
+    red = face == Paint.RED
     if is_court:
         red[_COURT_PICTURE] = False
     around = np.pad(red, 1)
     inside = red & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
     inside[:15, :13] = inside[-15:, -13:] = False  # The rank reads better solid.
     card = face.copy()
-    card[red], card[inside] = Colour.BLACK, Colour.WHITE
+    card[red], card[inside] = Paint.BLACK, Paint.WHITE
     return card
 
 
 def _negatives() -> Pixels:
-    greys = Colour.BLACK, Colour.DARK_GREY, Colour.LIGHT_GREY, Colour.WHITE
+    greys = Paint.BLACK, Paint.DARK_GREY, Paint.LIGHT_GREY, Paint.WHITE
     values = palette.registers(0, lcd=True)
     opposite = {values[grey]: other for grey, other in zip(greys, greys[::-1], strict=True)}
     table = np.arange(256, dtype=np.uint8)

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 
-class Colour(IntEnum):
+class Paint(IntEnum):
     BLACK = 0
     NAVY = 1
     GREEN = 2
@@ -47,20 +47,20 @@ BACKGROUNDS = (
 _BLACK, _DARK, _LIGHT, _WHITE = 0x00, 0x38, 0x07, 0x3F
 
 _IN_COLOUR_AND_GREY = {
-    Colour.BLACK: (0x00, _BLACK),
-    Colour.NAVY: (0x01, _BLACK),
-    Colour.GREEN: (0x02, _LIGHT),
-    Colour.SKY: (0x2B, _LIGHT),
-    Colour.RED: (0x24, _DARK),
-    Colour.MAROON: (0x04, _BLACK),
-    Colour.BROWN: (0x14, _DARK),
-    Colour.LIGHT_GREY: (0x07, _LIGHT),
-    Colour.DARK_GREY: (0x38, _DARK),
-    Colour.BLUE: (0x19, _DARK),
-    Colour.SKIN: (0x27, _WHITE),
-    Colour.GOLD: (0x26, _LIGHT),
-    Colour.YELLOW: (0x3E, _WHITE),
-    Colour.WHITE: (0x3F, _WHITE),
+    Paint.BLACK: (0x00, _BLACK),
+    Paint.NAVY: (0x01, _BLACK),
+    Paint.GREEN: (0x02, _LIGHT),
+    Paint.SKY: (0x2B, _LIGHT),
+    Paint.RED: (0x24, _DARK),
+    Paint.MAROON: (0x04, _BLACK),
+    Paint.BROWN: (0x14, _DARK),
+    Paint.LIGHT_GREY: (0x07, _LIGHT),
+    Paint.DARK_GREY: (0x38, _DARK),
+    Paint.BLUE: (0x19, _DARK),
+    Paint.SKIN: (0x27, _WHITE),
+    Paint.GOLD: (0x26, _LIGHT),
+    Paint.YELLOW: (0x3E, _WHITE),
+    Paint.WHITE: (0x3F, _WHITE),
 }
 _LCD_BACKGROUND = Background("LCD", _DARK, _BLACK)
 
@@ -74,5 +74,5 @@ def registers(background: int, lcd: bool) -> list[int]:
     """The 16 palette registers for an index into BACKGROUNDS. Under /LCD the felt is grey."""
     table = _LCD_BACKGROUND if lcd else BACKGROUNDS[background]
     values = {name: grey if lcd else hue for name, (hue, grey) in _IN_COLOUR_AND_GREY.items()}
-    values |= {Colour.FELT: table.felt, Colour.FELT_SHADE: table.shade}
-    return [values[colour] for colour in Colour]
+    values |= {Paint.FELT: table.felt, Paint.FELT_SHADE: table.shade}
+    return [values[colour] for colour in Paint]

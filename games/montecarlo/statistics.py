@@ -32,7 +32,7 @@ class Statistics(NamedTuple):
         return max((length for won, length in self.runs if won == of_wins), default=0)
 
 
-class Standing(NamedTuple):
+class DaysResult(NamedTuple):
     """One player's line on the board of the day's best."""
 
     name: str

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from games.kit.names import clean_name, player_key
 from games.kit.storage import DamagedStore, ForeignStore, Store
 from games.montecarlo.rules import SIZE, WINNING_SCORE, Game, Move
-from games.montecarlo.statistics import Standing, Statistics
+from games.montecarlo.statistics import DaysResult, Statistics
 
 DATA_FILE = "MC.DAT"
 APPLICATION_ID = int.from_bytes(b"MCAR")
@@ -141,7 +141,7 @@ class PlayerRecord:
         with self._store.reading() as db:
             return self._has_result(db, number)
 
-    def board(self, number: int, day: date) -> list[Standing]:
+    def board(self, number: int, day: date) -> list[DaysResult]:
         """Every player's first result on a deal, if it is of that day: the best first."""
         query = """
             SELECT player, coalesce(name, player), score, seconds
@@ -152,7 +152,7 @@ class PlayerRecord:
         with self._store.reading() as db:
             rows = db.execute(query, [day.isoformat(), number]).fetchall()
         return [
-            Standing(
+            DaysResult(
                 clean_name(str(name)), self._whole(score), self._time(seconds), who == self._player
             )
             for who, name, score, seconds in rows

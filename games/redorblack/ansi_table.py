@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.kit.ansi import COLUMNS
-from games.kit.door import Button, Colour, Door, Stroke
+from games.kit.door import Colour, Door, Hotspot, Stroke
 from games.redorblack import chips, controls, rows, sounds, words
 from games.redorblack.rules import Bet, Coup
 from games.redorblack.sprites import Pen, Sprite, placed
@@ -196,16 +196,16 @@ class AnsiTable:
                 self._spent += self._door.paint([Stroke(line, start, padded, Colour.WHITE, paper)])
                 self._figures[label] = value
 
-    def _buttons(self, question: Question) -> list[Button]:
+    def _buttons(self, question: Question) -> list[Hotspot]:
         """The words of the question. A field is its own bet, or else the same as Play."""
         answers = question.answers
         buttons = [
-            Button(keys, _PROMPT_ROW, _MARGIN + question.words.rindex(word), len(word))
+            Hotspot(keys, _PROMPT_ROW, _MARGIN + question.words.rindex(word), len(word))
             for word, keys in answers.items()
         ]
         for bet, column in _FIELD_COLUMNS.items() if self._layout.has_fields else ():
             if keys := answers.get(str(bet)) or answers.get("Play"):
-                buttons.append(Button(keys, _FIELDS_ROW, column, _FIELD_WIDTH, 1 + chips.HEIGHT))
+                buttons.append(Hotspot(keys, _FIELDS_ROW, column, _FIELD_WIDTH, 1 + chips.HEIGHT))
         return buttons
 
 
@@ -215,9 +215,9 @@ def _line(row: int, text: str, colour: Colour) -> Sprite:
     return [Stroke(row, _MARGIN, "", colour), *written]
 
 
-def _rack(amounts: Sequence[int]) -> list[tuple[int, Button]]:
+def _rack(amounts: Sequence[int]) -> list[tuple[int, Hotspot]]:
     """A click on an amount replaces whatever has been typed."""
     return [
-        (amount, Button(f"{_RUB_OUT}{amount}\r", _PROMPT_ROW, _RACK_LEFT + 6 * place, 5))
+        (amount, Hotspot(f"{_RUB_OUT}{amount}\r", _PROMPT_ROW, _RACK_LEFT + 6 * place, 5))
         for place, amount in enumerate(amounts)
     ]

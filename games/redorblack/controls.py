@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 
 from games.kit.ansi import COLUMNS, ROWS
 from games.kit.call import ReplayedCall
-from games.kit.door import Button, Door
+from games.kit.door import Door, Hotspot
 
-ANYWHERE = [Button(" ", 1, 1, COLUMNS + 1, ROWS + 1)]
+ANYWHERE = [Hotspot(" ", 1, 1, COLUMNS + 1, ROWS + 1)]
 _ESCAPE, _REPAINT = "\x1b", "\f"
 
 
@@ -19,7 +19,7 @@ def is_first_edition(door: Door) -> bool:
     return isinstance(door.call, ReplayedCall) and door.call.edition == 1
 
 
-def offer(door: Door, buttons: Sequence[Button]) -> None:
+def offer(door: Door, buttons: Sequence[Hotspot]) -> None:
     if not is_first_edition(door):
         door.offer(buttons)
 

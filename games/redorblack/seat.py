@@ -11,7 +11,7 @@ from games.redorblack.ansi_table import AnsiTable
 from games.redorblack.office import Office
 from games.redorblack.rules import TARGET, Bet, Coup, Shoe
 from games.redorblack.store import Entrant
-from games.redorblack.tables import LAST_COUPS, Figures, PlainTable, Question, Stake, Table
+from games.redorblack.tables import LAST_COUPS, Figures, PlainTable, Question, Stake, TableView
 from games.redorblack.tournament import DELAYS, House, Refused
 
 _NUMBER_WIDTH = 14
@@ -36,7 +36,7 @@ class Seat:
         last = account.last_coups(LAST_COUPS)
         self._last_stake = Stake(last[0].bet, last[0].wager) if last else None
         setting = door, office.art("ROB"), self._player.name, [it.coup for it in reversed(last)]
-        self._table: Table = (
+        self._table: TableView = (
             AnsiTable(*setting, self._sounds) if door.call.ansi else PlainTable(*setting)
         )
 

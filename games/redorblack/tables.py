@@ -44,7 +44,7 @@ class Question(NamedTuple):
         return f"{self.words} ({self.hint})? "
 
 
-class Table(Protocol):
+class TableView(Protocol):
     def draw(self) -> None:
         """Draw all of the table as it now stands, except the question."""
 

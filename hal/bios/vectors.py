@@ -11,8 +11,8 @@ A vector holds one of four things:
 
 A CPU shares all this as follows.
 
-- It sets `pc.routines.cpu` to a `Cpu`. When Python has to call 8086 code (INT 1Ch from the tick,
-  a mouse handler, an IRQ during a wait), it calls `cpu.call`.
+- It sets `pc.routines.cpu` to a `CodeRunner`. When Python has to call 8086 code (INT 1Ch from the
+  tick, a mouse handler, an IRQ during a wait), it calls `cpu.call`.
 - It maps `pc.bus.ram` and `pc.bus.roms`, and uses `pc.bus` for ports and other memory. The methods
   of `Machine` are for Python programs, and serve IRQs between any two accesses.
 - When execution reaches an address for which `pc.routines.at(linear)` gives a routine, the CPU
@@ -56,7 +56,7 @@ def entry(number: int) -> FarPointer:
     return BIOS_SEGMENT, _SERIAL_ENTRY if number == _SERIAL else _FIRST_ENTRY + 4 * number
 
 
-class Cpu(Protocol):
+class CodeRunner(Protocol):
     @property
     def interrupts_enabled(self) -> bool:
         """Whether an IRQ may be served now, through `call`."""
@@ -69,7 +69,7 @@ class Routines:
     """What each far pointer leads to."""
 
     def __init__(self) -> None:
-        self.cpu: Cpu | None = None
+        self.cpu: CodeRunner | None = None
         self._pointers: dict[Routine, FarPointer] = {}
         self._routines: dict[int, Routine] = {}
         self.at = self._routines.get  # the Python routine at a linear address, or None

@@ -33,18 +33,18 @@ class JournalError(ValueError):
     """The file is not a journal that can be played; the message says why."""
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     at: float
     given: Event | bytes | None  # bytes are from the line, and None marks the end
 
 
-class Entries(list[Entry]):
+class Entries(list[JournalEntry]):
     version = VERSION  # the journal's version, which says how the times were counted
 
 
 class Journal(NamedTuple):
     start: dict[str, Any]  # what the session needs to start the program in the same way
-    entries: list[Entry]
+    entries: list[JournalEntry]
 
 
 class Recorder(Host):
@@ -136,7 +136,7 @@ def _parse(line: bytes) -> object:
         return None
 
 
-def _entries(file: IO[bytes]) -> Iterator[Entry]:
+def _entries(file: IO[bytes]) -> Iterator[JournalEntry]:
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_ENTRY), b""), 2):
         if entry := _entry(_parse(line)):
             if entry.at > LONGEST_RUN:
@@ -150,36 +150,36 @@ def _entries(file: IO[bytes]) -> Iterator[Entry]:
             raise JournalError(f"line {number} is damaged")
 
 
-def _entry(record: object) -> Entry | None:
+def _entry(record: object) -> JournalEntry | None:
     match record:
         case {"at": int(at) | float(at), **given} if at >= 0:
             match given:
                 case {"key": [int(code), int(shift)]} if not (code >> 16 or shift >> 8):
-                    return Entry(at, Key(code, shift))
+                    return JournalEntry(at, Key(code, shift))
                 case {"keydown": [int(scan), int() | None as code, bool(is_repeat)]} if (
                     is_make_code(scan) and not (code or 0) >> 16
                 ):
-                    return Entry(at, KeyDown(scan, code, is_repeat))
+                    return JournalEntry(at, KeyDown(scan, code, is_repeat))
                 case {"keyup": [int(scan)]} if is_make_code(scan):
-                    return Entry(at, KeyUp(scan))
+                    return JournalEntry(at, KeyUp(scan))
                 case {"mouse": [int(x), int(y), int(buttons)]} if (
                     max(abs(x), abs(y)) < _FARTHEST and not buttons >> 3
                 ):
-                    return Entry(at, Mouse(x, y, buttons))
+                    return JournalEntry(at, Mouse(x, y, buttons))
                 case {"line": str(digits)} if len(digits) <= 2 * BUFFER_SIZE:
                     try:
-                        return Entry(at, bytes.fromhex(digits))
+                        return JournalEntry(at, bytes.fromhex(digits))
                     except ValueError:
                         return None
                 case {"end": True}:
-                    return Entry(at, None)
+                    return JournalEntry(at, None)
     return None
 
 
 class Playback(Host):
     """Gives a machine the journal's input, and ends the program where the journal ends."""
 
-    def __init__(self, pc: Machine, entries: list[Entry]) -> None:
+    def __init__(self, pc: Machine, entries: list[JournalEntry]) -> None:
         self._pc, self._entries = pc, deque(entries)
         self._end = entries[-1].at + 1 if entries else 1
         self._given_at = 0.0

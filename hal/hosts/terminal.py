@@ -6,7 +6,7 @@ from hal.ega.frame import Frame
 from hal.events import Event, Key, KeyDown, KeyUp, Mouse, Quit
 from hal.host import LONGEST_SLICE, Host
 from hal.hosts.terminal_keys import CLOSE, HANG_UP, TerminalKeys, own_key
-from hal.hosts.view import View
+from hal.hosts.view import WindowView
 from hal.machine import Machine
 from hal.scheduler import POLL_SLICE
 from hal.screens.probe import TILES_IDENTITY
@@ -22,7 +22,7 @@ _WORTH_A_PROGRESS_BAR = 1000  # bytes
 _READY, _READY_AT = b"\x1b[0n", (0.4, 2.0, 6.0)
 
 
-class TerminalHost(Host, View):
+class TerminalHost(Host, WindowView):
     """`pc` has the line as its FOSSIL port. All the work is done as `pc` waits."""
 
     def __init__(self, pc: Machine, name: str, store: BlockStore | None = None) -> None:

@@ -4,7 +4,7 @@ from hal.ega.frame import Frame
 from hal.machine import Machine
 
 
-class View:
+class WindowView:
     def __init__(self, pc: Machine) -> None:
         self.pc = pc
 

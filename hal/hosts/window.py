@@ -8,7 +8,7 @@ from hal.host import Host
 from hal.hosts.audio import Audio
 from hal.hosts.desktop_window import DesktopWindow
 from hal.hosts.sdl import pygame
-from hal.hosts.view import View
+from hal.hosts.view import WindowView
 from hal.hosts.window_keys import WindowKeyboard
 from hal.hosts.window_mouse import WindowMouse
 from hal.hosts.window_picture import STATUS_HEIGHT, WindowPicture, icon
@@ -54,7 +54,7 @@ class Window(Host):
         self._monitor, self._is_open, self._is_busy = monitor, True, False
         self._mouse = WindowMouse()
 
-    def show(self, view: View, title: str) -> None:
+    def show(self, view: WindowView, title: str) -> None:
         if self._is_open:
             self._desktop.set_title(title)
             self._title = title

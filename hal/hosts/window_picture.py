@@ -8,7 +8,7 @@ from hal.cp437 import CP437
 from hal.ega.frame import Frame
 from hal.hosts.scaler import Scaler
 from hal.hosts.sdl import pygame
-from hal.hosts.view import View
+from hal.hosts.view import WindowView
 
 STATUS_HEIGHT = 20 / 480  # of the picture's
 _STATUS_PALETTE = np.array([(0xAA, 0xAA, 0xAA), (0, 0, 0)], np.uint8)
@@ -41,7 +41,7 @@ class WindowPicture:
     _shown: object
     _shown_status: str | None
 
-    def __init__(self, view: View, extra_height: float) -> None:
+    def __init__(self, view: WindowView, extra_height: float) -> None:
         self._view, self._extra_height = view, extra_height
         self._border: tuple[int, int, int] = _BLACK
         self._share = 1.0  # of the window that the picture may fill

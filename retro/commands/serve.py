@@ -21,7 +21,7 @@ from retro.serve.server.listener import MOST_CALLERS, STANDARD_PER_ADDRESS, Addr
 from retro.serve.server.log import Log
 from retro.serve.server.server import Server
 from retro.serve.set_password import set_password
-from retro.serve.settings import Settings
+from retro.serve.settings import ServeSettings
 from retro.session.signals import StopRequest
 
 STANDARD_CALLERS = 32
@@ -58,7 +58,7 @@ def configure(parser: Parser) -> None:
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> None:
-    group, standard = parser.add_argument_group("limits"), Settings._field_defaults
+    group, standard = parser.add_argument_group("limits"), ServeSettings._field_defaults
     group.add_argument(
         "--max-callers",
         metavar="N",
@@ -114,8 +114,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _settings(args: argparse.Namespace) -> Settings:
-    return Settings(
+def _settings(args: argparse.Namespace) -> ServeSettings:
+    return ServeSettings(
         data=args.data,
         programs={program.name: program.typed for program in args.programs},
         login_seconds=args.login_limit,

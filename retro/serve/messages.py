@@ -16,16 +16,16 @@ from enum import StrEnum, auto
 GO = b"y"
 
 
-class Message(StrEnum):
+class Notice(StrEnum):
     WANTS_TURN = auto()  # It has a password to hash. The text is the name, or empty if it is new.
     ENDS_TURN = auto()  # It has finished hashing.
     LOGGED_IN = auto()  # The text is the caller's name.
     ENDED = auto()  # The text says why the call ended.
 
 
-def decode(line: bytes) -> tuple[Message, str]:
+def decode(line: bytes) -> tuple[Notice, str]:
     message, text = json.loads(line)
-    return Message(message), text
+    return Notice(message), text
 
 
 class ServerChannel:
@@ -37,21 +37,21 @@ class ServerChannel:
         channel.setblocking(True)
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def tell(self, message: Message, text: str = "") -> None:
+    def tell(self, message: Notice, text: str = "") -> None:
         with suppress(OSError):  # The server has gone, and `_listen` will stop the process.
             self._channel.sendall(json.dumps([message, text]).encode() + b"\n")
 
     @contextmanager
     def turn(self, name: str, wait: Callable[[float], object]) -> Iterator[None]:
         """Wait until the server lets this process hash a password. Only a few may at once."""
-        self.tell(Message.WANTS_TURN, name)
+        self.tell(Notice.WANTS_TURN, name)
         while self._answers.empty():
             wait(0.02)
         self._answers.get()
         try:
             yield
         finally:
-            self.tell(Message.ENDS_TURN)
+            self.tell(Notice.ENDS_TURN)
 
     def _listen(self) -> None:
         with suppress(OSError):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hal.lines.line import Framing
 
 
-class Settings(NamedTuple):
+class ServeSettings(NamedTuple):
     data: Path
     programs: Mapping[str, Mapping[str, str]] = {}  # each one's options as typed, by its name
     login_seconds: float = 120

@@ -17,7 +17,7 @@ from games.kit.storage import files as data_files
 from hal import Line, Machine, Quit
 from hal.clock import RealClock, VirtualClock
 from hal.host import Watcher
-from hal.hosts.journal import Entry, JournalError, Playback, Recorder, read_journal
+from hal.hosts.journal import JournalEntry, JournalError, Playback, Recorder, read_journal
 from retro import programs
 from retro.failure import Failure
 from retro.program import Option, Program
@@ -51,7 +51,7 @@ class Recording(NamedTuple):
     has_mouse: bool
     started: datetime
     files: dict[str, bytes]
-    entries: list[Entry]
+    entries: list[JournalEntry]
     edition: int = 1
     typed: Mapping[str, str] = {}  # the options as they were typed; older journals lack them
 
@@ -125,7 +125,7 @@ def load(path: Path) -> Recording:
         raise Failure(f"cannot read {path}: {error.strerror}; check the name") from None
 
 
-def understand(start: Mapping[str, Any], entries: list[Entry]) -> Recording:
+def understand(start: Mapping[str, Any], entries: list[JournalEntry]) -> Recording:
     try:
         saved = {"animates": True, "at_console": False, **start["call"]}  # old journals lack them
         call = {name: saved[name] for name in _CALL_FIELDS}

@@ -18,7 +18,7 @@ from hal import Line, Machine, Quit
 from hal.clock import RealClock
 from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
-from hal.hosts.view import View
+from hal.hosts.view import WindowView
 from hal.screens.second_chance import TerminalArrived
 from retro.failure import Failure
 from retro.program import Program
@@ -94,7 +94,7 @@ class Session:
                 ):
                     self._last_machine, call = pc, replace(call, seed=self._seed, **known)
                     if self._window:
-                        self._window.show(View(pc), program.title)
+                        self._window.show(WindowView(pc), program.title)
                     # A hang-up or a signal must end a wait for a locked data file.
                     wrapping.enter_context(while_waiting(lambda: pc.wait(0)))
                     if self.connection.may_have_namesakes:

@@ -8,7 +8,7 @@ import pytest
 
 from hal import Key, Machine, Mouse, Quit
 from hal.hosts import journal
-from hal.hosts.journal import Entry, JournalError, Playback, Recorder, read_journal
+from hal.hosts.journal import JournalEntry, JournalError, Playback, Recorder, read_journal
 from hal.lines.buffers import BUFFER_SIZE
 from hal.scheduler import BACKLOG
 from retro.cli import main
@@ -77,7 +77,7 @@ def test_a_setting_that_no_command_line_gives_is_damage(tmp_path, capsys, game, 
 def test_input_that_the_program_never_takes_neither_piles_up_nor_hangs_it(monkeypatch, given):
     monkeypatch.setattr(journal, "UNREAD_SECONDS", 1)
     pc = Machine()
-    Playback(pc, [Entry(0, given)] * 1000)
+    Playback(pc, [JournalEntry(0, given)] * 1000)
 
     with pytest.raises(Quit):
         pc.wait(5)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from games.kit.cards import PACK
 from games.kit.local.cardfile import TRANSPARENT, decode
-from games.montecarlo.palette import Colour, registers
+from games.montecarlo.palette import Paint, registers
 from tools.build_cards import ART, DATA, main
 
 FACES = decode((DATA / "CARDS.CD1").read_bytes())
@@ -52,24 +52,24 @@ def test_there_is_a_different_face_for_every_card():
 def test_every_card_has_a_black_edge_and_rounded_corners():
     for name, card in (FACES | BACKS).items():
         assert card.shape == (64, 72), name
-        assert (card[[0, -1], 3:-3] == Colour.BLACK).all(), name
-        assert (card[2:-2, [0, -1]] == Colour.BLACK).all(), name
+        assert (card[[0, -1], 3:-3] == Paint.BLACK).all(), name
+        assert (card[2:-2, [0, -1]] == Paint.BLACK).all(), name
         assert (card[::63, ::71] == TRANSPARENT).all(), name
         assert (card[1:-1, 1:-1] != TRANSPARENT).all(), name
 
 
 def test_no_picture_changes_with_the_background():
     for name, picture in (FACES | OTHERS).items():
-        assert not np.isin(picture, [Colour.FELT, Colour.FELT_SHADE]).any(), name
+        assert not np.isin(picture, [Paint.FELT, Paint.FELT_SHADE]).any(), name
 
 
 def test_a_number_card_has_as_many_pips_as_its_rank_in_the_colour_of_its_suit():
     for card in PACK:
         if 2 <= card.rank <= 10:
             field = FACES[str(card)][2:-2, 13:-13]
-            ink = Colour.RED if card.is_red else Colour.BLACK
+            ink = Paint.RED if card.is_red else Paint.BLACK
 
-            assert set(field.ravel()) == {ink, Colour.WHITE}, card
+            assert set(field.ravel()) == {ink, Paint.WHITE}, card
             assert count_blots(field == ink) == card.rank, card
 
 
@@ -85,7 +85,7 @@ def test_the_index_is_repeated_upside_down_in_the_opposite_corner():
 
 
 def test_two_cards_show_the_same_rank_exactly_when_they_pair():
-    ranks = {card: FACES[str(card)][2:15, 2:12] != Colour.WHITE for card in PACK}
+    ranks = {card: FACES[str(card)][2:15, 2:12] != Paint.WHITE for card in PACK}
 
     for one, other in combinations(PACK, 2):
         assert np.array_equal(ranks[one], ranks[other]) == (one.rank == other.rank)
@@ -117,7 +117,7 @@ def test_the_title_fills_the_screen_and_leaves_room_for_the_credits():
 
     assert title.shape == (350, 640)
     assert TRANSPARENT not in title
-    assert (title[-42:] == Colour.BLACK).all()
+    assert (title[-42:] == Paint.BLACK).all()
 
 
 @pytest.mark.parametrize("flags", [[], ["--lcd"]])

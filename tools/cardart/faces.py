@@ -4,7 +4,7 @@ from pathlib import Path
 
 from games.kit.cards import PACK, RANKS, Card
 from games.kit.local.cardfile import Picture
-from games.montecarlo.palette import Colour
+from games.montecarlo.palette import Paint
 from tools.cardart.canvas import filled, inked, paste, paste_centred, turned
 from tools.cardart.grids import Grids, read_grid
 
@@ -64,8 +64,8 @@ def build_faces(art: Path) -> dict[str, Picture]:
     return faces
 
 
-def _ink(card: Card) -> Colour:
-    return Colour.RED if card.is_red else Colour.BLACK
+def _ink(card: Card) -> Paint:
+    return Paint.RED if card.is_red else Paint.BLACK
 
 
 def _draw_indices(face: Picture, rank: Picture, suit: Picture) -> None:
@@ -81,6 +81,6 @@ def _draw_pips(face: Picture, pip: Picture, count: int) -> None:
 
 def _draw_court(face: Picture, figure: Picture) -> None:
     width, height = COURT_SIZE
-    paste_centred(face, filled(width + 2, height + 2, Colour.NAVY))
-    paste_centred(face, filled(width, height, Colour.WHITE))
+    paste_centred(face, filled(width + 2, height + 2, Paint.NAVY))
+    paste_centred(face, filled(width, height, Paint.WHITE))
     paste_centred(face, figure)

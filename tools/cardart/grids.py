@@ -8,24 +8,24 @@ from pathlib import Path
 import numpy as np
 
 from games.kit.local.cardfile import TRANSPARENT, Picture
-from games.montecarlo.palette import Colour
+from games.montecarlo.palette import Paint
 
 LETTERS = {
     ".": TRANSPARENT,
-    "k": Colour.BLACK,
-    "n": Colour.NAVY,
-    "g": Colour.GREEN,
-    "c": Colour.SKY,
-    "r": Colour.RED,
-    "m": Colour.MAROON,
-    "u": Colour.BROWN,
-    "l": Colour.LIGHT_GREY,
-    "d": Colour.DARK_GREY,
-    "b": Colour.BLUE,
-    "s": Colour.SKIN,
-    "o": Colour.GOLD,
-    "y": Colour.YELLOW,
-    "w": Colour.WHITE,
+    "k": Paint.BLACK,
+    "n": Paint.NAVY,
+    "g": Paint.GREEN,
+    "c": Paint.SKY,
+    "r": Paint.RED,
+    "m": Paint.MAROON,
+    "u": Paint.BROWN,
+    "l": Paint.LIGHT_GREY,
+    "d": Paint.DARK_GREY,
+    "b": Paint.BLUE,
+    "s": Paint.SKIN,
+    "o": Paint.GOLD,
+    "y": Paint.YELLOW,
+    "w": Paint.WHITE,
 }
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from games.kit.local.cardfile import Picture
-from games.montecarlo.palette import Colour
+from games.montecarlo.palette import Paint
 from tools.cardart.canvas import filled, paste, tiled
 from tools.cardart.grids import Grids, read_grid
 
@@ -31,7 +31,7 @@ _PARTS = (
 
 def build_title(art: Path) -> Picture:
     parts = art / "title"
-    title = filled(_WIDTH, _HEIGHT, Colour.BLACK)
+    title = filled(_WIDTH, _HEIGHT, Paint.BLACK)
     scene = title[:_SCENE_HEIGHT]
     paste(scene, tiled(read_grid(parts / "sky.txt"), _WIDTH, _SCENE_HEIGHT), 0, 0)
     stars = Grids(parts / "stars.txt")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from games.kit.ansi import Colour
 
 if TYPE_CHECKING:
-    from games.kit.door.keys import Button
+    from games.kit.door.keys import Hotspot
     from games.kit.door.strokes import Stroke
     from games.kit.door.terminal import Door
 else:
@@ -19,4 +19,4 @@ else:
         return getattr(terminal, name)
 
 
-__all__ = ["Button", "Colour", "Door", "Stroke"]
+__all__ = ["Colour", "Door", "Hotspot", "Stroke"]

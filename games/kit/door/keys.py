@@ -19,7 +19,7 @@ _NAMED_KEYS = {
 }
 
 
-class Button(NamedTuple):
+class Hotspot(NamedTuple):
     """A part of the screen where a click types `keys`."""
 
     keys: str
@@ -32,7 +32,7 @@ class Button(NamedTuple):
 class Keys:
     def __init__(self, pc: Machine, port: FossilCalls) -> None:
         self.typed: deque[str] = deque()
-        self.buttons: Sequence[Button] | None = None  # None until the program asks for clicks
+        self.buttons: Sequence[Hotspot] | None = None  # None until the program asks for clicks
         self._pc = pc
         self._port = port
         self._decoder = InputDecoder("cp437")

@@ -10,7 +10,7 @@ from games.kit.call import Call
 from games.kit.door import display, strokes
 from games.kit.door.abilities import Abilities
 from games.kit.door.fossil import FossilCalls
-from games.kit.door.keys import Button, Keys
+from games.kit.door.keys import Hotspot, Keys
 from games.kit.door.strokes import Brush, Stroke
 from games.kit.limits import LimitReached, Limits
 from hal import Machine, Quit
@@ -128,7 +128,7 @@ class Door:
         self._cursor = cursor
         return len(data)
 
-    def offer(self, buttons: Sequence[Button]) -> None:
+    def offer(self, buttons: Sequence[Hotspot]) -> None:
         """Take clicks on these buttons, and on no earlier ones. A right click types Esc."""
         self._keys.buttons = buttons
         self._transmit(self._abilities.ask_for_clicks())

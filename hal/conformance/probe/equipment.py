@@ -16,7 +16,7 @@ _SERVE_IRQS: Op = ("wait", 0.001)  # or a tick from before the case would count 
 _TEXT_MODE: Op = ("int", 0x10, {"ax": 3}, {})
 
 
-class Equipment(NamedTuple):
+class ProbedHardware(NamedTuple):
     uart: int  # the port address of the UART that RPROBE talks through
     has_scratch: bool
     # Ops that put these two back after a case. There are none if cases may not use the device.
@@ -24,12 +24,12 @@ class Equipment(NamedTuple):
     com1_as_found: tuple[Op, ...]
 
 
-def survey(remote: Remote) -> Equipment:
+def survey(remote: Remote) -> ProbedHardware:
     has_scratch = SCRATCH[0] in remote.free_memory and SCRATCH[-1] in remote.free_memory
-    return Equipment(remote.uart, has_scratch, _mouse_as_found(remote), _com1_as_found(remote))
+    return ProbedHardware(remote.uart, has_scratch, _mouse_as_found(remote), _com1_as_found(remote))
 
 
-def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
+def before(ops: Sequence[Op], equipment: ProbedHardware) -> list[Op]:
     """Ops that reset what a case uses. RPROBE itself resets the keyboard and system board."""
     steps = [] if _clears_screen(ops[0]) else [_TEXT_MODE]
     if equipment.has_scratch and any(map(uses_scratch, ops)):
@@ -39,7 +39,7 @@ def before(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
     return [*steps, _SERVE_IRQS]
 
 
-def after(ops: Sequence[Op], equipment: Equipment) -> list[Op]:
+def after(ops: Sequence[Op], equipment: ProbedHardware) -> list[Op]:
     steps = [*equipment.mouse_as_found] * any(op[:2] == ("int", 0x33) for op in ops)
     return steps + [*equipment.com1_as_found] * any(map(_uses_com1, ops))
 

@@ -5,7 +5,13 @@ burn, disks, and a DOS in its memory, and an unknown port or call could reach an
 """
 
 from hal.conformance.probe import calls, coding
-from hal.conformance.probe.equipment import COM1_PORTS, SCRATCH, Equipment, before, uses_scratch
+from hal.conformance.probe.equipment import (
+    COM1_PORTS,
+    SCRATCH,
+    ProbedHardware,
+    before,
+    uses_scratch,
+)
 from hal.conformance.probe.reasons import Reason
 from hal.conformance.vectors import Case, Op
 
@@ -56,7 +62,7 @@ _LAST_SCAN_CODE = 0xE1  # an old controller would pass a higher one to the keybo
 _DRASTIC_KEYS = {0x37, 0x53, 0x54}  # Print Screen, the Del of Ctrl-Alt-Del, SysReq
 
 
-def why_not(case: Case, equipment: Equipment) -> tuple[Reason, str] | None:
+def why_not(case: Case, equipment: ProbedHardware) -> tuple[Reason, str] | None:
     """The reason, and the op that gives it; None if the case may run."""
     guard = _Guard(equipment)
     for place, op in enumerate(case.ops):
@@ -78,7 +84,7 @@ def _shown(op: Op) -> str:
 class _Guard:
     """Follows the ops in order, because what a byte does depends on those before it."""
 
-    def __init__(self, equipment: Equipment) -> None:
+    def __init__(self, equipment: ProbedHardware) -> None:
         self._equipment = equipment
         self._indexes: dict[int, int] = {}
         self._puts_scan_code = False

@@ -37,7 +37,7 @@ def _content(framed: bytes) -> bytes | None:
     return checked[:-2] if len(checked) >= _HEAD.size + 2 and not crc(checked) else None
 
 
-class Link:
+class ProbeLink:
     def __init__(self, line: Line) -> None:
         self._line, self._clock = line, RealClock()
         self.baud = line.baud or 9600

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from hal.chips.uart import CLOCK_BAUD
 from hal.conformance.probe import coding
-from hal.conformance.probe.link import LONGEST_PIECE, Link, ProbeError, crc
+from hal.conformance.probe.link import LONGEST_PIECE, ProbeError, ProbeLink, crc
 from hal.conformance.vectors import Op
 from hal.lines.line import Line
 
@@ -30,7 +30,7 @@ class Hang(Exception):
 
 class Remote:
     def __init__(self, line: Line, patience: float) -> None:
-        self._link = Link(line)
+        self._link = ProbeLink(line)
         self.greet(patience)
 
     def greet(self, patience: float) -> None:

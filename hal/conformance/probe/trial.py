@@ -9,7 +9,9 @@ from hal.conformance.vectors import Case
 _LATE_SECONDS = (0.0003, 0.001, 0.003)
 
 
-def run_case(remote: Remote, found: equipment.Equipment, case: Case) -> tuple[Result, Case | None]:
+def run_case(
+    remote: Remote, found: equipment.ProbedHardware, case: Case
+) -> tuple[Result, Case | None]:
     """Only for a case that guard.py lets through. One that hangs has no answers."""
     setup = equipment.before(case.ops, found)
     try:

@@ -16,15 +16,15 @@ from retro import Program, programs
 from retro.serve.caller.accounts import Accounts
 from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
-from retro.serve.messages import Message, ServerChannel
-from retro.serve.settings import Origin, Settings
+from retro.serve.messages import Notice, ServerChannel
+from retro.serve.settings import Origin, ServeSettings
 from retro.session.connection import Connection, seed_or_random
 from retro.session.menu import offer_games
 from retro.session.session import Session
 
 
 def take_call(
-    connection: socket.socket, channel: socket.socket, settings: Settings, origin: Origin
+    connection: socket.socket, channel: socket.socket, settings: ServeSettings, origin: Origin
 ) -> None:
     server = ServerChannel(channel)
     bare = SocketLine(connection, origin.baud)
@@ -47,18 +47,18 @@ def take_call(
             reason, farewell = _explain(error)
         if guard.flooded:
             reason, farewell = "sent too much input", "Too much input came too fast."
-        server.tell(Message.ENDED, reason)
+        server.tell(Notice.ENDED, reason)
         if farewell:
             line.write(f"\r\n{farewell}\r\n".encode())
 
 
-def _log_in_and_play(session: Session, settings: Settings, server: ServerChannel) -> None:
+def _log_in_and_play(session: Session, settings: ServeSettings, server: ServerChannel) -> None:
     games = [game.given(settings.programs.get(game.name, {})) for game in programs.installed()]
     games += programs.listed_in(settings.data)
     titles = [game.title for game in games]
     log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn, titles)
     name = str(session.run(Program(log_in.main, title="Log-in", fossil=True)))
-    server.tell(Message.LOGGED_IN, name)
+    server.tell(Notice.LOGGED_IN, name)
     offer_games(session, games, user=name)
 
 

@@ -5,7 +5,7 @@ from hal.lines.settings import PortSettings
 from retro.failure import Failure
 from retro.serve.serial.cable import Cable
 from retro.serve.serial.forwarding import forward_call
-from retro.serve.serial.modem import Modem
+from retro.serve.serial.modem import HayesModem
 from retro.serve.serial.served_line import LineDown, ServedLine
 from retro.serve.server.server import Server
 from retro.session.connection import open_watched
@@ -54,7 +54,7 @@ class Answerer:
 
     def _take_calls(self, served: ServedLine) -> None:
         log = self._server.log
-        device = Cable(served) if self._init is None else Modem(served, self._init, log.note)
+        device = Cable(served) if self._init is None else HayesModem(served, self._init, log.note)
         while True:
             self._stop.watch()
             device.prepare()

@@ -23,7 +23,7 @@ _CONNECT = r"CONNECT(?: +(\d{1,7}))?(?:\D.*)?"
 _LONGEST_RESULT = 200
 
 
-class Modem:
+class HayesModem:
     def __init__(self, served: ServedLine, init: str, note: Callable[[str], None]) -> None:
         self._served, self._init, self._note = served, init, note
         self._heard = b""

@@ -12,8 +12,8 @@ from games.kit.call import Call
 from games.kit.limits import LimitReached, Limits
 from hal.lines.sockets import SocketLine
 from retro.serve import messages
-from retro.serve.messages import Message
-from retro.serve.settings import Origin, Settings
+from retro.serve.messages import Notice
+from retro.serve.settings import Origin, ServeSettings
 
 PARTING_SECONDS = 5.0  # A process that is told to end has this long to save and say goodbye.
 OVERRUN_SECONDS = 30.0  # The server steps in this long after a limit that the process missed.
@@ -21,7 +21,7 @@ OVERRUN_SECONDS = 30.0  # The server steps in this long after a limit that the p
 
 class CallerProcess:
     def __init__(
-        self, connection: socket.socket, settings: Settings, origin: Origin, now: float
+        self, connection: socket.socket, settings: ServeSettings, origin: Origin, now: float
     ) -> None:
         """Start the process, which gets its own copy of `connection`."""
         self.origin, self.started = origin, now
@@ -52,14 +52,14 @@ class CallerProcess:
     def descriptors(self) -> list[int]:
         return [] if self._channel.ended else [self._channel.fileno()]
 
-    def messages(self) -> Iterator[tuple[Message, str]]:
+    def messages(self) -> Iterator[tuple[Notice, str]]:
         while data := self._channel.read():
             *lines, self._heard = (self._heard + data).split(b"\n")
             for message, text in map(messages.decode, lines):
-                if message is Message.LOGGED_IN:
+                if message is Notice.LOGGED_IN:
                     self.name = text
                     self._limits.set_deadline(math.inf, "")
-                elif message is Message.ENDED:
+                elif message is Notice.ENDED:
                     self._reason = self._reason or text
                 yield message, text
 
@@ -93,7 +93,7 @@ class CallerProcess:
 
 
 def _enter(
-    connection: socket.socket, channel: socket.socket, settings: Settings, origin: Origin
+    connection: socket.socket, channel: socket.socket, settings: ServeSettings, origin: Origin
 ) -> None:
     from retro.serve.caller.main import take_call  # The server itself needs no games.
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from hal.clock import RealClock
 from hal.lines.sockets import SocketLine
-from retro.serve.messages import GO, Message
+from retro.serve.messages import GO, Notice
 from retro.serve.server.caller_process import CallerProcess
 from retro.serve.server.guesses import Guesses
 from retro.serve.server.log import Log
-from retro.serve.settings import Origin, Settings
+from retro.serve.settings import Origin, ServeSettings
 
 HASHES_AT_ONCE = 2  # Each takes 16 MiB and a core.
 SLICE = 0.1  # how late a signal, a dead process or a fallen DCD may be noticed
 
 
 class Server:
-    def __init__(self, settings: Settings, log: Log, clock: RealClock) -> None:
+    def __init__(self, settings: ServeSettings, log: Log, clock: RealClock) -> None:
         self.log, self.clock = log, clock
         self.processes: list[CallerProcess] = []
         self._settings = settings
@@ -65,11 +65,11 @@ class Server:
         now = self.clock.now()
         is_alive = process.is_alive  # Ask first, so that its last messages are read below.
         for message, name in process.messages():
-            if message is Message.WANTS_TURN:
+            if message is Notice.WANTS_TURN:
                 self._queue[process] = name
-            elif message is Message.ENDS_TURN:
+            elif message is Notice.ENDS_TURN:
                 self._end_turn(process)
-            elif message is Message.LOGGED_IN:
+            elif message is Notice.LOGGED_IN:
                 self._guesses.forgive(process.origin.source, name)
         if is_alive:
             process.enforce_limits(now)

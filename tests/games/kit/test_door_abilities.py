@@ -2,11 +2,11 @@
 
 import pytest
 
-from games.kit.door import Button, Colour, Door, Stroke
+from games.kit.door import Colour, Door, Hotspot, Stroke
 from tests.games.kit.caller import SYNCTERM, XTERM, Caller, click, terminal
 
 ACE = [Stroke(3, 5, "A", Colour.RED, Colour.WHITE)]
-YES = [Button("y", 2, 10, 3, 2)]
+YES = [Hotspot("y", 2, 10, 3, 2)]
 
 
 def run(program, *steps, **terms):

@@ -4,7 +4,7 @@ import pytest
 
 from games.kit.local.card_art import load_art
 from games.montecarlo import lcd
-from games.montecarlo.palette import BACKGROUNDS, Colour, registers
+from games.montecarlo.palette import BACKGROUNDS, Paint, registers
 
 EVERY_PALETTE = [
     *(pytest.param(registers(n, False), id=felt.name) for n, felt in enumerate(BACKGROUNDS)),
@@ -54,18 +54,18 @@ def test_a_background_changes_only_the_two_felt_registers():
 
 @pytest.mark.parametrize("palette", EVERY_PALETTE)
 def test_text_reads(palette):
-    for ink in (Colour.WHITE, Colour.YELLOW):
-        for paper in (Colour.FELT, Colour.FELT_SHADE, Colour.NAVY):
+    for ink in (Paint.WHITE, Paint.YELLOW):
+        for paper in (Paint.FELT, Paint.FELT_SHADE, Paint.NAVY):
             assert contrast(palette, ink, paper) >= 4.5
-    assert contrast(palette, Colour.BLACK, Colour.LIGHT_GREY) >= 7
+    assert contrast(palette, Paint.BLACK, Paint.LIGHT_GREY) >= 7
 
 
 @pytest.mark.parametrize("palette", EVERY_PALETTE)
 def test_cards_and_selection_outlines_stand_out(palette):
-    assert contrast(palette, Colour.WHITE, Colour.FELT) >= 7
-    for outline in (Colour.YELLOW, Colour.SKY):
-        assert contrast(palette, outline, Colour.FELT) >= 2.9
-        assert contrast(palette, outline, Colour.BLACK) >= 7
+    assert contrast(palette, Paint.WHITE, Paint.FELT) >= 7
+    for outline in (Paint.YELLOW, Paint.SKY):
+        assert contrast(palette, outline, Paint.FELT) >= 2.9
+        assert contrast(palette, outline, Paint.BLACK) >= 7
 
 
 def test_the_lcd_palette_is_all_grey_whatever_the_background():
@@ -77,7 +77,7 @@ def test_the_lcd_palette_is_all_grey_whatever_the_background():
 def test_on_an_lcd_red_suits_are_outlined_in_black_and_black_suits_are_solid(red):
     pictures, palette = load_art(Path("nowhere"))[0], registers(0, True)
     card = lcd.hollowed(pictures[red], is_court=False)
-    marks = card[pictures[red] == Colour.RED]
+    marks = card[pictures[red] == Paint.RED]
 
-    assert {contrast(palette, colour, Colour.BLACK) for colour in set(marks)} == {1, 21}
-    assert (marks == Colour.WHITE).mean() > 0.3
+    assert {contrast(palette, colour, Paint.BLACK) for colour in set(marks)} == {1, 21}
+    assert (marks == Paint.WHITE).mean() > 0.3

@@ -2,14 +2,14 @@
 
 import pytest
 
-from hal.conformance.probe.equipment import Equipment
+from hal.conformance.probe.equipment import ProbedHardware
 from hal.conformance.probe.guard import why_not
 from hal.conformance.probe.reasons import Reason
 from hal.conformance.vectors import parse
 
 PUT_BACK = (("wait", 0),)
-ON_COM2 = Equipment(0x2F8, has_scratch=True, mouse_as_found=PUT_BACK, com1_as_found=PUT_BACK)
-BARE_XT = Equipment(0x3F8, has_scratch=False, mouse_as_found=(), com1_as_found=())
+ON_COM2 = ProbedHardware(0x2F8, has_scratch=True, mouse_as_found=PUT_BACK, com1_as_found=PUT_BACK)
+BARE_XT = ProbedHardware(0x3F8, has_scratch=False, mouse_as_found=(), com1_as_found=())
 
 
 def reason(ops, equipment=ON_COM2, **fields):

@@ -2,7 +2,7 @@ import pytest
 
 from hal import null_modem
 from hal.clock import VirtualClock
-from retro.serve.serial.modem import STANDARD_INIT, Modem
+from retro.serve.serial.modem import STANDARD_INIT, HayesModem
 from retro.serve.serial.served_line import LineDown, ServedLine
 from retro.session.signals import StopRequest
 from tests.retro.serve.callers import enrol, serving
@@ -72,7 +72,7 @@ class Script:
         self.heard, self.notes = b"", []
         self._steps, self._clock = list(steps), VirtualClock()
         near, self._far = null_modem()
-        self.modem = Modem(
+        self.modem = HayesModem(
             ServedLine("COM1", near, self._clock, self._wait), "ATZ", self.notes.append
         )
 

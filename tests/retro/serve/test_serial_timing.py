@@ -4,7 +4,7 @@ from hal import null_modem
 from hal.clock import VirtualClock
 from hal.lines.telnet import Role, Telnet
 from retro.serve.caller.flood import BURST, FloodGuard
-from retro.serve.serial.modem import Modem
+from retro.serve.serial.modem import HayesModem
 from retro.serve.serial.served_line import ServedLine
 from retro.session.signals import StopRequest
 
@@ -20,7 +20,7 @@ def test_ata_comes_no_sooner_than_125_ms_after_ring():  # ITU-T V.250
         clock.sleep_until(clock.now() + seconds)
 
     far.write(b"\r\nRING\r\n")
-    Modem(ServedLine("COM1", near, clock, wait), "ATZ", print).answer(StopRequest())
+    HayesModem(ServedLine("COM1", near, clock, wait), "ATZ", print).answer(StopRequest())
 
     assert 0.125 <= asked_at[0] < 1
 

@@ -12,7 +12,7 @@ from hal.clock import RealClock
 from retro.serve.server.guesses import FREE_GUESSES, SLOWED_SECONDS
 from retro.serve.server.log import Log
 from retro.serve.server.server import HASHES_AT_ONCE, Server
-from retro.serve.settings import Origin, Settings
+from retro.serve.settings import Origin, ServeSettings
 from tests.retro.serve.callers import MENU, PASSWORD, SocketCaller, enrol
 from tests.support.programs import eventually
 
@@ -46,7 +46,7 @@ class Board(Server):
 @contextmanager
 def server(folder, **terms):
     enrol(folder, "Ann")
-    board = Board(Settings(folder, **terms))
+    board = Board(ServeSettings(folder, **terms))
     try:
         yield board
     finally:

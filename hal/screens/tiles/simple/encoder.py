@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from hal.screens.tiles.pictures import TILE_BYTES, TILE_WIDTH, Picture
 from hal.screens.tiles.simple.bits import Bits, new_lists
-from hal.screens.tiles.simple.modes import MODES, Mode, fit
+from hal.screens.tiles.simple.modes import MODES, FarMode, fit
 from hal.screens.tiles.simple.rows import RowCoder
 
 KEEP, NEW, SLOT, NEXT_SLOT, COPY, COPY_FROM = range(6)
@@ -27,7 +27,7 @@ class SimpleEncoder:
         self._slots = [_BLANK] * min(slots, MOST_SLOTS)  # slot 0 stays blank
         self._slot_of = {_BLANK: 0}
         self._newest = self._named = 0
-        self._mode: Mode | None = None
+        self._mode: FarMode | None = None
         self._registers: list[int] = []
         self._codes, self._rows = new_lists(COPY_FROM + 1), RowCoder()
         self.stretch = 1
@@ -48,7 +48,7 @@ class SimpleEncoder:
         self._describe(bits)
         return bits.finish()
 
-    def _clear(self, mode: Mode) -> None:
+    def _clear(self, mode: FarMode) -> None:
         self._mode, self._registers, self._columns = mode, [], mode.width // TILE_WIDTH
         self._map, self._offsets = [0] * _MAP_SIZE, [0] * self._columns
         # A cell keeps its pixels when its slot is given to another tile, so these are kept apart.

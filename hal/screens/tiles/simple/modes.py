@@ -8,20 +8,20 @@ from hal.ega.monitor import enhanced_colour, rgbi_colour
 from hal.screens.tiles.pictures import TILE_BYTES, TILE_HEIGHT, Picture
 
 
-class Mode(NamedTuple):
+class FarMode(NamedTuple):
     number: int  # as INT 10h has it
     width: int
     height: int
 
 
-MODES = Mode(0x0D, 320, 200), Mode(0x0E, 640, 200), Mode(0x10, 640, 350)
+MODES = FarMode(0x0D, 320, 200), FarMode(0x0E, 640, 200), FarMode(0x10, 640, 350)
 # The value of a palette register for each colour, in 200 lines and in 350.
 _RGBI = {bytes(rgbi_colour(value)): value for value in (*range(8), *range(0x10, 0x18))}
 _ENHANCED = {bytes(enhanced_colour(value)): value for value in range(64)}
 
 
 class Fitted(NamedTuple):
-    mode: Mode
+    mode: FarMode
     stretch: int  # 2 if each pixel is drawn twice, as those of 40-column text must be
     registers: list[int]
     tiles: list[bytes]
