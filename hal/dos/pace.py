@@ -19,6 +19,7 @@ _POLL_COST = 200  # instructions
 # A program is idle if it has shown nothing for a while, and does little between its polls.
 _QUIET_SECONDS, _POLLS_A_NAP, _MOST_WORK_A_POLL = 0.1, 12, 2500
 _NAP_SHARE, _LONGEST_NAP = 0.1, 0.11  # a nap grows with the quiet, so short delays stay exact
+_LATCHES_A_NAP, _MOST_WORK_A_LATCH, _TIMER_NAP = 100, 200, 0.001
 
 
 class Pace:
@@ -35,6 +36,7 @@ class Pace:
         self._due = self._busy_at = self._turn_at = pc.now
         self._waits = self._drawn = self._polls = self._work = 0
         self._has_progressed, self._running = False, running
+        self.latches = self._done_at_latch = 0
         self._timer_time, self._done, self._done_at_timer_time = pc.now, 0, 0
 
     def note_poll(self, question: str) -> bool:
@@ -45,6 +47,15 @@ class Pace:
         if self._polls == _POLLS_A_NAP and self._clock.now() - self._busy_at > _QUIET_SECONDS:
             self._end_slice()
         return True
+
+    def note_timer_latch(self) -> None:
+        """A program that latches the timer over and over, and does little else, is in a delay."""
+        done = self._done + self._granted - self.left + (self._running() or 0)
+        is_next = done - self._done_at_latch < _MOST_WORK_A_LATCH
+        self.latches, self._done_at_latch = self.latches + 1 if is_next else 0, done
+        if self.latches > _LATCHES_A_NAP:
+            self._scheduler.wait(_TIMER_NAP)
+        self._pc.timer.advance()  # the count of ticks must agree with what is latched
 
     def rest_if_late(self) -> None:
         if self._clock.now() - self._turn_at > _MOST_BEHIND:

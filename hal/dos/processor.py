@@ -277,7 +277,9 @@ class Processor:
     def _write_port(self, port: int, size: int, value: int) -> None:
         self.pace.left -= _PORT_COST
         if port == _TIMER_CONTROL_PORT:
-            self._pc.timer.advance()  # the count of ticks must agree with what is latched
+            self.pace.note_timer_latch()
+        elif port != _END_OF_INTERRUPT_PORT:
+            self.pace.latches = 0  # it may be timing the speaker
         if writer := self._writers.get(port):
             writer(value & 0xFF)
         if size > 1:

@@ -244,6 +244,27 @@ def test_the_timer_chip_measures_a_short_loop_by_its_instructions(tmp_path):
     assert int(run_code(tmp_path, code).output, 16) == pytest.approx(1193, abs=30)  # 1 ms
 
 
+def test_a_delay_that_watches_the_timer_chip_sleeps(tmp_path):
+    code = """
+        xor si, si
+        push 40h
+        pop es
+        mov bx, [es:6Ch]
+        add bx, 18
+look:   mov al, 0
+        out 43h, al
+        in al, 40h
+        in al, 40h
+        inc si
+        cmp bx, [es:6Ch]
+        jne look
+        SEE "", si
+    """
+    done = run_code(tmp_path, code)
+
+    assert done.pc.now == pytest.approx(1, abs=0.06) and int(done.output, 16) < 1200
+
+
 def test_a_program_that_only_polls_is_left_to_sleep(tmp_path):
     code = """
         xor si, si
