@@ -130,6 +130,9 @@ class TerminalFile(OpenFile):
 
     def write(self, data: bytes) -> int:
         if not self.information & RAW:
+            if isinstance(self.terminal, Console) and self.terminal.peek() == CTRL_C:
+                self.terminal.take()
+                raise CtrlC
             data = data.partition(bytes([CTRL_Z]))[0]
         self.terminal.show(data)
         return len(data)

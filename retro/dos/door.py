@@ -1,5 +1,6 @@
 """Runs a DOS door for one caller: takes a node, writes its drop files, and keeps the limits."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -8,17 +9,19 @@ from games.kit.call import Call
 from games.kit.limits import LimitReached, Limits
 from hal import Hangup, Machine, Quit
 from hal.dos import unattended
-from hal.dos.disk.drive import Drive
-from hal.dos.disk.files import DENY_ALL, READ_WRITE, Files
+from hal.dos.disk.drive import NODE_LOCK, Drive
+from hal.dos.disk.files import Files
+from hal.dos.disk.sharing import DENIES_WRITES, WRITES, SharedFile
 from hal.dos.door_machine import BAUD, GRACE_SECONDS, Modem
-from hal.dos.errors import DosError, Error
+from hal.dos.errors import DosError
 from retro.dos.drop_files import MINUTES_WITHOUT_LIMIT, drop_files
 from retro.dos.launch import Launch
 from retro.failure import Failure
 
 MOST_NODES = 255
 
-_IN_USE = "IN_USE.LCK"  # it is held open for the length of a call
+_HIGHEST_NODE = 9999  # NODE9999 is as long as a DOS name can be
+_TO_LOCK = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
 
 
 class Door:
@@ -61,7 +64,7 @@ class Door:
         with ExitStack() as cleanup:
             cleanup.callback(files.close_all)
             try:
-                node = self._take_node(pc, files)
+                node = self._take_node(pc, files.drive, cleanup)
                 seconds = (call.minutes or MINUTES_WITHOUT_LIMIT) * 60 - pc.now
                 baud = min(call.baud or BAUD, BAUD)  # many doors keep the speed in 16 bits
                 for name, data in drop_files(
@@ -79,21 +82,31 @@ class Door:
                 ) from None
             yield node
 
-    def _take_node(self, pc: Machine, files: Files) -> int:
+    def _take_node(self, pc: Machine, drive: Drive, cleanup: ExitStack) -> int:
         wanted, deadline = self._launch.node, pc.now + GRACE_SECONDS + 1
+        if wanted and wanted > _HIGHEST_NODE:
+            raise Failure(f"node {wanted} is too high for DOS; give a --node up to {_HIGHEST_NODE}")
         while True:
             for node in range(1, MOST_NODES + 1) if wanted is None else [wanted]:
                 with suppress(DosError):
-                    files.drive.make_folder((f"NODE{node}",))
-                try:
-                    files.create((f"NODE{node}", _IN_USE), mode=READ_WRITE | DENY_ALL)
+                    drive.make_folder((f"NODE{node}",))
+                if (fd := _lock(drive.folder((f"NODE{node}",)) / NODE_LOCK)) is not None:
+                    cleanup.callback(os.close, fd)
                     return node
-                except DosError as error:
-                    if error.code != Error.SHARING_VIOLATION:
-                        raise
             if pc.now > deadline:
                 raise Failure(f"node {node} is in use by another caller; give each its own --node")
             pc.wait(0.2)  # its last caller's door may still be saving
+
+
+def _lock(path: Path) -> int | None:
+    """The descriptor that holds the lock, or None if another process has it."""
+    fd = os.open(path, _TO_LOCK, 0o666)
+    try:
+        SharedFile(fd).join(path, WRITES | DENIES_WRITES)
+    except DosError:
+        os.close(fd)
+        return None
+    return fd
 
 
 def _put_back(path: Path, data: bytes) -> None:

@@ -16,6 +16,7 @@ _LONGEST_NAME = 25
 # Doors put names into batch files and into what other callers see. So there is no %, <, >, | or &,
 # and nothing that starts a colour code.
 _HARMLESS = re.compile(r"[A-Za-z0-9 .'_!#()\[\]\-ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÖÜáíóúñÑß]")
+_TAGGED = re.compile(r"-[0-9A-F]{6}$", re.IGNORECASE)  # it could pass for another caller's name
 _BOARD, _SYSOP, _PLACE, _SECURITY = "retro-hal", "Sysop", "Unknown", 50
 
 
@@ -23,7 +24,7 @@ def dos_name(name: str) -> str:
     """A name that had to change gets a tag of its own, so that two callers never become one."""
     name = unicodedata.normalize("NFC", name).strip()
     kept = " ".join("".join(_HARMLESS.findall(name[:400])).split())
-    if kept == name and 0 < len(name) <= _LONGEST_NAME:
+    if kept == name and 0 < len(name) <= _LONGEST_NAME and not _TAGGED.search(name):
         return name
     return f"{kept[: _LONGEST_NAME - 7] or NAMELESS}-{_number(name) % 0x1000000:06X}"
 

@@ -1,5 +1,6 @@
 """DOS.TOML, which adds DOS programs to the menu. It is described in docs/dos.md."""
 
+import os
 import tomllib
 from functools import partial
 from pathlib import Path
@@ -52,8 +53,8 @@ def _program(entry: dict[str, Any], folder: Path) -> Program:
             raise Failure(f"make {key} {'true or false' if key == 'door' else 'a text in quotes'}")
     if "run" not in entry:
         raise Failure("it names no file; add a line such as run = 'doors/lord/START.BAT'")
-    drive = folder / Path(entry["drive"]).expanduser() if "drive" in entry else None
-    program, drive = locate((drive or folder) / Path(entry["run"]).expanduser(), drive)
+    drive = folder / os.path.expanduser(entry["drive"]) if "drive" in entry else None
+    program, drive = locate((drive or folder) / os.path.expanduser(entry["run"]), drive)
     launch = Launch(program, drive, tuple(entry.get("arguments", "").split()), speed)
     is_door = entry.get("door", False)
     return Program(

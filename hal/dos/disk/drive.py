@@ -22,6 +22,9 @@ DRIVE_NUMBER = 2  # counting from A: as 0
 LONGEST_FOLDER = 63
 
 SHELL = ("COMMAND.COM",)  # it is built in, and is found by its full name though no folder lists it
+# Locked by the caller who has a node. DOS never sees it, since on Unix a door that opened and
+# closed it, as `COPY *.*` does, would drop the lock.
+NODE_LOCK = ".node-in-use"
 
 DosPath = tuple[str, ...]  # the names below the root
 
@@ -82,8 +85,7 @@ class Drive:
             if text[0] not in "Cc":
                 raise DosError(Error.PATH_NOT_FOUND)
             text = text[2:]
-        if text.startswith("\\\\"):
-            raise DosError(Error.PATH_NOT_FOUND)
+        # A doubled backslash counts as one. Many programs make it when they start in the root.
         path = [] if text.startswith("\\") else list(self.current)
         parts = [part for part in text.split("\\") if part.rstrip(" ") not in ("", ".")]
         for place, part in enumerate(parts, 1):
@@ -238,7 +240,7 @@ class Drive:
         if host_names == seen:
             return before
         # A file keeps the name that it was first given, whatever comes and goes beside it.
-        present = set(host_names)
+        present = set(host_names) - {NODE_LOCK}
         listing = {name: host_name for name, host_name in before.items() if host_name in present}
         long_names = []
         for host_name in sorted(present - set(listing.values())):

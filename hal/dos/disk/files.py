@@ -10,7 +10,7 @@ from hal.dos.disk.drive import DosPath, Drive, as_dos_errors
 from hal.dos.disk.sharing import DENIES_READS, DENIES_WRITES, READS, WRITES, SharedFile
 from hal.dos.errors import DosError, Error
 
-READ, WRITE, READ_WRITE, DENY_ALL, NOT_INHERITED = 0x00, 0x01, 0x02, 0x10, 0x80
+READ, WRITE, READ_WRITE, NOT_INHERITED = 0x00, 0x01, 0x02, 0x80
 MOST_OPEN = 200  # FILES= in CONFIG.SYS
 LARGEST_FILE = 0x7FFFFFFF
 

@@ -160,7 +160,8 @@ class FileCommands:
         if not (entries := self._system.searches.all(pattern, DIRECTORY)):
             raise DosError(Error.FILE_NOT_FOUND)
         if "/B" in switches:
-            return self._say("\r\n".join(it.name for it in entries if it.name[0] != "."))
+            lines = (f"{it.name}\r\n" for it in entries if it.name[0] != ".")
+            return self._show("".join(lines).encode("cp437"))
         self._say(f"\r\n Directory of {text_of(pattern[:-1])}\r\n")
         for name, attributes, time, date, size in entries:
             eleven, length = names.padded(name), "<DIR>    " if attributes & DIRECTORY else size

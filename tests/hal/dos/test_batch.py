@@ -45,6 +45,8 @@ done:
         ("d:\nc:\nnothing", "Invalid drive specification\nBad command or file name"),
         ("echo a |\necho a >\nif\nfor x", "Syntax error\n" * 3 + "Syntax error"),
         ("echo on\necho a\n@echo b", "\nC:\\>echo a\na\nb"),
+        ("echo a>c:\\\\1\ntype \\\\1", "a"),
+        ("md d\ndir /b d\necho end", "end"),
         ("echo a\nexit\necho b", "a"),
         ("echo a\n\x1aecho b", "a"),
     ],

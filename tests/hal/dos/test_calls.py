@@ -59,6 +59,12 @@ def test_ctrl_c_ends_a_program_unless_its_handler_says_otherwise(tmp_path, handl
     assert done.output == f"^C\n{ending}"
 
 
+def test_ctrl_c_ends_a_program_that_only_writes_to_a_handle(tmp_path):
+    code = 'again: TEXT dx, "x"\nDOS 4000h, 1, 1\njmp again'
+
+    assert run_code(tmp_path, code, keys=["ctrl+c"], seconds=1).output.endswith("^C\n")
+
+
 def test_a_waiting_irq_is_taken_in_the_shortest_window_but_not_straight_after_sti(tmp_path):
     code = """
         jmp main

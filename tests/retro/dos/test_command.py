@@ -131,6 +131,7 @@ def test_a_list_of_version_1_puts_a_door_in_the_menu(data):
         ("title", "titel", "no setting 'titel'"),
         ("speed = 2", "speed = 0", "not a speed"),
         ("door.com", "none.com", "no program"),
+        ("door.com", "~no-such-user/door.com", "no program"),
     ],
 )
 def test_a_mistake_in_the_list_is_named(data, old, new, said):

@@ -110,7 +110,7 @@ def test_a_batch_file_gets_the_node_and_can_talk_through_com1(tmp_path):
 
     lines = Visit(tmp_path / "A.BAT", "{node}", node=12).run().split()
 
-    assert lines == b"12 12 CHAIN.TXT DOOR.SYS DORINFO1.DEF DORINFOC.DEF IN_USE.LCK".split()
+    assert lines == b"12 12 CHAIN.TXT DOOR.SYS DORINFO1.DEF DORINFOC.DEF".split()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
@@ -137,7 +137,7 @@ def test_each_drop_file_reads_back_as_the_same_caller(tmp_path):
 
 def test_a_name_cannot_break_a_line_or_become_a_command_and_stays_its_owners():
     names = ["Bob", "Bob\r\n", "Bob\r\ndel *.*", "Bob|x", "Bob>x", "%Bob%", "`4Bob", "Боб", "Бил"]
-    names += ["B" * 40 + "1", "B" * 40 + "2", "Bob\x1a", "Bob&x"]
+    names += ["B" * 40 + "1", "B" * 40 + "2", "Bob\x1a", "Bob&x", dos_name("Bob&x")]
 
     made = [dos_name(name) for name in names]
 
@@ -166,6 +166,19 @@ def test_under_a_bbs_the_door_gets_no_password_and_saves_on_sighup(door):
 
         assert (child.wait(30), child.stderr.read()) == (4, b"")
     assert (door.parent / "SAVED").exists() and path.read_bytes() == before
+
+
+@pytest.mark.parametrize("line", [r"copy \node1\*.* \ >nul", r"del \node1\*.*"])
+def test_a_node_stays_taken_whatever_its_door_does_to_the_folder(door, line):
+    (batch := door.with_name("START.BAT")).write_text(f"@{line}\n@door F\n")
+
+    with called(batch, *ON_PIPES, "--user", "Ann"), called(door, *ON_PIPES, "--user", "Bob"):
+        assert b"\r\nBob\r\n" in (door.parent / "NODE2" / "DOOR.SYS").read_bytes()
+
+
+def test_a_node_too_high_for_a_folders_name_is_refused(door):
+    with pytest.raises(Failure, match="up to 9999"):
+        Visit(door, node=10_000).run()
 
 
 def test_two_callers_at_once_get_a_node_each(door):
