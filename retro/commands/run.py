@@ -45,8 +45,13 @@ def run(args: argparse.Namespace) -> int:
     if args.record:
         raise UsageError("a DOS program cannot be replayed; leave --record out")
     name, *arguments = args.command_line
-    require_cpu()
-    program, drive = locate(Path(name), args.drive)
+    try:
+        require_cpu()
+        program, drive = locate(Path(name), args.drive)
+    except Failure as failure:
+        if is_door(args):  # a BBS may show standard error to nobody
+            write_log(args.data, str(failure))
+        raise
     with _log(args) as log:
         trace = log if args.trace else None
         launch = Launch(program, drive, tuple(arguments), args.speed or 1, args.node, log, trace)

@@ -15,7 +15,7 @@ from hal.dos.disk.sharing import DENIES_WRITES, WRITES, SharedFile
 from hal.dos.door_machine import BAUD, GRACE_SECONDS, Modem
 from hal.dos.errors import DosError
 from retro.dos.drop_files import MINUTES_WITHOUT_LIMIT, drop_files
-from retro.dos.launch import Launch
+from retro.dos.launch import SORRY, Launch
 from retro.failure import Failure
 
 MOST_NODES = 255
@@ -31,6 +31,13 @@ class Door:
         self.status = 0
 
     def main(self, pc: Machine) -> None:
+        try:
+            self._take_call(pc)
+        except Failure:
+            pc.buffers.send(SORRY)
+            raise
+
+    def _take_call(self, pc: Machine) -> None:
         call, limits, launch = Call.of(pc), Limits.of(pc), self._launch
 
         def check(typed: bytes) -> None:
@@ -52,6 +59,9 @@ class Door:
                     modem.flush()
                     return
                 raise modem.ending or ending from None
+            except Failure:
+                modem.flush()
+                raise
             modem.flush()
         if not modem.bytes_sent and (words := unattended.last_words(modem.pc)):
             launch.logger(call)(f"{launch.program.name} sent the caller nothing, and said: {words}")

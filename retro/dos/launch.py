@@ -18,6 +18,7 @@ from retro.failure import Failure
 LOG_FILE = "DOS.LOG"
 NODE = "{node}"  # in the arguments, it stands for the node's number
 SLOWEST = 0.05
+SORRY = b"\r\nSorry: this program does not work. Please tell the sysop.\r\n"
 
 _EXTENSIONS = (".com", ".exe", ".bat")
 

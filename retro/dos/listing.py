@@ -9,14 +9,13 @@ from typing import Any
 from games.kit.call import Call
 from games.kit.log import one_line
 from hal import Machine
-from retro.dos.launch import Launch, locate, require_cpu, speed_from, write_log
+from retro.dos.launch import SORRY, Launch, locate, require_cpu, speed_from, write_log
 from retro.failure import Failure
 from retro.program import Program
 
 VERSION = 1
 
 _KEYS = {"title": str, "summary": str, "run": str, "drive": str, "arguments": str, "door": bool}
-_SORRY = b"\r\nSorry: this program does not work. Please tell the sysop.\r\n"
 
 
 def read_list(path: Path) -> list[Program]:
@@ -75,7 +74,7 @@ def _run(launch: Launch, pc: Machine) -> None:
     except Failure as failure:
         write_log(call.data, str(failure))
         pc.interrupt(0x10, ax=0x0003)
-        pc.console.feed(_SORRY)
+        pc.console.feed(SORRY)
         pc.wait(3)
 
 
@@ -86,5 +85,4 @@ def _run_door(launch: Launch, pc: Machine) -> None:
         Door(launch).main(pc)
     except Failure as failure:
         write_log(Call.of(pc).data, str(failure))
-        pc.buffers.send(_SORRY)
     pc.wait(2, or_input=True)  # its last words are read before the menu covers them

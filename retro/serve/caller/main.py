@@ -13,6 +13,7 @@ from hal.lines.sockets import SocketLine
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
 from retro import Program, programs
+from retro.failure import Failure
 from retro.serve.caller.accounts import Accounts
 from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
@@ -54,7 +55,12 @@ def take_call(
 
 def _log_in_and_play(session: Session, settings: ServeSettings, server: ServerChannel) -> None:
     games = [game.given(settings.programs.get(game.name, {})) for game in programs.installed()]
-    games += programs.listed_in(settings.data)
+    try:
+        games += programs.listed_in(settings.data)
+    except Failure as failure:  # The list has gone bad since the server started. The games work.
+        from retro.dos.launch import write_log
+
+        write_log(settings.data, str(failure))
     titles = [game.title for game in games]
     log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn, titles)
     name = str(session.run(Program(log_in.main, title="Log-in", fossil=True)))

@@ -12,6 +12,7 @@ from retro import programs
 from retro.cli import main
 from retro.failure import Failure
 from tests.hal.dos.running import build
+from tests.retro.serve.callers import MENU, enrol, serving
 from tests.support.programs import RETRO, environment, retro, running
 
 SAMPLE = Path(__file__).with_name("samples") / "version-1.toml"
@@ -118,6 +119,24 @@ def test_a_list_of_version_1_puts_a_door_in_the_menu(data):
 
         assert child.wait(30) == 0
     assert b"\r\nAnn\r\n" in (data / "dos" / "NODE1" / "DOOR.SYS").read_bytes()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the test server needs a Unix session")
+def test_callers_of_serve_get_the_door_and_still_get_the_games_once_it_has_gone(data):
+    enrol(data, "Ann")
+    with serving(data, "--telnet", "0") as server:
+        first = server.call()
+        first.log_in("Ann")
+        first.send("e")
+        first.expect(">", "HAL")
+        first.expect("IBM", "Q")
+        first.expect(MENU, "q")
+        first.expect_cut_off()
+
+        (data / "dos" / "DOOR.COM").unlink()
+        server.call().log_in("Ann")
+
+    assert "no program" in (data / "DOS.LOG").read_text()
 
 
 @pytest.mark.parametrize(

@@ -176,6 +176,23 @@ def test_a_node_stays_taken_whatever_its_door_does_to_the_folder(door, line):
         assert b"\r\nBob\r\n" in (door.parent / "NODE2" / "DOOR.SYS").read_bytes()
 
 
+@pytest.mark.parametrize(
+    ("name", "sent", "logged"),
+    [
+        ("BAD.COM", b"A\r\nSorry: this program does not work.", "invalid instruction"),
+        ("NONE.COM", b"", "no program"),
+    ],
+)
+def test_a_door_that_fails_under_a_bbs_is_logged_and_loses_no_output(tmp_path, name, sent, logged):
+    build(tmp_path / "BAD.COM", "mov ax, 0141h\nxor dx, dx\nint 14h\ndb 0Fh, 0FFh")
+    boards = dropfiles.copy("synchronet-doorsys-31", tmp_path / "bbs").parent
+    command = *RETRO, "run", "--door", "--data", tmp_path, f"/P{boards}", tmp_path / name
+
+    with running(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.stdout.read().startswith(sent) and child.wait(30) == 1
+    assert logged in (tmp_path / "DOS.LOG").read_text()
+
+
 def test_a_node_too_high_for_a_folders_name_is_refused(door):
     with pytest.raises(Failure, match="up to 9999"):
         Visit(door, node=10_000).run()
