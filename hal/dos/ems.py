@@ -46,6 +46,7 @@ class Ems:
             0x4C: lambda regs: setattr(regs, "bx", len(self._pages(regs.dx))),
             0x4D: self._list_handles,
             0x4E: self._exchange_map,
+            0x4F: self._exchange_partial_map,
             0x50: self._map_several,
             0x51: lambda regs: self._resize(regs.dx, regs.bx),
             0x53: self._name,
@@ -172,6 +173,27 @@ class Ems:
             self._set_map(list(struct.iter_unpack("<HH", wanted)))
         if regs.al == 3:
             regs.al = 4 * WINDOWS
+
+    def _exchange_partial_map(self, regs: State) -> None:
+        """What is saved is a count, and then the window, the handle and the page of each."""
+        source = linear(regs.ds, regs.si)
+        count = regs.bx if regs.al == 2 else self._memory.word(source)
+        if regs.al > 2 or count > WINDOWS:
+            raise _Refused(_BAD_SUBFUNCTION if regs.al > 2 else _BAD_WINDOW)
+        if regs.al == 2:
+            regs.al = 2 + 6 * count
+        elif regs.al == 1:
+            rows = struct.iter_unpack("<3H", self._memory.read(source + 2, 6 * count))
+            saved = {window: (handle, page) for window, handle, page in rows}
+            self._set_map([saved.get(window, now) for window, now in enumerate(self._map)])
+        else:
+            words = [count]
+            for (segment,) in struct.iter_unpack("<H", self._memory.read(source + 2, 2 * count)):
+                window, rest = divmod(segment * 16 - PAGE_FRAME, PAGE)
+                if rest or not 0 <= window < WINDOWS:
+                    raise _Refused(_BAD_WINDOW)
+                words += [window, *self._map[window]]
+            self._memory.write(linear(regs.es, regs.di), struct.pack(f"<{len(words)}H", *words))
 
     def _write_pairs(self, regs: State, pairs: list[tuple[int, int]]) -> None:
         data = b"".join(struct.pack("<HH", *pair) for pair in pairs)

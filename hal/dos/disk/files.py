@@ -117,8 +117,10 @@ class DiskFile(OpenFile):
 
     def close(self) -> None:
         if self.given_time:
+            # By its descriptor where the host can, as the file may have been renamed meanwhile.
+            file = self.shared.fd if os.utime in os.supports_fd else self._path
             with suppress(OSError):
-                os.utime(self._path, (drives.unpacked_time(*self.given_time),) * 2)
+                os.utime(file, (drives.unpacked_time(*self.given_time),) * 2)
         self.shared.leave(self)
         self._forget()
 

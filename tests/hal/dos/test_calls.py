@@ -148,6 +148,15 @@ def test_a_file_keeps_the_time_that_it_is_given(tmp_path):
     assert datetime.fromtimestamp((tmp_path / "A").stat().st_mtime) == datetime(1991, 9, 16, 12)
 
 
+@pytest.mark.skipif(os.utime not in os.supports_fd, reason="Windows renames no open file")
+def test_a_file_that_is_renamed_while_open_keeps_the_time_that_it_was_given(tmp_path):
+    code = 'NAMED 3C00h, "A"\nmov bx, ax\nDOS 5701h, bx, 6000h, 1730h\n'
+
+    run_code(tmp_path, code + 'TEXT di, "B"\nNAMED 5600h, "A"')
+
+    assert datetime.fromtimestamp((tmp_path / "B").stat().st_mtime) == datetime(1991, 9, 16, 12)
+
+
 def test_a_read_only_file_is_neither_written_nor_deleted(tmp_path):
     (tmp_path / "A").write_text("kept")
     calls = ("3D01h", "3C00h", "4100h", "3D03h")

@@ -36,6 +36,21 @@
         mov     si, move
         EMS     5700h, 0
         SEE     "moved out", ax, word [buffer]
+        mov     [part + 2], es
+        push    es
+        push    cs
+        pop     es
+        mov     si, part
+        mov     di, buffer
+        EMS     4F00h, 0
+        pop     es
+        SEE     "one window is saved", ax
+        EMS     4400h, 2
+        EMS     4401h, 2
+        mov     word [es:4000h], 3333h
+        mov     si, buffer
+        EMS     4F01h, 0
+        SEE     "only it is restored", ax, word [es:0], word [es:4000h]
         EMS     5100h, 5
         EMS     4C00h, 0
         SEE     "grown", bx
@@ -44,6 +59,7 @@
         SEE     "a freed handle", ax
         DOS     4C00h
 
+part:   dw      1, 0
 move:   dd      2
         db      1
         dw      0, 0, 1
