@@ -36,8 +36,7 @@ def _picture(program: Program, seed: int, *events: Key | Mouse) -> Image.Image:
     frame = pc.frame()
     colours = np.pad(frame.palette, ((0, 0), (0, 1))).view(np.uint32).ravel()
     pixels = np.zeros((HEIGHT, WIDTH), np.uint32)
-    for box, part in Scaler(frame.indices.shape, WIDTH, HEIGHT).changes(frame.indices, colours):
-        pixels[box] = part
+    Scaler(frame.indices.shape, WIDTH, HEIGHT).paint(frame.indices, colours, pixels)
     return Image.fromarray(pixels.view(np.uint8).reshape(HEIGHT, WIDTH, 4)[..., :3])
 
 

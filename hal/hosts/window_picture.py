@@ -19,22 +19,36 @@ _SHARE_WITH_A_BORDER = 0.96
 class _Pane:
     """A rectangle of the window that shows one frame."""
 
-    def __init__(self, area: pygame.Rect) -> None:
-        self.area = area
-        self._surface = pygame.Surface(area.size, 0, 32)
+    def __init__(self, window: pygame.Surface, area: pygame.Rect) -> None:
+        self._window, self.area = window, area
+        # Pixels go straight to the window, unless the desktop has fewer than 32 bits for each.
+        self._is_direct = window.get_bytesize() == 4 and window.get_rect().contains(area)
+        self._surface = window if self._is_direct else pygame.Surface(area.bottomright, 0, 32)
         self._scaler: Scaler | None = None
 
-    def draw(self, frame: Frame, window: pygame.Surface) -> list[pygame.Rect]:
+    def draw(self, frame: Frame) -> list[pygame.Rect]:
         if self._scaler is None or self._scaler.source != frame.indices.shape:
             self._scaler = Scaler(frame.indices.shape, *self.area.size)
         shifts = np.array(self._surface.get_shifts()[:3], np.uint32)
         colours = (frame.palette.astype(np.uint32) << shifts).sum(axis=1, dtype=np.uint32)
-        drawn = []
-        for (rows, columns), pixels in self._scaler.changes(frame.indices, colours):
-            pygame.surfarray.pixels2d(self._surface).T[rows, columns] = pixels
-            part = pygame.Rect(columns.start, rows.start, *pixels.shape[::-1])
-            drawn.append(window.blit(self._surface, part.move(self.area.topleft), part))
-        return drawn
+        colours |= np.uint32(self._surface.get_masks()[3] & 0xFFFFFFFF)  # opaque, if it has alpha
+        area = self.area
+        target = pygame.surfarray.pixels2d(self._surface).T
+        boxes = self._scaler.paint(
+            frame.indices, colours, target[area.top : area.bottom, area.left : area.right]
+        )
+        del target  # it locks the surface
+        parts = [
+            pygame.Rect(
+                across.start, down.start, across.stop - across.start, down.stop - down.start
+            )
+            for down, across in boxes
+        ]
+        for part in parts:
+            part.move_ip(area.topleft)
+            if not self._is_direct:
+                self._window.blit(self._surface, part, part)
+        return parts
 
 
 class WindowPicture:
@@ -56,10 +70,10 @@ class WindowPicture:
         extra = round(3 * unit * self._extra_height)
         area = pygame.Rect(0, 0, 4 * unit, 3 * unit + extra)
         area.center = window.get_rect().center
-        self._picture = _Pane(pygame.Rect(area.topleft, (4 * unit, 3 * unit)))
+        self._picture = _Pane(window, pygame.Rect(area.topleft, (4 * unit, 3 * unit)))
         strip = pygame.Rect(self._picture.area.bottomleft, (4 * unit, extra))
-        self._status_line = _Pane(strip) if extra else None
-        self._window, self._dirty = window, [window.fill(self._border)]
+        self._status_line = _Pane(window, strip) if extra else None
+        self._dirty = [window.fill(self._border)]
         self._shown = self._shown_status = None
 
     def paint(self) -> bool:
@@ -71,11 +85,11 @@ class WindowPicture:
                 self.lay_out()
             self._shown, frame = appearance, self._view.frame()
             self._frame_size = frame.indices.shape[1], frame.indices.shape[0]
-            self._dirty += self._picture.draw(frame, self._window)
+            self._dirty += self._picture.draw(frame)
         if self._status_line and (status := self._view.status) != self._shown_status:
             self._shown_status = status
             text = Frame(_text_dots(status.ljust(80)[:80]), _STATUS_PALETTE)
-            self._dirty += self._status_line.draw(text, self._window)
+            self._dirty += self._status_line.draw(text)
         dirty, self._dirty = self._dirty, []
         if dirty:
             pygame.display.update(dirty)

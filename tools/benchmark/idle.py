@@ -12,7 +12,7 @@ from tools.benchmark.figures import BenchmarkError, Figure
 from tools.benchmark.peer import dosbox_polling
 from tools.benchmark.processes import PATIENCE, RETRO, ROOT, cpu_seconds, new_folder, python
 from tools.benchmark.release import RELEASE, release_tree
-from tools.benchmark.xserver import x_server
+from tools.benchmark.xserver import XServer, x_server
 from tools.dosbox.launch import installed
 
 _SETTLE_SECONDS, _SECONDS = 3, 10
@@ -28,7 +28,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
         children = [running.enter_context(dosbox_polling(scratch, peer_server.display))]
         games = [(resumed, ROOT), (dealt, ROOT)]
         games += [(new_folder(scratch), tree) for tree in filter(None, [release_tree(scratch)])]
-        wayland = running.enter_context(_weston(scratch))
+        wayland = running.enter_context(_weston(scratch, running.enter_context(x_server(scratch))))
         command = *RETRO, "mc", "--deal", 1, "--data"
         children.append(
             running.enter_context(
@@ -61,18 +61,30 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 @contextmanager
-def _weston(scratch: Path) -> Iterator[dict[str, str]]:
-    """A Wayland desktop that nobody sees, as the variables that lead to it."""
+def _weston(scratch: Path, server: XServer) -> Iterator[dict[str, str]]:
+    """A Wayland desktop on that X server, as the variables that lead to it."""
     folder = new_folder(scratch)
     variables = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "wayland"}
-    command = installed("weston"), "--backend=headless-backend.so", "--socket=wayland"
-    with subprocess.Popen(command, env=variables, stderr=subprocess.DEVNULL) as weston:
+    command = (
+        installed("weston"),
+        "--backend=x11-backend.so",
+        "--use-pixman",
+        "--socket=wayland",
+        "--width=1280",
+        "--height=1024",
+    )
+    with subprocess.Popen(
+        command,
+        env={"DISPLAY": server.display, "XDG_RUNTIME_DIR": str(folder)},
+        stderr=subprocess.DEVNULL,
+    ) as weston:
         try:
             deadline = time.monotonic() + PATIENCE
             while not (folder / "wayland").exists():
                 if time.monotonic() > deadline:
                     raise BenchmarkError("weston did not start")
                 time.sleep(0.05)
+            server.await_picture()
             yield variables | {"SDL_VIDEODRIVER": "wayland"}
         finally:
             weston.terminate()

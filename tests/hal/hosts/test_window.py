@@ -333,8 +333,7 @@ def test_redrawing_only_the_changes_gives_the_same_picture_as_redrawing_all(size
     indices = chance.integers(0, 16, (350, 640), dtype=np.uint8)
 
     def paint(scaler, surface):
-        for box, pixels in scaler.changes(indices.copy(), colours):
-            surface[box] = pixels
+        scaler.paint(indices.copy(), colours, surface)
         return surface
 
     scaler, surface = Scaler(indices.shape, *size), np.zeros(size[::-1], np.uint32)
