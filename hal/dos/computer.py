@@ -10,7 +10,7 @@ from hal.dos.disk.drive import SHELL, DosPath, text_of
 from hal.dos.disk.files import READ_WRITE
 from hal.dos.errors import CannotRun, Crash, DosError, Error
 from hal.dos.kernel import Kernel
-from hal.dos.processes import LONGEST_TAIL, TAIL, Launch
+from hal.dos.processes import LONGEST_TAIL, TAIL, ExecRequest
 from hal.dos.processor import Processor
 from hal.dos.shell.interpreter import Shell, Steps
 from hal.dos.shell.settings import ENVIRONMENT_SIZE
@@ -103,7 +103,7 @@ class Computer:
         system = self.system
         variables = {"COMSPEC": text_of(SHELL), "PATH": "C:\\", "PROMPT": "$P$G", **variables}
         block = "".join(f"{name}={value}\0" for name, value in variables.items()).encode("cp437")
-        regs = self._processes.start(Launch(SHELL, block), State())
+        regs = self._processes.start(ExecRequest(SHELL, block), State())
         self._first_shell = self._processes.psp
         standard: dict[DosPath, tuple[int, ...]] = {
             ("AUX",): (3,),

@@ -12,7 +12,7 @@ from hal.dos.calls.fcb_files import FcbFiles
 from hal.dos.calls.handle_files import HandleFiles
 from hal.dos.calls.ioctl import ioctl
 from hal.dos.calls.programs import Programs
-from hal.dos.calls.settings import Settings
+from hal.dos.calls.settings import SettingCalls
 from hal.dos.ems import Ems
 from hal.dos.errors import Crash, DosError, Error, UnknownCall
 from hal.dos.handles import STDERR
@@ -42,7 +42,7 @@ class Kernel:
         self.characters, self._fcbs, settings = (
             Characters(system),
             FcbFiles(system),
-            Settings(system),
+            SettingCalls(system),
         )
         self._functions: dict[int, Call] = {0x44: partial(ioctl, system)}
         self._functions |= dict.fromkeys(_DO_NOTHING, lambda regs: setattr(regs, "al", 0))

@@ -21,7 +21,7 @@ _SAVED_VECTORS = 0x22 * 4  # the exit address, and the Ctrl-C and critical error
 _DOS = 8  # the owner of memory that is DOS's own
 
 
-class Launch(NamedTuple):
+class ExecRequest(NamedTuple):
     path: DosPath
     environment: bytes  # each variable, with a zero byte after it
     tail: bytes = b""
@@ -66,7 +66,7 @@ class Processes:
             self._memory.set_word(place, segment := larger)
         self._memory.write(segment * 16, block)
 
-    def start(self, launch: Launch, caller: State) -> State:
+    def start(self, launch: ExecRequest, caller: State) -> State:
         """Load a child, make it the current process, and return its first registers."""
         program = self._read(launch.path)
         name = text_of(launch.path).encode("cp437")

@@ -16,7 +16,7 @@ from hal.dos.handles import STDIN
 from hal.dos.processes import Processes
 from hal.dos.processor import Processor
 from hal.dos.state import State
-from hal.dos.terminals import Console, SerialPort, TerminalFile
+from hal.dos.terminals import ConsoleDevice, SerialPort, TerminalFile
 from hal.machine import Machine
 
 Call = Callable[[State], object]
@@ -36,7 +36,7 @@ class System:
         self.searches = Searches(self.drive)
         self.processes = Processes(processor, self.arena, self.files)
         self.handles = self.processes.handles
-        self.console = Console(pc, copy)
+        self.console = ConsoleDevice(pc, copy)
         self.has_keyboard = True  # a door's PC has nobody in front of it
         self.last_error = 0
         self.checks_break = False  # BREAK ON

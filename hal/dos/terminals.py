@@ -22,7 +22,7 @@ class CtrlC(Exception):
     """Ctrl-C was typed during a call that looks for it."""
 
 
-class Terminal:
+class CharacterDevice:
     """Where a device's characters come from and go to."""
 
     def peek(self) -> int | None:
@@ -36,7 +36,7 @@ class Terminal:
         raise NotImplementedError
 
 
-class Console(Terminal):
+class ConsoleDevice(CharacterDevice):
     """The keyboard by INT 16h, so that a program's hook is heard, and the screen by ANSI.SYS."""
 
     def __init__(self, pc: Machine, copy: Callable[[bytes], object]) -> None:
@@ -86,7 +86,7 @@ class Console(Terminal):
             self._typed += answers + b"\r"
 
 
-class SerialPort(Terminal):
+class SerialPort(CharacterDevice):
     """A COM port, by INT 14h."""
 
     def __init__(self, pc: Machine, port: int) -> None:
@@ -109,7 +109,7 @@ class SerialPort(Terminal):
 
 
 class TerminalFile(OpenFile):
-    def __init__(self, terminal: Terminal, is_console: bool) -> None:
+    def __init__(self, terminal: CharacterDevice, is_console: bool) -> None:
         self.terminal = terminal
         self.information = 0x80D3 if is_console else 0x80C0
         self._line = self._template = b""
@@ -130,7 +130,7 @@ class TerminalFile(OpenFile):
 
     def write(self, data: bytes) -> int:
         if not self.information & RAW:
-            if isinstance(self.terminal, Console) and self.terminal.peek() == CTRL_C:
+            if isinstance(self.terminal, ConsoleDevice) and self.terminal.peek() == CTRL_C:
                 self.terminal.take()
                 raise CtrlC
             data = data.partition(bytes([CTRL_Z]))[0]

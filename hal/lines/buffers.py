@@ -47,6 +47,11 @@ class LineBuffers(TimedDevice):
         self._advancing = False
         line.attach(clock.now, self.advance)
 
+    def plug_in(self, line: Line) -> None:
+        """Give a line to a machine that was made without one."""
+        self.line = line
+        line.attach(self._clock.now, self.advance)
+
     def reset(self) -> None:
         self.purge_output()  # this comes first, or turning flow control off would send the output
         self.set_break(False)

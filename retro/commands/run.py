@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from games.kit.call import Call
-from hal import Line, Machine
+from hal import Machine
 from hal.hosts.display import NoDisplay, require_display
 from retro.dos.launch import LOG_FILE, NODE, Launch, locate, require_cpu, speed_from, write_log
 from retro.failure import Failure, Logged, UsageError, complain
@@ -60,14 +60,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _run_door(launch: Launch, args: argparse.Namespace) -> int:
     from retro.door import handover, log
-    from retro.dos.door import Door
+    from retro.dos.door import DosDoor
 
     path = None
     if is_door(args):
         with log.before_play(args.data / LOG_FILE):
             path, drop = handover.drop_file_for(args)
         launch = launch._replace(node=args.node or drop.node or None)
-    door = Door(launch, path)
+    door = DosDoor(launch, path)
     _play(launch, door.main, args)
     return door.status
 
@@ -78,7 +78,7 @@ def _run_on_screen(launch: Launch, args: argparse.Namespace) -> int:
     def main(pc: Machine, copy: Callable[[bytes], object] = len) -> None:
         nonlocal status
         if com:
-            _plug_in(pc, com)
+            pc.buffers.plug_in(com)
         status = launch.run(pc, Call.of(pc), args.node or 1, copy)
         while com and not (pc.buffers.drained or com.ended or pc.buffers.stalled_for > 1):
             pc.wait(0.01)
@@ -120,11 +120,6 @@ def _print(data: bytes) -> None:
         else:
             sys.stdout.buffer.write(data)
         sys.stdout.flush()
-
-
-def _plug_in(pc: Machine, line: Line) -> None:
-    pc.buffers.line = line
-    line.attach(pc.clock.now, pc.buffers.advance)
 
 
 @contextmanager

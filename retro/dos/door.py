@@ -24,7 +24,7 @@ _HIGHEST_NODE = 9999  # NODE9999 is as long as a DOS name can be
 _TO_LOCK = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
 
 
-class Door:
+class DosDoor:
     def __init__(self, launch: Launch, boards_file: Path | None = None) -> None:
         """`boards_file` is the BBS's own drop file, which must come to no harm."""
         self._launch, self._boards_file = launch, boards_file

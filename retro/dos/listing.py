@@ -79,10 +79,10 @@ def _run(launch: Launch, pc: Machine) -> None:
 
 
 def _run_door(launch: Launch, pc: Machine) -> None:
-    from retro.dos.door import Door
+    from retro.dos.door import DosDoor
 
     try:
-        Door(launch).main(pc)
+        DosDoor(launch).main(pc)
     except Failure as failure:
         write_log(Call.of(pc).data, str(failure))
     pc.wait(2, or_input=True)  # its last words are read before the menu covers them

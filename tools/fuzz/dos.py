@@ -13,7 +13,7 @@ from hal.dos.computer import Computer
 from hal.dos.disk.drive import Drive
 from hal.dos.disk.files import Files
 from hal.dos.errors import CannotRun, DosError
-from hal.dos.processes import Launch
+from hal.dos.processes import ExecRequest
 from hal.dos.state import State
 from hal.host import Watcher
 from tools.fuzz.harness import Target
@@ -61,7 +61,7 @@ def exe(data: bytes) -> None:
         system = Computer(Machine(), root).system
         free, below = system.arena.largest(), system.memory.read(0x100, 0x1B00)
         try:
-            system.processes.start(Launch(("A.EXE",), b""), State()).words()
+            system.processes.start(ExecRequest(("A.EXE",), b""), State()).words()
         except DosError:
             assert system.arena.largest() == free
         else:

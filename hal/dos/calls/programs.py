@@ -2,7 +2,7 @@
 
 from hal.dos.arena import FREE, TooLittleMemory
 from hal.dos.errors import DosError, Error, UnknownCall
-from hal.dos.processes import Launch
+from hal.dos.processes import ExecRequest
 from hal.dos.state import State
 from hal.dos.system import Call, System
 from hal.registers import linear
@@ -63,7 +63,7 @@ class Programs:
             regs.ax = 0
             return
         tail, *fcbs = (linear(*memory.pointer(block + at)) for at in (2, 6, 10))
-        launch = Launch(
+        launch = ExecRequest(
             path,
             self._processes.environment(memory.word(block)),
             memory.read(tail + 1, memory.byte(tail)),

@@ -34,7 +34,7 @@ _ERROR_ADVICE = {  # the class, the action and the locus
 }
 
 
-class Settings:
+class SettingCalls:
     def __init__(self, system: System) -> None:
         self._system, self._memory = system, system.memory
         self._verifies = 0

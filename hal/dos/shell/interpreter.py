@@ -14,15 +14,15 @@ from hal.dos.disk.drive import DIRECTORY, DosPath, text_of
 from hal.dos.disk.files import READ_WRITE, MemoryFile, OpenFile
 from hal.dos.errors import CannotRun, DosError, Error
 from hal.dos.handles import STDERR, STDIN, STDOUT
-from hal.dos.processes import BY_CTRL_C, LONGEST_TAIL, Launch
+from hal.dos.processes import BY_CTRL_C, LONGEST_TAIL, ExecRequest
 from hal.dos.shell import parser
 from hal.dos.shell.batch import Batch
 from hal.dos.shell.file_commands import Complaint, FileCommands
-from hal.dos.shell.settings import Settings
+from hal.dos.shell.settings import SettingCommands
 from hal.dos.system import System
 from hal.dos.terminals import CtrlC
 
-Steps = Generator[Launch | None, None, None]
+Steps = Generator[ExecRequest | None, None, None]
 
 EXTENSIONS = ("COM", "EXE", "BAT")
 DEEPEST_CALL = 32
@@ -45,7 +45,7 @@ class Shell:
         self._batches: list[Batch] = []
         self._depth = 0
         self._on_files = FileCommands(system, characters.show)
-        self.settings = Settings(system, characters)
+        self.settings = SettingCommands(system, characters)
         self.errorlevel = 0
         self._simple = self._on_files.commands | self.settings.commands
         self._simple |= {"GOTO": self._go_to, "SHIFT": self._shift, "EXIT": self._exit}
@@ -211,7 +211,7 @@ class Shell:
             return
         first, second, *_ = (it.encode("cp437") for it in [*parser.words(tail), "", ""])
         fcbs = names.fcb_for(first) + names.fcb_for(second)
-        yield Launch(path, self.settings.environment(), tail.encode("cp437"), fcbs)
+        yield ExecRequest(path, self.settings.environment(), tail.encode("cp437"), fcbs)
         how, self.errorlevel = divmod(self._system.processes.last_exit, 256)
         if how == BY_CTRL_C:
             raise CtrlC

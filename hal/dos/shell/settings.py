@@ -18,7 +18,7 @@ ENVIRONMENT_SIZE = 1024  # as with /E:1024; it grows if there is memory
 _LARGEST_ENVIRONMENT = 0x4000
 
 
-class Settings:
+class SettingCommands:
     def __init__(self, system: System, characters: Characters) -> None:
         self._system, self._characters = system, characters
         self.echoes = True

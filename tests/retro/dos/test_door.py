@@ -13,7 +13,7 @@ from games.kit.door.dropfile import kind_of, read_drop_file
 from games.kit.limits import LimitReached
 from hal import Hangup, Machine, null_modem
 from hal.dos.door_machine import GRACE_SECONDS
-from retro.dos.door import Door
+from retro.dos.door import DosDoor
 from retro.dos.drop_files import dos_name, drop_files
 from retro.dos.launch import Launch
 from retro.failure import Failure
@@ -32,7 +32,9 @@ class Visit:
         near, self.far = null_modem(baud)
         self.pc, self.log = Machine(near), []
         Call(user="Ann Lee", **call).connect(self.pc)
-        self.door = Door(Launch(program, program.parent, arguments, node=node, log=self.log.append))
+        self.door = DosDoor(
+            Launch(program, program.parent, arguments, node=node, log=self.log.append)
+        )
 
     def at(self, seconds, action, *arguments):
         self.pc.scheduler.call_at(seconds, lambda: action(*arguments))
