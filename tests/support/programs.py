@@ -25,8 +25,8 @@ def need(*programs):
 
 def environment(**extra):
     """No display and no sound, unless `extra` gives them."""
-    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
-    kept = {name: value for name, value in os.environ.items() if name not in hidden}
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_")  # importing the window sets SDL's for X11
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(hidden)}
     path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     if sys.platform in ("win32", "darwin"):  # these have a display unless SDL is told otherwise
         kept["SDL_VIDEODRIVER"] = "none"

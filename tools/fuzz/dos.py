@@ -66,6 +66,7 @@ def exe(data: bytes) -> None:
             assert system.arena.largest() == free
         else:
             system.arena.free_all_of(system.processes.psp)
+            system.processes.psp = 0  # the one word of DOS's own that a start changes
             assert system.arena.largest() == free
         assert system.memory.read(0x100, 0x1B00) == below
 
