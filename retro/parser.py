@@ -83,6 +83,10 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
         takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
+        # An option that is not ours is the mistake to name, and not the path that follows it.
+        takes_value |= {
+            word for word in words if word.startswith("--") and word[2:] and "=" not in word
+        } - {*self._option_string_actions}
         has_positionals = any(not action.option_strings for action in self._actions)
         command_line: Sequence[str] = ()
         if self._has_command_line:

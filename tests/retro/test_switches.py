@@ -57,6 +57,7 @@ def test_an_options_value_is_never_a_switch():
         ("/Tfive", "'five' is not a whole number"),
         ("/tmp/node1", "there is no switch /tmp/node1"),
         ("/P /ptys/node1", "/P needs its value straight after it"),
+        ("--dta /tmp/x", "unrecognized arguments: --dta"),
         ("--odds long", "casino"),
         ("--node one", "not a node number"),
     ],
