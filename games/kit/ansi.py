@@ -2,7 +2,7 @@
 
 import unicodedata
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 COLUMNS = 79  # some terminals wrap as soon as column 80 is written
 ROWS = 24
@@ -102,6 +102,11 @@ def glyph_codes(text: str) -> bytes:
     """As `encode`, but for video memory, where the codes below 20h are all pictures."""
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {text!r}")
+    return _glyph_codes(text)
+
+
+@lru_cache(1024)  # a screen is drawn from the same few strings, frame after frame
+def _glyph_codes(text: str) -> bytes:
     return encode(text.translate(_PICTURES))
 
 

@@ -40,8 +40,11 @@ class TextScreen:
         start = row * _PITCH + 2 * max(column, 0)
         end = start + 2 * len(codes)
         self._cells[start:end:2] = codes
-        under = self._cells[start + 1 : end : 2] if paper is None else [paper << 4] * len(codes)
-        self._cells[start + 1 : end : 2] = [attribute & 0xF0 | ink for attribute in under]
+        attributes = slice(start + 1, end, 2)
+        if paper is None:
+            self._cells[attributes] = [under & 0xF0 | ink for under in self._cells[attributes]]
+        else:
+            self._cells[attributes] = bytes([paper << 4 | ink]) * len(codes)
 
     def fill(self, box: Box, paper: Colour) -> None:
         for row in range(box.row, box.row + box.height):
