@@ -68,7 +68,7 @@ def main(words: list[str]) -> int:
         sys.exit("dev.py: interrupted while installing; run it again to finish")
     if words[0] != "play":  # a player's relative paths must stay relative to their folder
         os.chdir(ROOT)
-    parallel = ["-n", "auto"] if words == ["test"] else []
+    parallel = ["-n", "auto", "--dist", "worksteal"] if words == ["test"] else []
     command = [str(PYTHON), "-m", *modules[words[0]], *parallel, *words[1:]]
     if sys.platform == "win32":  # there, exec would give the console back to the shell at once
         with subprocess.Popen(command) as child:
