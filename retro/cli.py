@@ -1,5 +1,6 @@
 """The command line: pick a command, and load only that."""
 
+import argparse
 import gc
 import io
 import os
@@ -19,6 +20,9 @@ from retro.programs import COMMANDS
 
 gc.freeze()
 gc.enable()
+
+# argparse searches the disk for translations, which Python does not ship. That slows a door too.
+argparse._ = str  # type: ignore[attr-defined]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
