@@ -31,8 +31,8 @@ class Requests(Protocol):
 class Pacer(Protocol):
     """A CPU keeps its own pace, and knows better than a device whether its program is idle."""
 
-    def note_poll(self, question: str) -> bool:
-        """A poll found nothing new. False leaves it to `Scheduler.idle`."""
+    def note_poll(self, question: str) -> None:
+        """A poll found nothing new."""
 
     def note_progress(self) -> None: ...
 
@@ -126,7 +126,9 @@ class Scheduler:
 
         Inside a handler interrupts are off, so only a `chip` can give a new answer.
         """
-        if (self.pacer and self.pacer.note_poll(question)) or (self._waiting and not chip):
+        if self.pacer:
+            return self.pacer.note_poll(question)
+        if self._waiting and not chip:
             return
         self._polls[question] += 1
         self._polls_since_wait += 1

@@ -20,6 +20,7 @@ _POLL_COST = 200  # instructions
 _QUIET_SECONDS, _POLLS_A_NAP, _MOST_WORK_A_POLL = 0.1, 12, 2500
 _NAP_SHARE, _LONGEST_NAP = 0.1, 0.11  # a nap grows with the quiet, so short delays stay exact
 _LATCHES_A_NAP, _MOST_WORK_A_LATCH, _TIMER_NAP = 100, 200, 0.001
+_TIMER_READS_A_PAUSE, _TIMER_PAUSE = 16, 100 / CLOCK_HZ
 
 
 class Pace:
@@ -36,17 +37,20 @@ class Pace:
         self._due = self._busy_at = self._turn_at = pc.now
         self._waits = self._drawn = self._polls = self._work = 0
         self._has_progressed, self._running = False, running
-        self.latches = self._done_at_latch = 0
+        self.latches = self._done_at_latch = self._timer_reads = 0
+        self._owed_pause = 0.0
         self._timer_time, self._done, self._done_at_timer_time = pc.now, 0, 0
 
-    def note_poll(self, question: str) -> bool:
+    def note_poll(self, question: str) -> None:
         if question == "timer":  # a program that reads the timer chip is timing something short
-            return False
+            self._timer_reads += 1
+            if self._timer_reads > _TIMER_READS_A_PAUSE:
+                self._pause_soon(_TIMER_PAUSE)
+            return
         self.left -= _POLL_COST
         self._polls += 1
         if self._polls == _POLLS_A_NAP and self._clock.now() - self._busy_at > _QUIET_SECONDS:
             self._end_slice()
-        return True
 
     def note_timer_latch(self) -> None:
         """A program that latches the timer over and over, and does little else, is in a delay."""
@@ -54,8 +58,13 @@ class Pace:
         is_next = done - self._done_at_latch < _MOST_WORK_A_LATCH
         self.latches, self._done_at_latch = self.latches + 1 if is_next else 0, done
         if self.latches > _LATCHES_A_NAP:
-            self._scheduler.wait(_TIMER_NAP)
+            self._pause_soon(_TIMER_NAP)
         self._pc.timer.advance()  # the count of ticks must agree with what is latched
+
+    def _pause_soon(self, seconds: float) -> None:
+        """At the next rest, and not now: the program may be half way through reading the time."""
+        self._owed_pause = max(self._owed_pause, seconds)
+        self._end_slice()
 
     def rest_if_late(self) -> None:
         if self._clock.now() - self._turn_at > _MOST_BEHIND:
@@ -87,6 +96,9 @@ class Pace:
         return self._timer_time
 
     def rest(self) -> None:
+        pause, self._owed_pause, self._timer_reads = self._owed_pause, 0, 0
+        if pause:
+            self._scheduler.wait(pause)
         now, spent = self._clock.now(), self._granted - self.left
         self._done, self._granted = self._done + spent, self.left
         if self._waits != self._scheduler.waits:  # a service or a port has waited meanwhile

@@ -25,6 +25,8 @@ _LONGEST_RUN = 2000
 _EMPTY_MEMORY = bytes(32)
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
+# A rest lets time jump, and a PC's never does between CLI and STI. So it waits for so many steps.
+_UNBROKEN_STEPS = 40
 _END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
 _CX, _CS, _IP, _FLAGS = map(ORDER.index, ("cx", "cs", "ip", "flags"))
 
@@ -143,13 +145,16 @@ class Processor:
     def _execute(self, words: tuple[int, ...], credit: int = 0) -> None:
         run, registers, pace, pic = self._cpu.run, self._cpu.registers, self.pace, self._pic
         attempts = 0  # runs since an IRQ began to wait for the interrupt flag
+        overrun = 0  # steps since a rest began to wait for it
         may_be_shadowed = False
         while True:
             try:
                 if pace.left <= -credit:
-                    credit = 0
-                    self._check_real_mode()
-                    pace.rest()
+                    overrun += 1
+                    if words[_FLAGS] & INTERRUPTS_ON or overrun > _UNBROKEN_STEPS:
+                        credit = overrun = 0
+                        self._check_real_mode()
+                        pace.rest()
                 elif self._owes_catch_up and not pic.isr:
                     self._owes_catch_up = False
                     self._pc.scheduler.catch_up()

@@ -280,6 +280,56 @@ look:   mov al, 0
     assert done.pc.now == pytest.approx(1, abs=0.06) and int(done.output, 16) < 1200
 
 
+@pytest.mark.parametrize("speed", [1, 10])
+@pytest.mark.parametrize("hook", ["", "mov dx, tick\nDOS 251Ch"], ids=["unhooked", "hooked"])
+def test_a_stopwatch_of_ticks_and_timer_clocks_never_runs_backwards(tmp_path, hook, speed):
+    """On a PC the few instructions between CLI and STI take microseconds, and count no tick."""
+    code = f"""
+        {hook}
+        mov al, 34h
+        out 43h, al
+        mov al, 0
+        out 40h, al
+        out 40h, al
+        push 40h
+        pop es
+        xor bp, bp              ; steps backwards
+        xor si, si              ; the last reading is SI:DI
+        xor di, di
+        mov cx, [es:6Ch]
+        add cx, 10
+look:   cli
+        mov al, 0
+        out 43h, al
+        in al, 20h
+        mov ah, al
+        in al, 40h
+        mov bl, al
+        in al, 40h
+        mov bh, al
+        dec bx
+        not bx
+        mov dx, [es:6Ch]
+        sti
+        shr ah, 1               ; a tick that waits belongs to a count that has just begun
+        jnc whole
+        cmp bh, 1
+        adc dx, 0
+whole:  cmp bx, di
+        mov ax, dx
+        sbb ax, si
+        adc bp, 0
+        mov si, dx
+        mov di, bx
+        cmp dx, cx
+        jb look
+        SEE "", bp
+        DOS 4C00h
+tick:   iret
+    """
+    assert int(run_code(tmp_path, code, speed=speed).output, 16) == 0
+
+
 def test_a_program_that_only_polls_is_left_to_sleep(tmp_path):
     code = """
         xor si, si
