@@ -14,7 +14,7 @@ from retro.program import Option, Program  # noqa: E402
 if TYPE_CHECKING:
     from hal import Machine
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Option", "Program", "run"]
 
 

@@ -16,7 +16,7 @@ from tools.benchmark.figures import BenchmarkError, Figure
 from tools.benchmark.processes import RETRO, megabytes, new_folder, python
 from tools.benchmark.script import Script, perform
 
-_ROUNDS = 21
+_ROUNDS = 61
 _FEW, _MANY = 10, 10_000
 _MENU = b"P/D/H/S/Q"
 _DOOR32 = "0\n0\n38400\nBenchmark\n1\nCaller\nCaller\n10\n60\n1\n1\n"  # stdio, ANSI
