@@ -39,6 +39,8 @@ class Card(NamedTuple):
     def __str__(self) -> str:
         if not 1 <= self.rank <= len(RANKS):
             raise ValueError(f"a card's rank must be from 1 to 13, not {self.rank}")
+        if self.suit not in _SUIT_SYMBOLS:
+            raise ValueError(f"a card's suit must be one of {SUITS}, not {self.suit!r}")
         return RANKS[self.rank - 1] + self.suit
 
 

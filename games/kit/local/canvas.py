@@ -137,6 +137,7 @@ class Canvas:
         if not changed.size:
             return
         top, bottom = int(changed[0]), int(changed[-1]) + 1
+        _checked(int(self.pixels[top:bottom].max()))  # once here, and not for every sprite
         band = self._shown[top:bottom] = self.pixels[top:bottom]
         for setting in _PLAIN_WRITES:
             self._pc.outw(_GRAPHICS_CONTROLLER, setting)

@@ -185,6 +185,8 @@ def test_a_bad_picture_file_gets_one_clear_error(tmp_path, content, words):
         lambda canvas: sprite("FG"),
         lambda canvas: CardArt(canvas).draw("XX", 0, 0),
         lambda canvas: CardArt(canvas).draw(Card(0, "S"), 0, 0),
+        lambda canvas: str(Card(1, "X")),
+        lambda canvas: (canvas.blit(sprite("F") + 1, 0, 0), canvas.show()),
         lambda canvas: canvas.text(0, 0, "x", 1, scale=1.5),
         lambda canvas: TextScreen(Machine()).text(0, 0, "x", 16),
         lambda canvas: TextScreen(Machine()).text(0, 0, "x", 1, paper=12),
