@@ -21,7 +21,8 @@ from retro.programs import COMMANDS
 gc.freeze()
 gc.enable()
 
-# argparse searches the disk for translations, which Python does not ship. That slows a door too.
+# argparse would search the disk for translations of its messages. Python ships none, and the
+# search slows a door's start.
 argparse._ = str  # type: ignore[attr-defined]
 
 

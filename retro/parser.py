@@ -83,7 +83,7 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
         takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
-        # An option that is not ours is the mistake to name, and not the path that follows it.
+        # In `--dta /tmp/x` the error must name --dta, so /tmp/x must not be read as a DOS switch.
         takes_value |= {
             word for word in words if word.startswith("--") and word[2:] and "=" not in word
         } - {*self._option_string_actions}

@@ -12,7 +12,8 @@ _BITS = bytes.maketrans(b".#", b"01")
 def load(height: int) -> bytes:
     """The 8-wide font of 8 or 14 lines: `height` bytes a glyph, bit 7 leftmost."""
     path = os.path.join(_FOLDER, f"cp437-8x{height}.txt")
-    with open(path, "rb") as source:  # A glyph at a time, as a line at a time slows every start.
+    with open(path, "rb") as source:
+        # Splitting into glyphs is quicker than reading lines, and every program starts with this.
         glyphs = source.read().split(b"\n[")[1:]
     dots = b"".join([glyph.partition(b"\n")[2] for glyph in glyphs]).translate(_BITS, b"\r\n")
     if len(dots) != 256 * height * 8:

@@ -37,7 +37,7 @@ class Pace:
         self._due = self._busy_at = self._turn_at = pc.now
         self._waits = self._drawn = self._polls = self._work = 0
         self._has_progressed, self._running = False, running
-        self.latches = self._done_at_latch = self._timer_reads = 0
+        self._latches = self._done_at_latch = self._timer_reads = 0
         self._owed_pause = 0.0
         self._timer_time, self._done, self._done_at_timer_time = pc.now, 0, 0
 
@@ -54,15 +54,24 @@ class Pace:
 
     def note_timer_latch(self) -> None:
         """A program that latches the timer over and over, and does little else, is in a delay."""
-        done = self._done + self._granted - self.left + (self._running() or 0)
-        is_next = done - self._done_at_latch < _MOST_WORK_A_LATCH
-        self.latches, self._done_at_latch = self.latches + 1 if is_next else 0, done
-        if self.latches > _LATCHES_A_NAP:
+        done = self._executed(self._running())
+        follows_closely = done - self._done_at_latch < _MOST_WORK_A_LATCH
+        self._latches = self._latches + 1 if follows_closely else 0
+        self._done_at_latch = done
+        if self._latches > _LATCHES_A_NAP:
             self._pause_soon(_TIMER_NAP)
         self._pc.timer.advance()  # the count of ticks must agree with what is latched
 
+    def note_port_write(self) -> None:
+        """The program may be using the timer to drive the speaker, which a nap would spoil."""
+        self._latches = 0
+
+    def _executed(self, running: int | None) -> int:
+        """All the instructions since the start."""
+        return self._done + self._granted - self.left + (running or 0)
+
     def _pause_soon(self, seconds: float) -> None:
-        """At the next rest, and not now: the program may be half way through reading the time."""
+        """Pause at the next rest, as the program may now be half way through reading the time."""
         self._owed_pause = max(self._owed_pause, seconds)
         self._end_slice()
 
@@ -87,7 +96,7 @@ class Pace:
         A program that measures the CPU with it then finds the same, right speed every time.
         """
         running = self._running()
-        done = self._done + self._granted - self.left + (running or 0)
+        done = self._executed(running)
         if running is None or self._scheduler.is_in_handler:
             self._timer_time = max(self._timer_time, self._clock.now())
         else:

@@ -25,8 +25,9 @@ _LONGEST_RUN = 2000
 _EMPTY_MEMORY = bytes(32)
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
-# A rest lets time jump, and a PC's never does between CLI and STI. So it waits for so many steps.
-_UNBROKEN_STEPS = 40
+# Time jumps ahead at a rest, which would upset a program that reads the timer between CLI and STI.
+# So while interrupts are disabled, a rest is put off for up to this many instructions.
+_MOST_OVERRUN = 40
 _END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
 _CX, _CS, _IP, _FLAGS = map(ORDER.index, ("cx", "cs", "ip", "flags"))
 
@@ -145,13 +146,13 @@ class Processor:
     def _execute(self, words: tuple[int, ...], credit: int = 0) -> None:
         run, registers, pace, pic = self._cpu.run, self._cpu.registers, self.pace, self._pic
         attempts = 0  # runs since an IRQ began to wait for the interrupt flag
-        overrun = 0  # steps since a rest began to wait for it
+        overrun = 0  # instructions for which a rest has been put off
         may_be_shadowed = False
         while True:
             try:
                 if pace.left <= -credit:
                     overrun += 1
-                    if words[_FLAGS] & INTERRUPTS_ON or overrun > _UNBROKEN_STEPS:
+                    if words[_FLAGS] & INTERRUPTS_ON or overrun > _MOST_OVERRUN:
                         credit = overrun = 0
                         self._check_real_mode()
                         pace.rest()
@@ -284,7 +285,7 @@ class Processor:
         if port == _TIMER_CONTROL_PORT:
             self.pace.note_timer_latch()
         elif port != _END_OF_INTERRUPT_PORT:
-            self.pace.latches = 0  # it may be timing the speaker
+            self.pace.note_port_write()
         if writer := self._writers.get(port):
             writer(value & 0xFF)
         if size > 1:
