@@ -9,12 +9,12 @@ from retro.kit_finder import find_our_kit
 
 find_our_kit()  # Every module below needs the kit.
 
-from retro.program import Option, Program  # noqa: E402
+from retro.programs.program import Option, Program  # noqa: E402
 
 if TYPE_CHECKING:
     from hal import Machine
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Option", "Program", "run"]
 
 
@@ -30,7 +30,7 @@ def run(
     The program uses the screen, keyboard and mouse, and they are mirrored down any line. With
     `fossil`, it talks through INT 14h instead, and without a line a terminal is at the far end.
     """
-    from retro.library import run_program
+    from retro.commands.script import run_program
 
     program = main if isinstance(main, Program) else Program(main, title=title or "", fossil=fossil)
     raise SystemExit(run_program(program, argv))

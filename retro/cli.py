@@ -1,29 +1,17 @@
 """The command line: pick a command, and load only that."""
 
-import argparse
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-# Loading makes no garbage, and the collector's searches for it would slow a door's start.
-# ruff: noqa: E402
-gc.disable()
-
-from retro import __version__, programs
+from retro import __version__
+from retro.commands.options import add_play_options
+from retro.commands.parser import Parser
 from retro.failure import UsageError, complain, exit_status
-from retro.options import add_play_options
-from retro.parser import Parser
-from retro.programs import COMMANDS
-
-gc.freeze()
-gc.enable()
-
-# argparse would search the disk for translations of its messages. Python ships none, and the
-# search slows a door's start.
-argparse._ = str  # type: ignore[attr-defined]
+from retro.programs import catalogue
+from retro.programs.catalogue import COMMANDS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -57,7 +45,7 @@ def parser_for(name: str) -> Parser:
 def _program_parser(name: str) -> Parser:
     from retro.session.start import play
 
-    if not (program := programs.find(name)):
+    if not (program := catalogue.find(name)):
         raise UsageError(f"there is no command {name!r}; try one of {', '.join(_summaries())}")
     description = ". ".join(filter(None, [program.title, program.summary])) + "."
     parser = Parser(f"retro {name}", description, lambda args: play(args.programs[0], args))
@@ -67,7 +55,7 @@ def _program_parser(name: str) -> Parser:
 
 
 def _summaries() -> dict[str, str]:
-    return {program.name: f"play {program.title}" for program in programs.installed()} | COMMANDS
+    return {program.name: f"play {program.title}" for program in catalogue.installed()} | COMMANDS
 
 
 def _dispatch(words: list[str]) -> int:

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import desktop as x11
-from tests.support.windows_skips import reason_to_skip
 
 settings.register_profile(
     "seeded",
@@ -29,8 +28,8 @@ def pytest_sessionstart():
 def pytest_itemcollected(item):
     if "desktop" in item.fixturenames:
         item.add_marker("window")
-    if sys.platform == "win32" and (reason := reason_to_skip(item.name)):
-        item.add_marker(pytest.mark.skip(reason=reason))
+    if sys.platform == "win32" and (mark := item.get_closest_marker("posix")):
+        item.add_marker(pytest.mark.skip(reason=f"needs {mark.args[0]}"))
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import pytest
 from hal import LineError, open_line
 from tests.games.montecarlo.player import spelt, winning_moves
 from tests.hal.lines.driver import EVERY_BYTE, collect
-from tests.retro.doors import Board, reach_wager
+from tests.retro.door.board import Board, reach_wager
 from tests.support.lines import pty_pair
 from tests.support.programs import RETRO, ROOT, environment, retro, running
 from tests.support.terminal import PtyTerminal

@@ -18,7 +18,7 @@ from games.montecarlo.rules import Game
 from games.montecarlo.solver import STEPS_IN_A_GAME, solve
 from hal import Key, Machine, Mouse
 from retro import Program
-from retro.own_games import MONTE_CARLO, RED_OR_BLACK
+from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
 from retro.session.connection import Connection
 from retro.session.local import fitted_locally
 from tools.benchmark.script import Script, middle_of, perform

@@ -12,7 +12,7 @@ from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
 from hal.hosts.scaler import Scaler
 from retro import Program
-from retro.own_games import MONTE_CARLO, RED_OR_BLACK
+from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
 from retro.session.connection import Connection
 from retro.session.local import fitted_locally
 

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from games.kit.frozen import Frozen
 
 if TYPE_CHECKING:
     from hal import Machine
 
 
-class Call(Frozen, kw_only=True):
+@dataclass(frozen=True)
+class Replay:
+    """What a program must know of a journal, so that its keys and clicks keep their meanings."""
+
+    edition: int  # the `Program.edition` that was recorded
+    had_graphics: bool  # It may now be shown as text, though its clicks were on graphics.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call:
     """One visit by one player, at a window or on a line."""
 
     user: str | None = None  # identifies the player once case-folded; None if nobody said
@@ -25,6 +33,8 @@ class Call(Frozen, kw_only=True):
     seed: int = 0
     animates: bool = True  # False where frames of motion would only delay the last picture
     at_console: bool = False  # The player has this machine's own window, which closes at the end.
+    node: int | None = None  # the board's number for this line
+    replay: Replay | None = None  # None unless the input comes from a journal
 
     @property
     def name(self) -> str | None:
@@ -39,10 +49,3 @@ class Call(Frozen, kw_only=True):
 
     def connect(self, pc: Machine) -> None:
         pc.resident[Call] = self
-
-
-class ReplayedCall(Call, kw_only=True):
-    """A call from a journal. It may now be shown as text, though its clicks were on graphics."""
-
-    had_graphics: bool
-    edition: int = 1  # of the program that was recorded; see `Program.edition`

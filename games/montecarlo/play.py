@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.kit import rtc
-from games.kit.call import Call, ReplayedCall
+from games.kit.call import Call
 from games.kit.limits import Limits
 from games.kit.storage import DamagedStore, ForeignStore, StoreError
 from games.kit.storage.files import set_aside
@@ -36,12 +36,12 @@ def main(pc: Machine, switches: Switches = _PLAIN) -> None:
     call = Call.of(pc)
     notices: list[str] = []
     with ExitStack() as open_files:
-        is_first_edition = isinstance(call, ReplayedCall) and call.edition == 1
+        is_first_edition = call.replay is not None and call.replay.edition == 1
         account = _open_account(pc, call, open_files, notices)
         view = _choose_view(pc, call, switches.lcd, notices)
         grid = view.grid
-        if isinstance(call, ReplayedCall):
-            grid = GRAPHICS_GRID if call.had_graphics else TEXT_GRID
+        if call.replay:
+            grid = GRAPHICS_GRID if call.replay.had_graphics else TEXT_GRID
         scene = Scene(account.options(), account.name, is_first_edition=is_first_edition)
         scene.name_is_open = not (call.user or is_first_edition)
         stage = Stage(pc, view, scene, Limits.of(pc), grid)

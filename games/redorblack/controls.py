@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from games.kit.ansi import COLUMNS, ROWS
-from games.kit.call import ReplayedCall
 from games.kit.door import Door, Hotspot
 
 ANYWHERE = [Hotspot(" ", 1, 1, COLUMNS + 1, ROWS + 1)]
@@ -16,7 +15,7 @@ class _BackedOut(Exception):
 
 
 def is_first_edition(door: Door) -> bool:
-    return isinstance(door.call, ReplayedCall) and door.call.edition == 1
+    return door.call.replay is not None and door.call.replay.edition == 1
 
 
 def offer(door: Door, buttons: Sequence[Hotspot]) -> None:

@@ -1,14 +1,13 @@
 """The window's size and place, and the file that remembers them."""
 
-import json
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from hal import settings_file
+
 VERSION = 1
 _DECORATIONS = 64  # pixels of the desktop's height left for the title bar and a panel
-_SMALLEST, _FARTHEST, _LONGEST_FILE = 160, 1 << 15, 1024
+_SMALLEST, _FARTHEST = 160, 1 << 15
 
 
 class Placement(NamedTuple):
@@ -28,23 +27,16 @@ def starting_size(desktop: tuple[int, int], extra_height: float = 0) -> tuple[in
 
 def recall(file: Path, desktop: tuple[int, int]) -> Placement | None:
     """None if the file is missing or damaged, or was saved on a desktop of another size."""
-    with suppress(OSError, ValueError, RecursionError), file.open("rb") as opened:
-        match json.loads(opened.read(_LONGEST_FILE)):
-            case {"version": 1, "desktop": was, "size": [int(w), int(h)], "place": place} if (
-                was == list(desktop) and min(w, h) >= _SMALLEST and max(w, h) < _FARTHEST
-            ):
-                match place:
-                    case [int(x), int(y)] if max(abs(x), abs(y)) < _FARTHEST:
-                        return Placement((w, h), (x, y))
-                return Placement((w, h))
+    match settings_file.load(file):
+        case {"version": 1, "desktop": was, "size": [int(w), int(h)], "place": place} if (
+            was == list(desktop) and min(w, h) >= _SMALLEST and max(w, h) < _FARTHEST
+        ):
+            match place:
+                case [int(x), int(y)] if max(abs(x), abs(y)) < _FARTHEST:
+                    return Placement((w, h), (x, y))
+            return Placement((w, h))
     return None
 
 
 def remember(file: Path, desktop: tuple[int, int], placement: Placement) -> None:
-    """Remembering the place is optional, so a folder that cannot be written is no error."""
-    record = {"version": VERSION, "desktop": desktop, **placement._asdict()}
-    with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_name(f"{file.name}.{os.getpid()}")
-        draft.write_text(json.dumps(record) + "\n")
-        draft.replace(file)
+    settings_file.save(file, version=VERSION, desktop=desktop, **placement._asdict())

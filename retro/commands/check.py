@@ -13,17 +13,18 @@ from pathlib import Path
 from games.kit.door.dropfile import DropFile
 from games.kit.storage import StoreError
 from games.kit.storage.files import require_writable
-from retro import programs, rosters
-from retro.door import handover
-from retro.failure import MENDABLE, Failure, UsageError
-from retro.options import (
+from retro.commands.options import (
     add_baud_option,
     add_data_option,
     add_drop_file_options,
     is_door,
 )
-from retro.parser import Parser
-from retro.program import Option, Program
+from retro.commands.parser import Parser
+from retro.data import rosters
+from retro.door import handover
+from retro.failure import MENDABLE, Failure, UsageError
+from retro.programs import catalogue
+from retro.programs.program import Option, Program
 
 _JSON_FIELDS = ("name", "alias", "minutes", "ansi", "node", "link")
 
@@ -34,7 +35,7 @@ def configure(parser: Parser) -> None:
     add_baud_option(parser)
     add_data_option(parser)
     add_drop_file_options(parser)
-    parser.add_programs(programs.installed())
+    parser.add_programs(catalogue.installed())
 
 
 def run(args: argparse.Namespace) -> int:

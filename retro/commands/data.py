@@ -12,9 +12,9 @@ from games.kit.log import one_line
 from games.kit.storage import StoreError
 from games.kit.storage.roster import RosterEntry
 from hal import clock
-from retro.data_folder import DataFolder
+from retro.commands.options import add_data_option, add_date_option
+from retro.data.folder import DataFolder
 from retro.failure import UsageError, complain
-from retro.options import add_data_option, add_date_option
 
 # Each action, the words that follow it, and what it does.
 _ACTIONS = {

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from retro.options import add_display_options
+from retro.commands.options import add_display_options
 from retro.session import recording
 
 

@@ -13,11 +13,19 @@ from pathlib import Path
 from games.kit.call import Call
 from hal import Machine
 from hal.hosts.display import NoDisplay, require_display
-from retro.dos.launch import LOG_FILE, NODE, Launch, locate, require_cpu, speed_from, write_log
+from retro.commands.options import add_play_options, is_door, port_settings
+from retro.commands.parser import Parser
 from retro.failure import Failure, Logged, UsageError, complain
-from retro.options import add_play_options, is_door, port_settings
-from retro.parser import Parser
-from retro.program import Option, Program
+from retro.programs.dos.launch import (
+    LOG_FILE,
+    NODE,
+    Launch,
+    locate,
+    require_cpu,
+    speed_from,
+    write_log,
+)
+from retro.programs.program import Option, Program
 from retro.session.connection import open_watched
 from retro.session.start import session_for
 
@@ -60,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _run_door(launch: Launch, args: argparse.Namespace) -> int:
     from retro.door import handover, log
-    from retro.dos.door import DosDoor
+    from retro.programs.dos.door import DosDoor
 
     path = None
     if is_door(args):

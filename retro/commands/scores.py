@@ -7,7 +7,7 @@ from games.redorblack.bulletins import score_lines
 from games.redorblack.store import read_scores
 from games.redorblack.tournament import Scores
 from hal import clock
-from retro.options import add_data_option, add_date_option
+from retro.commands.options import add_data_option, add_date_option
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,11 +10,12 @@ from contextlib import closing, suppress
 from hal import Quit
 from hal.clock import RealClock
 from hal.lines import KINDS
-from retro import options, programs
+from retro.commands import options
+from retro.commands.options import whole_number
+from retro.commands.parser import Parser
+from retro.data.accounts import Accounts
 from retro.failure import UsageError
-from retro.options import whole_number
-from retro.parser import Parser
-from retro.serve.caller.accounts import Accounts
+from retro.programs import catalogue
 from retro.serve.serial.answering import Answerer
 from retro.serve.serial.modem import STANDARD_INIT
 from retro.serve.server.listener import MOST_CALLERS, STANDARD_PER_ADDRESS, Address, Places, listen
@@ -54,7 +55,7 @@ def configure(parser: Parser) -> None:
     options.add_seed_option(parser)
     options.add_date_option(parser)
     _add_limits(parser)
-    parser.add_programs(programs.installed())
+    parser.add_programs(catalogue.installed())
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> None:
@@ -107,7 +108,7 @@ def run(args: argparse.Namespace) -> int:
         log.say(set_password(args.data, args.set_password))
         return 0
     Accounts(args.data).check()
-    programs.listed_in(args.data)  # A mistake in the list is found now, and not by a caller.
+    catalogue.listed_in(args.data)  # A mistake in the list is found now, and not by a caller.
     for program in args.programs:
         program.check_folder(args.data)
     _serve(args, Server(_settings(args), log, clock))

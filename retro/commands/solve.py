@@ -14,8 +14,8 @@ from typing import Any
 from games.kit.cards import PACK, Card, numbered_deck
 from games.montecarlo.rules import SIDE, Move, Table
 from games.montecarlo.solver import solve
+from retro.commands.options import deal_number
 from retro.failure import Failure, complain
-from retro.options import deal_number
 
 MOST_STEPS = 20_000_000
 LONGEST_LINE = 4096

@@ -13,14 +13,14 @@ from hal import Machine, Quit
 from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
 from hal.lines import KINDS
-from retro.failure import Failure
-from retro.options import (
+from retro.commands.options import (
     add_baud_option,
     add_full_screen_option,
     add_screenshot_option,
     data_folder,
     port_settings,
 )
+from retro.failure import Failure
 from retro.session.connection import open_watched
 from retro.session.outputs import check_writable, save_screenshot
 from retro.session.signals import StopRequest

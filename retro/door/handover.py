@@ -13,8 +13,8 @@ from hal.lines import is_port, open_with
 from hal.lines.settings import PortSettings
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
+from retro.commands.options import BBSDEV_VARIABLE, port_settings
 from retro.failure import Failure
-from retro.options import BBSDEV_VARIABLE, port_settings
 
 _TOO_HIGH = 1 << 31  # for a descriptor
 

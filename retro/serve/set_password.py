@@ -6,10 +6,10 @@ import unicodedata
 from pathlib import Path
 
 from games.kit.names import clean_name
+from retro.data import passwords
+from retro.data.accounts import LONGEST_NAME, Account, Accounts
+from retro.data.passwords import Hash
 from retro.failure import Failure, UsageError
-from retro.serve.caller import passwords
-from retro.serve.caller.accounts import LONGEST_NAME, Account, Accounts
-from retro.serve.caller.passwords import Hash
 
 
 def set_password(folder: Path, name: str) -> str:

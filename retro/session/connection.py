@@ -4,16 +4,16 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from games.kit.call import Call
-from games.kit.frozen import replace
 from hal import Line
 from hal.lines import is_port, open_with
 from hal.lines.settings import PortSettings
 from hal.screens.head_start import HeadStart
+from retro.commands.options import port_settings
 from retro.failure import complain
-from retro.options import port_settings
 
 DOOR_IDLE_SECONDS = 200
 
@@ -50,6 +50,7 @@ def connect_door(args: argparse.Namespace) -> Connection:
         alias=drop.alias,
         minutes=drop.minutes,
         ansi=drop.ansi,
+        node=drop.node or None,
         idle_seconds=DOOR_IDLE_SECONDS if args.idle is None else args.idle or None,
     )
     line = handover.open_door_line(args, path, drop)

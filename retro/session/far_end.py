@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from games.kit.call import Call
-from games.kit.frozen import replace
 from games.kit.limits import LimitReached
 from hal import Hangup, Line, Machine, Quit
 from hal.host import Watcher
@@ -23,7 +23,7 @@ from hal.screens.probe import (
 )
 from hal.screens.second_chance import LateGlance, SecondChance, TerminalArrived
 from hal.screens.text import read_page
-from retro.program import Program
+from retro.programs.program import Program
 from retro.session.backstop import Backstop
 from retro.session.connection import Connection
 from retro.session.ending import drain, is_hurried

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from games.kit.call import Call
-from games.kit.frozen import replace
 from hal import Line, Machine
 from hal.hosts.local_terminal import LocalTerminal
 from hal.screens.kinds import SCREENS, TILES
-from retro.program import Program
+from retro.programs.program import Program
 from retro.session.connection import Connection
 from retro.session.ending import is_hurried
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.launcher import choose_game
-from retro.program import Program
+from retro.programs.program import Program
 from retro.session.session import Session, Wrapper
 
 

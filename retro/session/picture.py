@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from games.kit.call import Call, ReplayedCall
+from games.kit.call import Call
 from hal import Machine, Quit
 from hal.hosts.mirror import Mirror
 from hal.screens.door import DoorScreen
 from hal.screens.kinds import ANSI, SCREENS, TILES, ScreenKind
 from hal.screens.probe import Terminal
-from retro.program import Program
+from retro.data.picture_store import Choice, recall, remember
+from retro.programs.program import Program
 from retro.session.connection import Connection
-from retro.session.picture_store import Choice, recall, remember
 
 _SECONDS_BETWEEN_CHANGES = 0.25  # each one is a write to the disk, and a held key repeats
 
@@ -91,7 +91,7 @@ class Presentation:
             return
         presses, output.picture_keys = output.picture_keys, 0
         # A replay must not start again, and it belongs to no player.
-        if presses and self._chooser and not isinstance(Call.of(pc), ReplayedCall):
+        if presses and self._chooser and not Call.of(pc).replay:
             self._chooser.step(presses, self._has_graphics)
             self._next_change_at = pc.now + _SECONDS_BETWEEN_CHANGES
         kind, terminal = wanted = self.kind, self.terminal

@@ -7,20 +7,20 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from games.kit.call import Call, ReplayedCall
-from games.kit.frozen import replace
+from games.kit.call import Call, Replay
 from games.kit.storage import files as data_files
 from hal import Line, Machine, Quit
 from hal.clock import RealClock, VirtualClock
 from hal.host import Watcher
 from hal.hosts.journal import JournalEntry, JournalError, Playback, Recorder, read_journal
-from retro import programs
 from retro.failure import Failure
-from retro.program import Option, Program
+from retro.programs import catalogue
+from retro.programs.program import Option, Program
 from retro.session.connection import Connection, connect
 from retro.session.local import fitted_locally
 from retro.session.outputs import cannot_write, check_writable, save_screenshot
@@ -153,7 +153,7 @@ def understand(start: Mapping[str, Any], entries: list[JournalEntry]) -> Recordi
 
 def program_of(recording: Recording, script: Program | None = None) -> Program:
     """The program that was recorded, or else `script`, with the journal's settings."""
-    if not (program := script or programs.find(recording.program)):
+    if not (program := script or catalogue.find(recording.program)):
         raise JournalError("it is another program's; give it to that with --replay")
     if recording.edition > program.edition:
         raise JournalError("it is from a later release; play it with a newer retro-hal")
@@ -202,9 +202,11 @@ def _playback(recording: Recording) -> Wrapper:
     def replay(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
         Playback(pc, recording.entries)
         had_graphics = recording.call.graphics
-        now = {"data": call.data, "graphics": call.graphics and had_graphics}
-        yield ReplayedCall(
-            **{**vars(recording.call), **now}, had_graphics=had_graphics, edition=recording.edition
+        yield replace(
+            recording.call,
+            data=call.data,
+            graphics=call.graphics and had_graphics,
+            replay=Replay(recording.edition, had_graphics),
         )
 
     return replay

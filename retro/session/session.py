@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from types import TracebackType
@@ -12,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 
 from games.kit.call import Call
 from games.kit.cards import Generator
-from games.kit.frozen import replace
 from games.kit.storage.locks import while_waiting
 from hal import Line, Machine, Quit
 from hal.clock import RealClock
@@ -21,7 +21,7 @@ from hal.hosts.display import NoDisplay, require_display
 from hal.hosts.view import WindowView
 from hal.screens.second_chance import TerminalArrived
 from retro.failure import Failure
-from retro.program import Program
+from retro.programs.program import Program
 from retro.session.connection import Connection, own_terminal
 from retro.session.far_end import FarEnd
 from retro.session.local import fitted_locally
@@ -98,7 +98,7 @@ class Session:
                     # A hang-up or a signal must end a wait for a locked data file.
                     wrapping.enter_context(while_waiting(lambda: pc.wait(0)))
                     if self.connection.may_have_namesakes:
-                        from retro.door.namesakes import told_apart
+                        from retro.data.namesakes import told_apart
 
                         call = told_apart(call)
                     if wrapper:

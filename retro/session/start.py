@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from games.kit.call import Call
 from games.kit.storage.locks import unless_locked
 from hal.screens.head_start import begin_glance
-from retro.options import is_door
-from retro.program import Program
+from retro.commands.options import is_door
+from retro.programs.program import Program
 from retro.session.connection import Connection, call_from, connect, connect_door
 from retro.session.outputs import check_writable
 

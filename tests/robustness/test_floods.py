@@ -21,7 +21,7 @@ from hal.screens.tiles.pictures import Encoder
 from hal.screens.tiles.sender import SESSION_SECONDS, TilesScreen
 from hal.screens.tiles.tones import FARTHEST_AHEAD_SECONDS
 from hal.sound.tune import MOST_MUSIC_SECONDS
-from retro.own_games import OWN_GAMES
+from retro.programs.own_games import OWN_GAMES
 from retro.session.backstop import STALL_SECONDS
 from retro.session.connection import Connection
 from retro.session.far_end import FarEnd

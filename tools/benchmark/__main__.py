@@ -4,41 +4,20 @@ The exit status is 1 if a target is missed or a part cannot run.
 """
 
 import argparse
+import pkgutil
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
-from tools.benchmark import (
-    celebration,
-    clicks,
-    door,
-    dos,
-    drawing,
-    idle,
-    kit,
-    memory,
-    rterm,
-    solver,
-    start,
-    wire,
-)
+from tools import benchmark
 from tools.benchmark.figures import HEADING, BenchmarkError
 from tools.dosbox.launch import EmulatorError
 
-PARTS = {
-    "idle": idle.measure,
-    "start": start.measure,
-    "drawing": drawing.measure,
-    "kit": kit.measure,
-    "clicks": clicks.measure,
-    "memory": memory.measure,
-    "solver": solver.measure,
-    "door": door.measure,
-    "wire": wire.measure,
-    "dos": dos.measure,
-    "rterm": rterm.measure,
-    "celebration": celebration.measure,
-}
+# A part is a module of this package that has a function `measure`.
+_NAMES = [it.name for it in pkgutil.iter_modules(benchmark.__path__) if it.name != "__main__"]
+_MODULES = {name: import_module(f"tools.benchmark.{name}") for name in _NAMES}
+PARTS = {name: it.measure for name, it in _MODULES.items() if hasattr(it, "measure")}
 
 
 def main() -> int:

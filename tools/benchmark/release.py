@@ -1,4 +1,4 @@
-"""Run the same work on this tree and on release 700ca2f, which is taken from the git history."""
+"""Run the same work on this tree and on the last release, which is taken from the git history."""
 
 import io
 import subprocess
@@ -12,7 +12,7 @@ from statistics import median
 from tools.benchmark.figures import BenchmarkError
 from tools.benchmark.processes import ROOT, python
 
-RELEASE = "700ca2f"
+RELEASE, _COMMIT = "0.2.0", "82d6fbc"
 
 Peer = tuple[str, float] | None  # as `Figure` takes it
 
@@ -20,7 +20,7 @@ Peer = tuple[str, float] | None  # as `Figure` takes it
 @cache
 def release_tree(scratch: Path) -> Path | None:
     """The release, unpacked in `scratch`. Without the history, it says so and gives None."""
-    command = ["git", "-C", str(ROOT), "archive", "--format=zip", RELEASE]
+    command = ["git", "-C", str(ROOT), "archive", "--format=zip", _COMMIT]
     try:
         archive = subprocess.run(command, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):

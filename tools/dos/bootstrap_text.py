@@ -7,7 +7,7 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
-from retro.dos_bootstrap import spelt
+from retro.commands.dos_tools.bootstrap import spelt
 from tools.dosbox.launch import EmulatorError, assemble
 
 _SOURCE = Path(__file__).with_name("bootstrap")

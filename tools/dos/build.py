@@ -1,7 +1,7 @@
 """Assemble the DOS programs into the package: python -m tools.dos.build
 
-Each NAME.asm in this folder becomes retro/dos_tools/NAME.COM. The built files are committed, so
-that nobody needs nasm to install them, and a test holds them to their source.
+Each NAME.asm in this folder becomes retro/commands/dos_tools/files/NAME.COM. The built files are
+committed, so that nobody needs nasm to install them, and a test holds them to their source.
 """
 
 import sys
@@ -11,7 +11,7 @@ from tools.dos.bootstrap_text import bootstrap_text
 from tools.dosbox.launch import EmulatorError, assemble
 
 SOURCE = Path(__file__).parent
-PACKAGED = SOURCE.parents[1] / "retro" / "dos_tools"
+PACKAGED = SOURCE.parents[1] / "retro/commands/dos_tools/files"
 
 
 def build(folder: Path) -> list[Path]:

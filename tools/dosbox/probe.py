@@ -22,7 +22,7 @@ from tools.dosbox import screen
 from tools.dosbox.launch import PATIENCE, EmulatorError, assemble, dosbox, started
 
 DOSBOX, QEMU = "dosbox-ega", "qemu-vga"
-RPROBE = Path(__file__).parents[2] / "retro" / "dos_tools" / "RPROBE.COM"
+RPROBE = Path(__file__).parents[2] / "retro/commands/dos_tools/files/RPROBE.COM"
 
 _BOOT_SECTOR = Path(__file__).with_name("boot.asm")
 _QEMU_PC = "-nodefaults -display none -m 16 -vga std -no-reboot -monitor stdio -serial null"

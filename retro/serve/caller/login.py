@@ -10,9 +10,9 @@ from games.kit.door.terminal import BACKSPACE, ENTER
 from games.kit.limits import LimitReached
 from games.kit.names import MAX_NAME_LENGTH, clean_name
 from hal import Machine
-from retro.serve.caller import passwords
-from retro.serve.caller.accounts import LONGEST_NAME, Account, Accounts
-from retro.serve.caller.passwords import Hash
+from retro.data import passwords
+from retro.data.accounts import LONGEST_NAME, Account, Accounts
+from retro.data.passwords import Hash
 
 PASSWORD_TRIES = 3
 NAME_TRIES = 10

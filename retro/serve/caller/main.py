@@ -12,9 +12,10 @@ from hal.lines.settings import PortSettings
 from hal.lines.sockets import SocketLine
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
-from retro import Program, programs
+from retro import Program
+from retro.data.accounts import Accounts
 from retro.failure import Failure
-from retro.serve.caller.accounts import Accounts
+from retro.programs import catalogue
 from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
 from retro.serve.messages import Notice, ServerChannel
@@ -54,11 +55,11 @@ def take_call(
 
 
 def _log_in_and_play(session: Session, settings: ServeSettings, server: ServerChannel) -> None:
-    games = [game.given(settings.programs.get(game.name, {})) for game in programs.installed()]
+    games = [game.given(settings.programs.get(game.name, {})) for game in catalogue.installed()]
     try:
-        games += programs.listed_in(settings.data)
+        games += catalogue.listed_in(settings.data)
     except Failure as failure:  # The list has gone bad since the server started. The games work.
-        from retro.dos.launch import write_log
+        from retro.programs.dos.launch import write_log
 
         write_log(settings.data, str(failure))
     titles = [game.title for game in games]

@@ -13,7 +13,7 @@ from games.kit.call import Call
 from games.montecarlo import play
 from games.montecarlo.controller import Controller
 from hal import Machine
-from retro.own_games import MONTE_CARLO
+from retro.programs.own_games import MONTE_CARLO
 from retro.session import recording
 
 SAMPLES = Path(__file__).parent / "samples" / "edition-1"

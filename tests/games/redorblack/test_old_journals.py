@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from games.redorblack.store import Entrant
-from retro.own_games import RED_OR_BLACK
+from retro.programs.own_games import RED_OR_BLACK
 from retro.session import recording
 
 SAMPLES = Path(__file__).parent / "samples" / "edition-1"

@@ -16,8 +16,8 @@ from hal.conformance.probe import link, remote
 from hal.conformance.runner import first_mismatch
 from hal.conformance.vectors import dump, installed_files, load
 from hal.lines.sockets import SocketLine
-from retro import probing
 from retro.cli import main
+from retro.commands.conformance import probing
 from tests.support.programs import RETRO, need, retro, running
 from tools.dos.far_pc import Cable, far_pc
 from tools.dosbox.launch import assemble, dosbox

@@ -109,6 +109,7 @@ def test_a_burst_larger_than_the_buffer_waits_in_the_system(link):
     assert collect(lambda: receive(pc), 20 * len(EVERY_BYTE)) == EVERY_BYTE * 20
 
 
+@pytest.mark.posix("an inherited socket or descriptor")
 def test_an_inherited_socket_goes_back_open_and_blocking():
     near, far = socket.socketpair()
     with near, far:
@@ -122,6 +123,7 @@ def test_an_inherited_socket_goes_back_open_and_blocking():
         assert os.get_blocking(near.fileno())
 
 
+@pytest.mark.posix("an inherited socket or descriptor")
 def test_an_inherited_socket_may_have_a_number_too_high_for_select():
     import fcntl
     import resource
@@ -143,6 +145,7 @@ def test_stdio_on_pipes_passes_every_byte_and_what_came_before_the_end():
     assert (done.stdout, done.stderr) == (EVERY_BYTE * 20, b"")
 
 
+@pytest.mark.posix("a pty or termios")
 def test_stdio_on_a_terminal_passes_every_byte_and_restores_it():
     import termios
 

@@ -7,8 +7,8 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 
-from retro.serve.caller.accounts import Account, Accounts
-from retro.serve.caller.passwords import Cost, Hash
+from retro.data.accounts import Account, Accounts
+from retro.data.passwords import Cost, Hash
 from tests.support import descriptors
 from tests.support.programs import RETRO, eventually, running
 

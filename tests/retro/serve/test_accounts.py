@@ -12,8 +12,8 @@ import pytest
 from games.kit.storage import DamagedStore, ForeignStore
 from games.redorblack import store as red_or_black
 from games.redorblack.tournament import House
-from retro.serve.caller.accounts import DATA_FILE, Account, Accounts
-from retro.serve.caller.passwords import Hash, is_acceptable
+from retro.data.accounts import DATA_FILE, Account, Accounts
+from retro.data.passwords import Hash, is_acceptable
 from tests.retro.serve.callers import CHEAP, PASSWORD, enrol
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1" / DATA_FILE
@@ -42,6 +42,7 @@ def test_the_file_holds_a_salted_scrypt_hash_and_its_parameters(tmp_path):
     assert PASSWORD.encode() not in (tmp_path / DATA_FILE).read_bytes()
 
 
+@pytest.mark.posix("POSIX file modes")
 def test_only_its_owner_can_read_the_file_even_after_a_careless_restore(tmp_path):
     path = tmp_path / "new" / DATA_FILE
     Accounts(path.parent).check()

@@ -22,6 +22,7 @@ def accounts(tmp_path):
     enrol(tmp_path, "Ann", "Bob")
 
 
+@pytest.mark.posix("POSIX signals")
 def test_the_line_waits_again_after_a_log_off_a_crash_and_a_caller_who_just_left(tmp_path):
     with PtyTerminal() as pty, serving(tmp_path, "--line", pty.path, "--idle", 3) as server:
         caller = Caller(pty.master)
@@ -64,6 +65,7 @@ def test_a_line_that_goes_away_is_opened_again(tmp_path):
             assert server.log.count("Waiting on") >= 2
 
 
+@pytest.mark.posix("an inherited socket or descriptor")
 def test_on_stdio_the_log_stays_off_the_line_and_the_server_ends_with_it(tmp_path):
     near, far = socket.socketpair()
     command = *RETRO, "serve", "--line", "stdio", "--data", tmp_path

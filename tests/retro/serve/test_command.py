@@ -1,7 +1,7 @@
 import pytest
 
 from retro.cli import main
-from retro.serve.caller.accounts import DATA_FILE, Accounts
+from retro.data.accounts import DATA_FILE, Accounts
 from retro.serve.server.listener import Address
 from tests.retro.serve.callers import PASSWORD
 from tests.support.programs import RETRO, retro, running
@@ -61,6 +61,7 @@ def test_an_unfit_password_is_not_set(tmp_path, typed):
 
 
 @pytest.mark.parametrize(("again", "status"), [(PASSWORD, 0), ("something else", 1)])
+@pytest.mark.posix("a pty or termios")
 def test_at_a_terminal_the_password_is_asked_for_twice_and_not_shown(tmp_path, again, status):
     command = *RETRO, "serve", "--set-password", "Ann", "--data", tmp_path
     with PtyTerminal(raw=False) as terminal:

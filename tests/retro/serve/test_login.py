@@ -6,7 +6,7 @@ import pytest
 
 from games.kit.limits import LimitReached
 from games.redorblack.store import open_store
-from retro.serve.caller.accounts import Accounts
+from retro.data.accounts import Accounts
 from retro.serve.caller.login import NAME_TRIES, LogIn
 from tests.games.kit.caller import Caller
 from tests.games.redorblack.coups import account

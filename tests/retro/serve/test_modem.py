@@ -35,6 +35,7 @@ def test_with_all_its_wires_a_modem_is_hung_up_by_dtr_and_watched_by_dcd(tmp_pat
     server.logs(r'38400 "Ann" \d+s logged off')
 
 
+@pytest.mark.posix("POSIX signals")
 def test_with_three_wires_it_is_hung_up_by_ath_and_watched_for_no_carrier(tmp_path):
     enrol(tmp_path, "Ann")
     modem = Hayes()

@@ -8,6 +8,8 @@ import socket
 from contextlib import contextmanager
 from multiprocessing import active_children
 
+import pytest
+
 from hal.clock import RealClock
 from retro.serve.server.guesses import FREE_GUESSES, SLOWED_SECONDS
 from retro.serve.server.log import Log
@@ -62,6 +64,7 @@ def test_a_call_ends_when_its_time_is_up(tmp_path):
         assert "Your time is up." in board.settle()
 
 
+@pytest.mark.posix("POSIX signals")
 def test_a_process_that_hangs_is_killed(tmp_path):
     with server(tmp_path) as board:
         board.call().expect("Name: ")
@@ -75,6 +78,7 @@ def test_a_process_that_hangs_is_killed(tmp_path):
         assert "overran its time limit" in board.settle()
 
 
+@pytest.mark.posix("POSIX signals")
 def test_passwords_are_hashed_a_few_at_a_time_and_a_dead_process_gives_up_its_turn(tmp_path):
     with server(tmp_path) as board:
         callers = []

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import pytest
 
 from games.redorblack import store as red_or_black
-from retro.serve.caller.accounts import DATA_FILE
+from retro.data.accounts import DATA_FILE
 from retro.serve.caller.flood import BURST
 from tests.retro.serve.callers import MENU, PASSWORD, enrol, serving
 from tests.support.programs import environment, eventually, need, retro, running
@@ -106,6 +106,7 @@ def test_a_terminal_that_answers_nothing_gets_plain_text(server):
     assert b"\x1b" not in caller.received.replace(b"\x1b[6n", b"")
 
 
+@pytest.mark.posix("ps or sh")
 def test_100_callers_are_held_at_once_and_the_next_is_turned_away(tmp_path):
     names = [f"Caller {number}" for number in range(100)]
     enrol(tmp_path, *names)
@@ -131,6 +132,7 @@ def test_100_callers_are_held_at_once_and_the_next_is_turned_away(tmp_path):
         server.call().log_in(names[0])
 
 
+@pytest.mark.posix("POSIX signals")
 def test_a_callers_crash_leaves_the_others_playing(server):
     ann = server.call()
     ann.log_in("Ann")
@@ -148,6 +150,7 @@ def test_a_callers_crash_leaves_the_others_playing(server):
 
 
 @pytest.mark.parametrize("how", ["SIGTERM", "Ctrl-C", "SIGKILL"])
+@pytest.mark.posix("POSIX signals")
 def test_the_calls_end_with_the_server(server, how):
     playing = server.call()
     playing.log_in("Ann")

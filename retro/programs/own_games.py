@@ -1,0 +1,82 @@
+"""Our two games as programs. Neither game's code is loaded until it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from retro.commands.options import deal_number, whole_number
+from retro.programs.program import Option, Program
+
+if TYPE_CHECKING:
+    from hal import Machine
+
+_LARGEST = 10**28
+
+
+def _play_monte_carlo(pc: Machine, **switches: Any) -> None:
+    from games.montecarlo import play
+
+    play.main(pc, play.Switches(**switches))
+
+
+def _play_red_or_black(pc: Machine, **house: Any) -> None:
+    from games.redorblack import play, tournament
+
+    play.main(pc, tournament.House(**house))
+
+
+def _house_option(flag: str, help: str, switch: str, most: int, default: int) -> Option:
+    """As the manual says, a number that is out of range gives the default."""
+    any_number: Callable[[str], int] = whole_number(-_LARGEST, _LARGEST, "")
+
+    def convert(text: str) -> int:
+        try:
+            number = any_number(text.removeprefix("$").replace(",", ""))
+        except ValueError:
+            raise ValueError(f"{text!r} is not a whole number") from None
+        return number if 1 <= number <= most else default
+
+    return Option(
+        flag, f"{help} (otherwise {default})", switch=switch, type=convert, default=default
+    )
+
+
+MONTE_CARLO = Program(
+    _play_monte_carlo,
+    title="Monte Carlo",
+    summary="Solitaire: clear the table, pair by pair",
+    options=[
+        Option("--lcd", "high-contrast greys", switch="/LCD"),
+        Option("--deal", "play this numbered deal", type=deal_number),
+        Option("--winnable", "deal only games that can be won"),
+    ],
+    files=["MC.DAT"],
+    name="mc",
+    store="games.montecarlo.store",
+    has_text_view=True,
+    edition=2,
+)
+RED_OR_BLACK = Program(
+    _play_red_or_black,
+    title="Red Or Black",
+    fossil=True,
+    summary="Trente et Quarante, as a monthly tournament",
+    options=[
+        _house_option("--turns", "turns a day, 1 to 99", "/T", 99, 5),
+        _house_option("--max-bet", "the highest wager, $1 or more", "/B", _LARGEST, 10_000),
+        _house_option("--make-up-days", "make-up days a day, 1 to 5", "/M", 5, 3),
+        Option(
+            "--odds",
+            "a win pays 2 to 1, and 3 to 1 on 31 (manual, the default), or even money (casino)",
+            type={"manual": False, "casino": True},
+            default=False,
+            name="casino_odds",
+        ),
+    ],
+    files=["ROB.DAT", "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP", "ROB.CFG"],
+    name="rob",
+    store="games.redorblack.store",
+    edition=2,
+)
+OWN_GAMES = {game.name: game for game in (MONTE_CARLO, RED_OR_BLACK)}

@@ -1,0 +1,211 @@
+"""DOS doors: the line, the limits, the nodes and the drop files."""
+
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from datetime import datetime
+
+import pytest
+
+from games.kit.call import Call
+from games.kit.door.dropfile import kind_of, read_drop_file
+from games.kit.limits import LimitReached
+from hal import Hangup, Machine, null_modem
+from hal.dos.door_machine import GRACE_SECONDS
+from retro.failure import Failure
+from retro.programs.dos.door import DosDoor
+from retro.programs.dos.drop_files import dos_name, drop_files
+from retro.programs.dos.launch import Launch
+from tests.games.kit import dropfiles
+from tests.hal.dos.running import build
+from tests.support.programs import RETRO, running
+
+ON_PIPES = "--line", "stdio", "--screen", "ansi", "--charset", "cp437"
+KINDS = pytest.mark.parametrize("kind", ["FOSSIL", "UART"])
+
+
+class Visit:
+    """A call in this process, on a virtual clock."""
+
+    def __init__(self, program, *arguments, baud=None, node=None, **call):
+        near, self.far = null_modem(baud)
+        self.pc, self.log = Machine(near), []
+        Call(user="Ann Lee", **call).connect(self.pc)
+        self.door = DosDoor(
+            Launch(program, program.parent, arguments, node=node, log=self.log.append)
+        )
+
+    def at(self, seconds, action, *arguments):
+        self.pc.scheduler.call_at(seconds, lambda: action(*arguments))
+
+    def run(self):
+        self.door.main(self.pc)
+        self.pc.wait(10)
+        return self.far.read(1 << 20)
+
+
+@pytest.fixture
+def door(tmp_path):
+    return build(tmp_path / "DOOR.COM")
+
+
+@KINDS
+def test_a_door_on_com2_talks_to_the_caller_and_its_own_screen_stays_private(door, kind):
+    visit = Visit(door, kind)
+    for seconds, key in enumerate([b"a", b"b", b"Q"], 1):
+        visit.at(seconds, visit.far.write, key)
+
+    assert (visit.run(), visit.door.status) == (b">bc", 3)
+    assert b"s\x07y\x07s\x07o\x07p" not in visit.pc.read(0xB8000, 4000)
+
+
+@KINDS
+def test_after_a_hang_up_the_door_saves(door, kind):
+    visit = Visit(door, kind)
+    visit.at(1, visit.far.close)
+
+    with pytest.raises(Hangup):
+        visit.run()
+
+    assert (door.parent / "SAVED").exists() and visit.door.status == 4 and visit.pc.now < 1.5
+
+
+@pytest.mark.parametrize("limit", [{"minutes": 0.5}, {"idle_seconds": 30}])
+def test_at_a_limit_the_caller_is_told_and_the_carrier_drops(door, limit):
+    visit = Visit(door, "FOSSIL", **limit)
+
+    with pytest.raises(LimitReached) as reason:
+        visit.run()
+
+    assert (door.parent / "SAVED").exists() and 30 <= visit.pc.now < 31
+    assert str(reason.value).encode() in visit.far.read()
+
+
+def test_a_door_that_ignores_the_carrier_is_ended_after_its_time_to_save(tmp_path):
+    visit = Visit(build(tmp_path / "DEAF.COM", "again: hlt\njmp again"))
+    visit.at(1, visit.far.close)
+
+    with pytest.raises(Hangup):
+        visit.run()
+
+    assert visit.pc.now == pytest.approx(1 + GRACE_SECONDS, abs=0.2)
+
+
+def test_the_last_output_reaches_a_slow_line_whole(tmp_path):
+    code = "mov cx, 6000\nxor dx, dx\nmore: mov al, cl\nmov ah, 1\nint 14h\nloop more"
+
+    sent = Visit(build(tmp_path / "LONG.COM", code), baud=9600).run()
+
+    assert sent == bytes(n & 0xFF for n in range(6000, 0, -1))
+
+
+def test_a_door_that_stops_at_a_message_for_the_sysop_gets_enter_and_is_logged(tmp_path):
+    visit = Visit(build(tmp_path / "STOPS.COM", 'SEE "No LORD.DAT, press a key"\nDOS 0800h'))
+
+    assert visit.run() == b""
+    assert len(visit.log) == 2 and all("No LORD.DAT" in line for line in visit.log)
+
+
+def test_a_batch_file_gets_the_node_and_can_talk_through_com1(tmp_path):
+    (tmp_path / "A.BAT").write_bytes(b"@echo %1 %NODE%>COM1\r\n@pause\r\n@dir/b NODE%1>COM1\r\n")
+
+    lines = Visit(tmp_path / "A.BAT", "{node}", node=12).run().split()
+
+    assert lines == b"12 12 CHAIN.TXT DOOR.SYS DORINFO1.DEF DORINFOC.DEF".split()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
+def test_drop_files_are_not_written_through_a_link_that_leads_out(tmp_path):
+    (tmp_path / "C").mkdir()
+    (tmp_path / "C" / "NODE1").symlink_to(tmp_path)
+
+    with pytest.raises(Failure, match="cannot write the drop files"):
+        Visit(build(tmp_path / "C" / "DOOR.COM")).run()
+
+    assert [path.name for path in tmp_path.iterdir()] == ["C"]
+
+
+def test_each_drop_file_reads_back_as_the_same_caller(tmp_path):
+    now, call = datetime(1991, 9, 16).astimezone(), Call(user="José de Sá", ansi=False)
+    files = drop_files(call, 2, 9600, 1830, now)
+
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+        drop = read_drop_file(tmp_path / name, kind_of(name), now)
+        assert (drop.user, drop.minutes, drop.ansi) == ("José de Sá", 30, False)
+    assert sorted(data.count(b"\r\n") for data in files.values()) == [13, 13, 32, 52]
+
+
+def test_a_name_cannot_break_a_line_or_become_a_command_and_stays_its_owners():
+    names = ["Bob", "Bob\r\n", "Bob\r\ndel *.*", "Bob|x", "Bob>x", "%Bob%", "`4Bob", "Боб", "Бил"]
+    names += ["B" * 40 + "1", "B" * 40 + "2", "Bob\x1a", "Bob&x", dos_name("Bob&x")]
+
+    made = [dos_name(name) for name in names]
+
+    assert made[:2] == ["Bob", "Bob"] and len(set(made)) == len(names) - 1
+    assert all(len(it) <= 25 and it.isprintable() and not set(it) & set("%<>|&`*") for it in made)
+
+
+@contextmanager
+def called(door, *options):
+    command = "run", "--door", "--data", door.parent / "data", *options
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with running(*RETRO, *command, door, "F", bufsize=0, **pipes) as child:
+        assert child.stdout.read(1) == b">"
+        yield child
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGHUP")
+def test_under_a_bbs_the_door_gets_no_password_and_saves_on_sighup(door):
+    boards = door.parent / "node3"
+    path = dropfiles.copy("synchronet-doorsys-31", boards, {4: 3, 14: "hunter2"})
+    before = path.read_bytes()
+
+    with called(door, f"/P{boards}") as child:
+        assert not any(b"hunter2" in file.read_bytes() for file in boards.iterdir())
+        child.send_signal(signal.SIGHUP)
+
+        assert (child.wait(30), child.stderr.read()) == (4, b"")
+    assert (door.parent / "SAVED").exists() and path.read_bytes() == before
+
+
+@pytest.mark.parametrize("line", [r"copy \node1\*.* \ >nul", r"del \node1\*.*"])
+def test_a_node_stays_taken_whatever_its_door_does_to_the_folder(door, line):
+    (batch := door.with_name("START.BAT")).write_text(f"@{line}\n@door F\n")
+
+    with called(batch, *ON_PIPES, "--user", "Ann"), called(door, *ON_PIPES, "--user", "Bob"):
+        assert b"\r\nBob\r\n" in (door.parent / "NODE2" / "DOOR.SYS").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "sent", "logged"),
+    [
+        ("BAD.COM", b"A\r\nSorry: this program does not work.", "invalid instruction"),
+        ("NONE.COM", b"", "no program"),
+    ],
+)
+def test_a_door_that_fails_under_a_bbs_is_logged_and_loses_no_output(tmp_path, name, sent, logged):
+    build(tmp_path / "BAD.COM", "mov ax, 0141h\nxor dx, dx\nint 14h\ndb 0Fh, 0FFh")
+    boards = dropfiles.copy("synchronet-doorsys-31", tmp_path / "bbs").parent
+    command = *RETRO, "run", "--door", "--data", tmp_path, f"/P{boards}", tmp_path / name
+
+    with running(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.stdout.read().startswith(sent) and child.wait(30) == 1
+    assert logged in (tmp_path / "DOS.LOG").read_text()
+
+
+def test_a_node_too_high_for_a_folders_name_is_refused(door):
+    with pytest.raises(Failure, match="up to 9999"):
+        Visit(door, node=10_000).run()
+
+
+def test_two_callers_at_once_get_a_node_each(door):
+    with called(door, *ON_PIPES, "--user", "Ann") as first:
+        with called(door, *ON_PIPES, "--user", "Bob") as second:
+            assert second.communicate(b"aQ") == (b"b", b"")
+        assert first.communicate(b"xQ") == (b"y", b"")
+
+    assert b"\r\nAnn\r\n" in (door.parent / "NODE1" / "DOOR.SYS").read_bytes()
+    assert b"\r\nBob\r\n" in (door.parent / "NODE2" / "DOOR.SYS").read_bytes()
+    assert first.returncode == second.returncode == 3
