@@ -1,4 +1,4 @@
-"""Every program in docs/library.md runs."""
+"""Every program in docs/program/README.md runs."""
 
 import re
 
@@ -8,7 +8,8 @@ import retro
 from hal import Key, Machine, null_modem
 from tests.support.programs import ROOT
 
-PROGRAMS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8"), re.S)
+PAGE = (ROOT / "docs/program/README.md").read_text("utf-8")
+PROGRAMS = re.findall(r"```python\n(.*?)```", PAGE, re.S)
 
 
 @pytest.mark.parametrize("source", [it for it in PROGRAMS if "def main" in it], ids=lambda it: "")

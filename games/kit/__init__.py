@@ -1,1 +1,1 @@
-"""The units that a 1991 author linked into a game. docs/library.md lists the public names."""
+"""The units that a 1991 author linked into a game. docs/program/ lists the public names."""

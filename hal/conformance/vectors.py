@@ -1,4 +1,4 @@
-"""Vector files: a case on each line, in JSON. docs/hardware.md describes the format."""
+"""Vector files: a case on each line, in JSON. See docs/internals/formats.md."""
 
 import json
 import re

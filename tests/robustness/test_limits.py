@@ -1,4 +1,4 @@
-"""Input at and past the limits of docs/limits.md, and input that once cost more than its size."""
+"""Input at and past the limits of docs/internals/limits.md, and input costly for its size."""
 
 import struct
 import unicodedata

@@ -1,5 +1,5 @@
 ; RPROBE [COMn] [baud]: runs conformance cases on this PC for `retro conformance --probe`.
-; docs/probe.md describes the protocol.
+; docs/program/probe.md describes the protocol.
 ;
 ; The host loads a case's ops into a buffer, has them run, and fetches what they saw. It is the
 ; host that decides which ops are safe (hal/conformance/probe/guard.py).

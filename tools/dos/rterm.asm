@@ -1,5 +1,5 @@
 ; RTERM [COMn] [baud]: a terminal for a PC with an EGA or a VGA. It is an ANSI terminal until the
-; far end offers `tiles` (docs/tiles.md), and then shows that program's own pixels.
+; far end offers `tiles` (docs/internals/tiles.md), and then shows that program's own pixels.
 ;
 ; The picture decoder is the main loop. Whenever it needs a byte that has not come, it calls
 ; `take_turn`, which does everything else. So a picture is drawn while it arrives, and needs no

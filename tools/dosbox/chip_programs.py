@@ -1,6 +1,6 @@
 """Seeded random programs for the chips of the system board.
 
-They keep clear of what each emulator is known to get wrong; docs/chips.md lists that.
+They keep clear of what each emulator is known to get wrong; docs/internals/chips.md lists that.
 """
 
 from hal import scancodes

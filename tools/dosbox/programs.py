@@ -1,6 +1,6 @@
 """Seeded random register programs, with what they read left blank.
 
-They keep clear of what DOSBox is known to get wrong; docs/hardware.md lists that.
+They keep clear of what DOSBox is known to get wrong; docs/internals/hardware.md lists that.
 """
 
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""Fuzz targets for the parsers. docs/limits.md says how to run them."""
+"""Fuzz targets for the parsers. docs/internals/limits.md says how to run them."""

@@ -1,4 +1,4 @@
-"""CARDS.CD1 and CARDS.CD2: named planar pictures. The layout is in docs/formats.md."""
+"""CARDS.CD1 and CARDS.CD2: named planar pictures. See docs/internals/formats.md."""
 
 import struct
 from binascii import crc32

@@ -1,1 +1,1 @@
-"""Runs cases on another PC, through RPROBE at the far end of a line. See docs/probe.md."""
+"""Runs cases on another PC, through RPROBE at the end of a line. See docs/program/probe.md."""

@@ -1,4 +1,7 @@
-"""`tiles`: exact pixels, the pointer and tones for `retro term` and RTERM. See docs/tiles.md."""
+"""`tiles`: exact pixels, the pointer and tones for `retro term` and RTERM.
+
+See docs/internals/tiles.md.
+"""
 
 from enum import IntFlag
 

@@ -1,4 +1,4 @@
-"""DOS.TOML, which adds DOS programs to the menu. It is described in docs/dos.md."""
+"""DOS.TOML, which adds DOS programs to the menu. It is described in docs/board/dos-doors.md."""
 
 import os
 import tomllib

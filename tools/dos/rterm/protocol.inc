@@ -1,4 +1,4 @@
-; The numbers of the `tiles` protocol, under their names in docs/tiles.md.
+; The numbers of the `tiles` protocol, under their names in docs/internals/tiles.md.
 
 TILES_VERSION   equ 1
 LONGEST_BODY    equ 256
