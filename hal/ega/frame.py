@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import io
+import os
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,3 +32,18 @@ class Frame:
     def rgb(self) -> NDArray[np.uint8]:
         """The picture as (height, width, 3), at its native size."""
         return self.palette.take(self.indices, axis=0)
+
+    def save(self, path: str | os.PathLike[str] | BinaryIO) -> None:
+        """Write the picture as a PNG at its native size, whatever the file is called."""
+        from PIL import Image
+
+        Image.fromarray(self.rgb()).save(path, "PNG")
+
+    def __repr__(self) -> str:
+        height, width = self.indices.shape
+        return f"<Frame {width}x{height}>"
+
+    def _repr_png_(self) -> bytes:
+        """A notebook calls this to show the frame."""
+        self.save(file := io.BytesIO())
+        return file.getvalue()

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from games.kit.call import Call
 from games.montecarlo import play
-from hal.hosts.png import encode_png
 from hal.screens.sixel import SixelScreen
 from hal.screens.tiles.disk_cache import DiskCache
 from tools.benchmark.clicking import ClickedCable
@@ -100,7 +99,9 @@ def _play(
         yield from link.settle()
         update = sixel.update() if with_stills else b""
         # img2sixel sends whole frames, so one of each kind a game tells what they cost.
-        png = encode_png(pc.frame(pointer=False)) if with_stills and action not in pictured else b""
+        png = (
+            pc.frame(pointer=False)._repr_png_() if with_stills and action not in pictured else b""
+        )
         pictured.add(action)
         costs[action].append(
             Cost(line.bytes_sent - sent, link.complete_at - began, len(update), png)
