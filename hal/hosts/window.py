@@ -39,19 +39,27 @@ class Window(Host):
         *,
         full_screen: bool = False,
         has_status: bool = False,
-        monitor: bool = False,
+        monitor: str | bool | None = None,
+        may_pause: bool = False,
+        only_watches: bool = False,
     ) -> None:
-        """`memory` is the file that keeps its size and place.
+        """`memory` is the file that keeps its size, place and settings.
 
-        With `has_status`, the view's line of text stands below the picture. A `monitor` only
-        shows someone else's screen: it is silent, and closing it ends nothing.
+        `monitor` is one of MONITORS, or None for the remembered one. With `has_status`, the
+        view's line of text stands below the picture. It `may_pause` the machine unless someone
+        else could be waiting. One that `only_watches` shows a caller's screen: it is silent,
+        and closing it ends nothing.
         """
         self._extra_height = STATUS_HEIGHT if has_status else 0
         self._desktop = DesktopWindow(icon(), self._extra_height, memory)
         if full_screen:
             self._desktop.toggle_full_screen()
         self._descriptor = self._desktop.event_descriptor()
-        self._monitor, self._is_open, self._is_busy = monitor, True, False
+        self._only_watches, self._is_open, self._is_busy = (
+            only_watches or monitor is True,
+            True,
+            False,
+        )
         self._mouse = WindowMouse()
 
     def show(self, view: WindowView, title: str) -> None:
@@ -74,12 +82,12 @@ class Window(Host):
     def present(self) -> None:
         # Xlib may read events while it draws, and its socket would then not end our sleep.
         busy = self._picture.paint() or self._pc.now < self._last_event_at + _ALERT_SECONDS
-        if not self._monitor:
+        if not self._only_watches:
             was_held = self._mouse.is_held
             self._mouse.suit(self._view.draws_pointer, self._pc.mouse.wants_motion)
             if was_held != self._mouse.is_held:
                 self._desktop.set_title(self._title + _HOW_TO_FREE * self._mouse.is_held)
-        self._is_busy = (not self._monitor and self._audio.feed()) or busy
+        self._is_busy = (not self._only_watches and self._audio.feed()) or busy
 
     def longest_sleep(self) -> float:
         if self._is_busy or self._descriptor is None:
@@ -94,7 +102,7 @@ class Window(Host):
     def poll(self) -> None:
         for event in pygame.event.get():
             self._last_event_at = self._pc.now
-            if event.type == pygame.QUIT and self._monitor:
+            if event.type == pygame.QUIT and self._only_watches:
                 self._pc.scheduler.detach(Window)
                 return self.close()
             if event.type == pygame.QUIT:
@@ -118,6 +126,6 @@ class Window(Host):
         self._post(*self._keyboard.flush())
 
     def _post(self, *events: Event) -> None:
-        for event in () if self._monitor else events:
+        for event in () if self._only_watches else events:
             if isinstance(event, Mouse | KeyUp) or len(self._pc.scheduler.events) < 16 * BACKLOG:
                 self._pc.post(event)

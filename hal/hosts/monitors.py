@@ -1,0 +1,3 @@
+"""The monitors that a window can imitate."""
+
+MONITORS = "sharp", "crt", "amber", "green"
