@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from games.kit.door.dropfile import BBSDEV, CHAIN, DOOR32, DOOR_SYS, DORINFO, DropFileError, kind_of
+from games.kit.paths import in_any_case
 
 # The order is fixed, so that players keep their names on a board that writes several kinds.
 _PREFERENCE = (DORINFO, DOOR32, BBSDEV, DOOR_SYS, CHAIN)
@@ -38,11 +39,9 @@ def _resolve(place: str) -> Path:
         return Path(place)
     # On Windows, "C:\RA\" in quotes arrives as C:\RA".
     path = Path(os.path.expanduser(place.strip('"').replace("\\", "/")))
-    found = Path(path.anchor)
+    found = in_any_case(path)
     try:
-        for part in path.parts[bool(path.anchor) :]:
-            found = _in_any_case(found, part)
-            found.stat()
+        found.stat()
     except (OSError, ValueError) as error:
         if isinstance(error, PermissionError):
             raise _unreadable(path, error) from None
@@ -55,13 +54,6 @@ def _resolve(place: str) -> Path:
             f"{path} does not exist; give /P the place where the BBS writes its drop file"
         ) from None
     return found
-
-
-def _in_any_case(folder: Path, name: str) -> Path:
-    if os.path.exists(folder / name):
-        return folder / name
-    matches = [entry for entry in os.listdir(folder) if entry.casefold() == name.casefold()]
-    return folder / (matches[0] if len(matches) == 1 else name)
 
 
 def _unreadable(path: Path, error: OSError) -> DropFileError:
