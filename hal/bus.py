@@ -1,27 +1,73 @@
 """The address and I/O buses. Where nothing answers, reads give FFh and writes are lost."""
 
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from hal.device import CardMemory, Device
+from hal.observer import Observer
 
 RAM_END = 0xA0000
+
+_Handler = TypeVar("_Handler")
+
+
+class _Ports(dict[int, _Handler]):
+    """The function for each port, which is looked for at the port's first use."""
+
+    def __init__(self, find: Callable[[int], _Handler]) -> None:
+        self._find = find
+
+    def __missing__(self, port: int) -> _Handler:
+        return self.setdefault(port, self._find(port))
 
 
 class Bus:
     def __init__(self) -> None:
         self.ram = bytearray(RAM_END)
-        self.readers: dict[int, Callable[[], int]] = {}
-        self.writers: dict[int, Callable[[int], None]] = {}
+        self.readers, self.writers = _Ports(self._find_reader), _Ports(self._find_writer)
+        self.observers: list[Observer] = []
+        self._devices: list[Device] = []  # the latest first, as it takes over an earlier one's port
         self.roms: dict[int, bytes] = {}  # by address
         self._memories: list[CardMemory] = []
         self._polled: dict[range, Callable[[], None]] = {}
 
     def connect(self, device: Device) -> None:
-        self.readers |= device.readers
-        self.writers |= device.writers
+        self._devices.insert(0, device)
+        self._forget_ports()
         self.roms |= device.roms
         self._polled |= device.polled
         self._memories += filter(None, [device.memory])
+
+    def set_observers(self, observers: list[Observer]) -> None:
+        self.observers[:] = observers
+        self._forget_ports()
+
+    def _forget_ports(self) -> None:
+        self.readers.clear()
+        self.writers.clear()
+
+    def _find_reader(self, port: int) -> Callable[[], int]:
+        device = next((it for it in self._devices if port in it.readers), None)
+        read = device.readers[port] if device else lambda: 0xFF
+
+        def observed() -> int:
+            value = read()
+            for observer in self.observers:
+                observer.port_read(port, value, device)
+            return value
+
+        return observed if self.observers else read
+
+    def _find_writer(self, port: int) -> Callable[[int], None]:
+        device = next((it for it in self._devices if port in it.writers), None)
+        write = device.writers[port] if device else lambda value: None
+
+        def observed(value: int) -> None:
+            for observer in self.observers:
+                observer.port_written(port, value, device)
+            write(value)
+
+        return observed if self.observers else write
 
     def note_poll(self, address: int, count: int) -> None:
         for places, tell in self._polled.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,22 +29,25 @@ from hal.ega.frame import Frame
 from hal.events import Event, Key, KeyDown, KeyUp, Mouse
 from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
+from hal.observer import Observer
 from hal.registers import Registers, fit
 from hal.scancodes import is_make_code
 from hal.scheduler import Scheduler
 from hal.sound.speaker import Speaker
-from hal.sound.tune import Tune
+from hal.sound.tune import Note, Tune
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from hal.dos.pace import Pace
     from hal.drivers.console import Console
 
 _END_OF_VECTORS, _END_OF_BIOS_DATA = 0x400, 0x500
 _ADDRESS_BITS = 24
 
 SomeDevice = TypeVar("SomeDevice", bound=Device)
+Kept = TypeVar("Kept")
 
 
 class Machine:
@@ -65,6 +69,7 @@ class Machine:
         self.vectors = vectors = Vectors(bus, routines, pic)
         self.scheduler = scheduler = Scheduler(self.clock, pic, vectors.serve)
         self.resident: dict[type, object] = {}  # what was left here for the program, by its type
+        self.cpu: Pace | None = None
         self._is_interruptible = False  # until the program has a routine or an alarm
         add = self.plug
 
@@ -101,6 +106,13 @@ class Machine:
             device.irq_line = self.pic.line(device.irq)
         return device
 
+    def observe(self, observer: Observer) -> None:
+        """Tell it of every port access and interrupt from now on. This is for tools."""
+        self.bus.set_observers([*self.bus.observers, observer])
+
+    def stop_observing(self, observer: Observer) -> None:
+        self.bus.set_observers([it for it in self.bus.observers if it is not observer])
+
     def _expect_interruptions(self) -> None:
         if not self._is_interruptible:
             self._is_interruptible = True
@@ -114,8 +126,7 @@ class Machine:
     def outb(self, port: int, value: int) -> None:
         if type(port) is not int or type(value) is not int or port >> 16 or value >> 8:
             port, value = fit(port, 16, "a port number"), fit(value, 8, "a port")
-        if writer := self.bus.writers.get(port):
-            writer(value)
+        self.bus.writers[port](value)
         if self._is_interruptible:
             self.scheduler.work()
 
@@ -124,10 +135,8 @@ class Machine:
         if type(port) is not int or type(value) is not int or (port | value) >> 16:
             port, value = fit(port, 16, "a port number"), fit(value, 16, "a pair of ports")
         writers = self.bus.writers
-        if writer := writers.get(port):
-            writer(value & 0xFF)
-        if writer := writers.get(port + 1 & 0xFFFF):
-            writer(value >> 8)
+        writers[port](value & 0xFF)
+        writers[port + 1 & 0xFFFF](value >> 8)
         if self._is_interruptible:
             self.scheduler.work()
 
@@ -136,8 +145,7 @@ class Machine:
             port = fit(port, 16, "a port number")
         if self._is_interruptible:
             self.scheduler.work()
-        reader = self.bus.readers.get(port)
-        return reader() if reader else 0xFF
+        return self.bus.readers[port]()
 
     def write(self, address: int, data: bytes | bytearray | memoryview) -> None:
         """Store bytes at a linear address and upwards."""
@@ -195,6 +203,11 @@ class Machine:
         """Seconds since the machine was switched on."""
         return self.clock.now()
 
+    @property
+    def waited(self) -> float:
+        """Seconds spent in waits, or charged for work. Unlike `now`, a replay gives the same."""
+        return self.scheduler.waited
+
     def wait(self, seconds: float, *, or_input: bool = False) -> float:
         """Let time pass, take input and show the screen; `or_input` stops when input comes.
 
@@ -218,6 +231,22 @@ class Machine:
             elif not isinstance(event, Mouse):
                 raise TypeError(f"post takes key and mouse events, not {event!r}")
             self.scheduler.post(event)
+
+    def keep(self, thing: object) -> None:
+        """Leave something with the machine, in place of any other of its class."""
+        self.resident[type(thing)] = thing
+
+    def kept(self, kind: type[Kept]) -> Kept | None:
+        """What `keep` was last given of this class."""
+        thing = self.resident.get(kind)
+        return thing if isinstance(thing, kind) else None
+
+    def play(self, notes: Sequence[Note], *, repeat: bool = False) -> None:
+        """Start notes of (hertz, seconds) on the speaker, and return at once. 0 Hz is a rest.
+
+        They interrupt a tune that repeats, which then goes on. No notes at all stop the music.
+        """
+        self.tune.start(notes, repeat or not notes)
 
     def frame(self, *, pointer: bool = True) -> Frame:
         """What the monitor shows now."""

@@ -22,6 +22,7 @@ _POLL_SECONDS, _ACCESS_SECONDS = 16e-6, 4e-6
 _LONGEST_STRETCH = 0.05  # a program that draws for longer is shown half done, and given its input
 _CATCH_UP_SECONDS = 0.001
 _MOST_IRQS_AT_ONCE = 8192
+_SHORTEST_PAUSE = 0.01  # between the hosts' turns while the clock is stopped
 
 
 class Requests(Protocol):
@@ -213,6 +214,7 @@ class Scheduler:
                 self._advance()
                 for host in self._hosts:
                     host.poll()
+                self._hold_while_paused()
                 queued = len(self.events)
                 if queued and now >= next_handover and self._hand_over(now):
                     next_handover = now + HOLD_SECONDS
@@ -226,6 +228,16 @@ class Scheduler:
                 now = clock.now()
         finally:
             self._waiting, self._last_turn = False, clock.now()
+
+    def _hold_while_paused(self) -> None:
+        clock, hosts = self.clock, self._hosts
+        while clock.is_stopped:
+            for host in hosts:
+                host.present()
+            seconds = min((host.longest_sleep() for host in hosts), default=LONGEST_SLICE)
+            clock.sleep_until(clock.now() + max(seconds, _SHORTEST_PAUSE))
+            for host in hosts:
+                host.poll()
 
     def _advance(self) -> None:
         if self._alarms:

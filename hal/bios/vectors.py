@@ -128,7 +128,9 @@ class Vectors(Device):
     def is_hooked(self, number: int) -> bool:
         return not self._ram.startswith(self._original[number], 4 * number)
 
-    def interrupt(self, number: int, regs: Registers) -> None:
+    def interrupt(self, number: int, regs: Registers, is_irq: bool = False) -> None:
+        for observer in self._bus.observers:
+            observer.interrupt(number, regs, is_irq)
         ram, at = self._ram, 4 * number
         segment, offset = ram[at + 2] | ram[at + 3] << 8, ram[at] | ram[at + 1] << 8
         if (routine := self._routines.at((segment << 4) + offset)) is not None:
@@ -147,7 +149,7 @@ class Vectors(Device):
         if irq is None or not (cpu.interrupts_enabled if cpu else not in_handler):
             return None
         try:
-            self.interrupt(self._pic.acknowledge(), Registers())
+            self.interrupt(self._pic.acknowledge(), Registers(), is_irq=True)
         except BaseException:  # the handler will not send its EOI, and the program may go on
             self._pic.end_of_interrupt(irq)
             raise

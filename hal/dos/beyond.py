@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from hal.bios.vectors import entry
 from hal.bios.video import VGA_MODES
+from hal.device import Device
 from hal.dos.errors import Crash
 from hal.dos.processor import Processor
 from hal.machine import Machine
@@ -39,5 +40,6 @@ def watch_for_requests(pc: Machine, processor: Processor, tell: Callable[[str], 
         video_bios(regs)
 
     pc.vectors.install(0x10, watched_video_bios)
-    for port in _SOUND_PORTS:
-        pc.bus.writers[port] = lambda byte: tell(SOUND_CARD)
+    no_card = Device()
+    no_card.writers = dict.fromkeys(_SOUND_PORTS, lambda byte: tell(SOUND_CARD))
+    pc.plug(no_card)

@@ -12,7 +12,7 @@ from datetime import datetime
 from hal.bios import bda
 from hal.chips.uart import COM1
 from hal.clock import RealClock
-from hal.device import IrqLine, TimedDevice
+from hal.device import Device, IrqLine, TimedDevice
 from hal.events import Hangup
 from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.line import Line
@@ -120,6 +120,8 @@ class Modem(Line, TimedDevice):
 
 
 class _Clock(RealClock):
+    is_stopped = False  # a pause holds the caller's machine, and with it the door
+
     def __init__(self, caller: Machine, wait: Callable[[float], None]) -> None:
         self.is_real, self._clock, self._wait = caller.clock.is_real, caller.clock, wait
 
@@ -162,8 +164,10 @@ def _answer_on_every_port(pc: Machine) -> None:
     bus = pc.bus
     for number, base in enumerate(_PORTS):
         bus.set_word(bda.COM1_PORT + 2 * number, base)
-        bus.readers |= {base + port - COM1: read for port, read in pc.uart.readers.items()}
-        bus.writers |= {base + port - COM1: write for port, write in pc.uart.writers.items()}
+        alias = Device()
+        alias.readers = {base + port - COM1: read for port, read in pc.uart.readers.items()}
+        alias.writers = {base + port - COM1: write for port, write in pc.uart.writers.items()}
+        pc.plug(alias)
     bus.set_word(bda.EQUIPMENT, bus.word(bda.EQUIPMENT) & ~0x0E00 | len(_PORTS) << 9)
     pc.uart.irq_line = _AnyIrq(pc)
     pc.buffers.set_dtr(True)

@@ -41,6 +41,15 @@ class Pace:
         self._owed_pause = 0.0
         self._timer_time, self._done, self._done_at_timer_time = pc.now, 0, 0
 
+    @property
+    def speed(self) -> float:
+        """In times an AT."""
+        return self._rate / AT_SPEED
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._rate = speed * AT_SPEED
+
     def note_poll(self, question: str) -> None:
         if question == "timer":  # a program that reads the timer chip is timing something short
             self._timer_reads += 1

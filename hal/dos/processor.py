@@ -66,7 +66,7 @@ class Processor:
         self.trap(_RESET, self._reboot)
         pc.vectors.install(0x19, self._reboot)
         pc.routines.cpu, pc.scheduler.pacer = self, self.pace
-        pc.timer.seconds = self.pace.time_for_timer
+        pc.timer.seconds, pc.cpu = self.pace.time_for_timer, self.pace
 
     def trap(self, pointer: FarPointer, service: Service) -> None:
         """Call `service` when execution gets there. It then goes on two bytes later."""
@@ -82,7 +82,7 @@ class Processor:
         try:
             self._execute(regs.words())
         finally:
-            self._pc.routines.cpu = self._pc.scheduler.pacer = None
+            self._pc.routines.cpu = self._pc.scheduler.pacer = self._pc.cpu = None
             self._pc.timer.seconds = self._pc.clock.now
 
     def return_to_depth(self, depth: int, regs: State) -> None:
@@ -196,7 +196,7 @@ class Processor:
     def _take_irq(self, regs: State) -> tuple[int, ...]:
         if self._pic.pending is not None:
             self._owes_catch_up = True
-            self._interrupt(self._pic.acknowledge(), regs)
+            self._interrupt(self._pic.acknowledge(), regs, is_irq=True)
         else:
             pointer, given = self._put_off.popleft()
             self._serve(lambda _: self.call(pointer, given, False), regs)
@@ -225,7 +225,9 @@ class Processor:
             self._interrupt(stop, regs)
         return regs.words()
 
-    def _interrupt(self, number: int, regs: State) -> None:
+    def _interrupt(self, number: int, regs: State, is_irq: bool = False) -> None:
+        for observer in self._pc.bus.observers:
+            observer.interrupt(number, regs, is_irq)
         offset, segment = struct.unpack_from("<HH", self._ram, 4 * number)
         if service := self._pc.routines.at((segment << 4) + offset):
             self._serve(service, regs)
@@ -272,8 +274,7 @@ class Processor:
 
     def _read_port(self, port: int, size: int) -> int:
         self.pace.left -= _PORT_COST
-        reader = self._readers.get(port)
-        value = reader() if reader else 0xFF
+        value = self._readers[port]()
         if size > 1:
             return value | self._read_port(port + 1, size - 1) << 8
         if self._pic.pending is not None or self.pace.left <= 0:
@@ -286,8 +287,7 @@ class Processor:
             self.pace.note_timer_latch()
         elif port != _END_OF_INTERRUPT_PORT:
             self.pace.note_port_write()
-        if writer := self._writers.get(port):
-            writer(value & 0xFF)
+        self._writers[port](value & 0xFF)
         if size > 1:
             self._write_port(port + 1, size - 1, value >> 8)
         elif self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT or self.pace.left <= 0:

@@ -9,6 +9,7 @@ import pytest
 from hal import Machine, Quit, null_modem
 from hal.conformance.probe import coding, link
 from hal.conformance.vectors import installed_files, load
+from hal.device import Device
 from hal.dos.computer import Computer
 from hal.host import Watcher
 from tools.dosbox.probe import DOSBOX, RPROBE
@@ -52,8 +53,10 @@ def is_matched(case, folder):
     near, far = null_modem()
     pc, results = Machine(), []
     second = Machine(near, clock=pc.clock)  # its UART is RPROBE's, which leaves COM1 to the case
-    pc.bus.readers |= {COM2 + n: read for n, read in enumerate(second.uart.readers.values())}
-    pc.bus.writers |= {port - 0x100: write for port, write in second.uart.writers.items()}
+    com2 = Device()
+    com2.readers = {COM2 + n: read for n, read in enumerate(second.uart.readers.values())}
+    com2.writers = {port - 0x100: write for port, write in second.uart.writers.items()}
+    pc.plug(com2)
     pc.bus.set_word(0x402, COM2)
     second.uart.irq_line = pc.pic.line(3)
     second.scheduler.idle = pc.scheduler.idle
