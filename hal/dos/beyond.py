@@ -5,8 +5,8 @@ from collections.abc import Callable
 from hal.bios.vectors import entry
 from hal.bios.video import VGA_MODES
 from hal.device import Device
+from hal.dos.cpu import Cpu
 from hal.dos.errors import Crash
-from hal.dos.processor import Processor
 from hal.machine import Machine
 from hal.registers import Registers, linear
 
@@ -22,7 +22,7 @@ _SOUND_PORTS = (
 )  # AdLib, the Sound Blaster's reset, the MPU-401
 
 
-def watch_for_requests(pc: Machine, processor: Processor, tell: Callable[[str], None]) -> None:
+def watch_for_requests(pc: Machine, cpu: Cpu, tell: Callable[[str], None]) -> None:
     video_bios = pc.routines.at(linear(*entry(0x10)))
 
     def stop() -> None:
@@ -33,10 +33,10 @@ def watch_for_requests(pc: Machine, processor: Processor, tell: Callable[[str], 
         if (regs.ax & 0xFF7F) in VGA_MODES or regs.ax == _SET_VESA_MODE:
             # It may only be trying the mode. If it draws in it, there would be nothing to see.
             tell(VGA)
-            processor.video.on_lost_write = stop
+            cpu.video.on_lost_write = stop
             return
         if regs.ax < 0x100:
-            processor.video.on_lost_write = lambda: None
+            cpu.video.on_lost_write = lambda: None
         video_bios(regs)
 
     pc.vectors.install(0x10, watched_video_bios)

@@ -1,196 +1,305 @@
-"""The adapter to unicorn, which executes the 8086 code."""
+"""Joins the CPU to the machine: its memory, its ports, and interrupts in both directions."""
 
-import ctypes
 import struct
+from collections import deque
 from collections.abc import Callable
-from ctypes import byref, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 
-from hal.dos import unicorn_library as unicorn
-from hal.dos.errors import CannotRun
-from hal.dos.state import ORDER
-from hal.dos.unicorn_library import REGISTERS, library
+from hal.bios.vectors import BARE_IRET, BIOS_SEGMENT, FarPointer
+from hal.dos import engine
+from hal.dos.boundaries import is_in_shadow, run_length
+from hal.dos.errors import Crash
+from hal.dos.memory import MEGABYTE, PAGE_FRAME, PAGE_FRAME_SIZE, Memory
+from hal.dos.pace import Pace
+from hal.dos.state import INTERRUPTS_ON, ORDER, TRAP, State
+from hal.dos.video import END, Video
+from hal.events import Quit
+from hal.machine import Machine
+from hal.registers import WORDS, Registers, linear
 
-DIVIDE_ERROR, INVALID_OPCODE, GENERAL_PROTECTION = 0x00, 0x06, 0x0D
-HALTED, LOST = 0x100, 0x101  # by HLT, and at an address where there is no memory
+_ROMS = ((END, PAGE_FRAME), (PAGE_FRAME + PAGE_FRAME_SIZE, MEGABYTE))
+_RETURN, _RESET = (BIOS_SEGMENT, 0xCF00), (0xFFFF, 0)
+_TRAP_CODE = b"\xcd\x03"
+_SERVICE_COST, _PORT_COST = 60, 3  # in instructions
+# Code that rewrites itself can take a millisecond an instruction, and signals wait meanwhile.
+_LONGEST_RUN = 2000
+_EMPTY_MEMORY = bytes(32)
+_DEEPEST = 40  # calls from Python into 8086 code, one inside another
+_HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
+# Time jumps ahead at a rest, which would upset a program that reads the timer between CLI and STI.
+# So while interrupts are disabled, a rest is put off for up to this many instructions.
+_MOST_OVERRUN = 40
+_END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
+_CX, _CS, _IP, _FLAGS = map(ORDER.index, ("cx", "cs", "ip", "flags"))
 
-_CODE_CACHE_BYTES = 8 << 20  # left alone, it grows past 100 MB
-_FAULTS = (DIVIDE_ERROR, 0x08, 0x0A, 0x0B, 0x0C, GENERAL_PROTECTION)
-_WORDS = struct.Struct("<" + "H6x" * len(ORDER))
-_FEW_WORDS = struct.Struct("<" + "H6x" * 3)
-_CS, _IP = ORDER.index("cs"), ORDER.index("ip")
+Service = Callable[[State], object]
 
-Reader = Callable[[int, int], int]  # takes a port or an offset, and a size in bytes
-Writer = Callable[[int, int, int], None]  # takes the same, and the value
+
+class _Unwind(BaseException):
+    """Leave the calls that are deeper than `depth`, and go on there with these registers."""
+
+    def __init__(self, depth: int, words: tuple[int, ...]) -> None:
+        self.depth, self.words = depth, words
 
 
 class Cpu:
-    """A processor in real mode. It stops at every interrupt, and leaves that to its caller."""
+    def __init__(self, pc: Machine, speed: float = 1, watches_screen: bool = True) -> None:
+        self._pc, self._pic, self._ram = pc, pc.pic, pc.bus.ram
+        self._readers, self._writers = pc.bus.readers, pc.bus.writers
+        self._engine = engine.Engine(self._read_port, self._write_port)
+        self.memory = Memory(pc.bus, self._engine.forget_code)
+        self.pace = Pace(pc, speed, watches_screen, self._engine.executed)
+        self.video = Video(pc, self._engine, self.memory, self.pace)
+        self.depth = 0
+        self.on_interrupt: Callable[[int, State], None] | None = None  # each INT, for a trace
+        self.on_unserved: Callable[[int, State], None] = lambda number, regs: None
+        self._serving: State | None = None  # the caller's registers, while Python serves it
+        self._traps: dict[int, Service] = {}
+        self._put_off: deque[tuple[FarPointer, Registers]] = deque(maxlen=64)
+        self._owes_catch_up = False
+        self._roms = {start: bytearray(pc.bus.read(start, end - start)) for start, end in _ROMS}
+        self._engine.map_memory(0, self._ram)
+        self._engine.map_memory(PAGE_FRAME, self.memory.page_frame)
+        for start, rom in self._roms.items():
+            self._engine.map_memory(start, rom, writable=False)
+        self._engine.map_device(MEGABYTE, 0x10000, self._read_wrapped, self._write_wrapped)
+        self.trap(_RETURN, self._return)
+        self.trap(_RESET, self._reboot)
+        pc.vectors.install(0x19, self._reboot)
+        pc.routines.cpu, pc.scheduler.pacer = self, self.pace
+        pc.timer.seconds, pc.cpu = self.pace.time_for_timer, self.pace
 
-    def __init__(self, read_port: Reader, write_port: Writer) -> None:
-        self._handle, self._unfaulted = c_void_p(), c_void_p()
-        _check(library.uc_open(unicorn.X86, unicorn.MODE_16, byref(self._handle)))
-        _check(library.uc_ctl(self._handle, unicorn.CODE_CACHE_SIZE, c_uint32(_CODE_CACHE_BYTES)))
-        _check(library.uc_ctl(self._handle, unicorn.USE_EXITS, 1))  # so no address ends a run
-        self._kept: list[object] = []  # what the C library points to
-        self._roms: list[tuple[int, bytearray]] = []
-        self._spoilt: list[tuple[bytearray, int, bytes]] = []  # ROM, offset, what was there
-        self._interrupt: int | None = None
-        self._is_running = False
-        self._error: BaseException | None = None
-        self._values = (c_uint64 * len(ORDER))()
-        self._numbers = (c_int * len(ORDER))(*(REGISTERS[name] for name in ORDER))
-        self._few_numbers = (c_int * 3)(*(REGISTERS[name] for name in ("cx", "cs", "ip")))
-        start = ctypes.addressof(self._values)
-        self._places = (c_void_p * len(ORDER))(*range(start, start + _WORDS.size, 8))
-        self._executed, self._limit = self._find_counter()
-        _check(library.uc_context_alloc(self._handle, byref(self._unfaulted)))
-        _check(library.uc_context_save(self._handle, self._unfaulted))
-        self._hook(unicorn.HOOK_INTERRUPT, unicorn.ON_INTERRUPT(self._stop_at_interrupt))
-        self._hook(unicorn.HOOK_INSTRUCTION, unicorn.ON_IN(self._reading(read_port)), unicorn.IN)
-        self._hook(unicorn.HOOK_INSTRUCTION, unicorn.ON_OUT(self._writing(write_port)), unicorn.OUT)
-        self._hook(unicorn.HOOK_PROTECTED_WRITE, unicorn.ON_PROTECTED_WRITE(self._note_rom_write))
+    def trap(self, pointer: FarPointer, service: Service) -> None:
+        """Call `service` when execution gets there. It then goes on two bytes later."""
+        address = linear(*pointer)
+        self._traps[address] = service
+        if (offset := address - _ROMS[1][0]) >= 0:
+            self._roms[_ROMS[1][0]][offset : offset + 2] = _TRAP_CODE
+        else:
+            self.memory.write(address, _TRAP_CODE)
 
-    def __del__(self) -> None:
-        if self._unfaulted:
-            library.uc_context_free(self._unfaulted)
-            library.uc_close(self._handle)
+    def run(self, regs: State) -> None:
+        """Until a service or a host raises an exception."""
+        try:
+            self._execute(regs.words())
+        finally:
+            self._pc.routines.cpu = self._pc.scheduler.pacer = self._pc.cpu = None
+            self._pc.timer.seconds = self._pc.clock.now
 
-    def map_memory(self, address: int, memory: bytearray, writable: bool = True) -> None:
-        """The CPU and Python share `memory`. After a change from Python, call `forget_code`."""
-        shared = (ctypes.c_char * len(memory)).from_buffer(memory)
-        self._kept.append(shared)
-        if not writable:
-            self._roms.append((address, memory))
-        rights = unicorn.READ_WRITE_AND_RUN if writable else unicorn.READ_AND_RUN
-        _check(library.uc_mem_map_ptr(self._handle, address, len(memory), rights, shared))
-
-    def map_device(self, address: int, size: int, read: Reader, write: Writer) -> None:
-        on_read = unicorn.ON_READ(self._reading(read))
-        on_write = unicorn.ON_WRITE(self._writing(write))
-        self._kept += on_read, on_write
-        _check(library.uc_mmio_map(self._handle, address, size, on_read, None, on_write, None))
-
-    def forget_code(self, address: int, count: int) -> None:
-        start, end = c_uint64(address), c_uint64(address + count)
-        library.uc_ctl(self._handle, unicorn.REMOVE_CACHE, start, end)
-
-    def registers(self) -> tuple[int, ...]:
-        """In the order of `state.ORDER`."""
-        library.uc_reg_read_batch(self._handle, self._numbers, self._places, len(ORDER))
-        return _WORDS.unpack(self._values)
-
-    def executed(self) -> int | None:
-        """The instructions of this run so far, or None between runs."""
-        return self._executed.value if self._is_running else None
-
-    def rounds_and_place(self) -> tuple[int, int]:
-        """CX, and the address of the instruction that is being executed."""
-        library.uc_reg_read_batch(self._handle, self._few_numbers, self._places, 3)
-        cx, cs, ip = _FEW_WORDS.unpack_from(self._values)
-        return cx, (cs << 4) + ip
+    def return_to_depth(self, depth: int, regs: State) -> None:
+        """A program has ended. If it did so inside a handler, that handler will never return."""
+        if depth < self.depth:
+            self._pic.isr = 0
+            self._pic.resolve()
+            raise _Unwind(depth, regs.words())
 
     @property
-    def is_in_protected_mode(self) -> bool:
-        library.uc_reg_read(self._handle, REGISTERS["cr0"], self._values)
-        return bool(self._values[0] & 1)
+    def interrupts_enabled(self) -> bool:
+        """Only for a service that waits. At other times `_execute` takes the IRQs itself."""
+        return self._serving is not None
 
-    def run(self, registers: tuple[int, ...], count: int) -> tuple[int, int | None]:
-        """Execute up to `count` instructions, where each round of a REP counts as one.
+    def call(self, pointer: FarPointer, regs: Registers, as_interrupt: bool) -> None:
+        caller, scheduler = self._serving, self._pc.scheduler
+        if pointer == (0, 0):
+            return
+        if caller is None:  # a mouse handler, which must wait until interrupts are enabled
+            self._put_off.append((pointer, regs))
+            return
+        if self.depth >= _DEEPEST:
+            raise Crash("has interrupt handlers that never return; check that it is undamaged")
+        inner = State(caller.words())
+        _copy(regs, inner)
+        self.push(inner, *[inner.words()[_FLAGS]] * as_interrupt, *_RETURN)
+        inner.cs, inner.ip = pointer
+        inner.flags &= ~(INTERRUPTS_ON | TRAP)
+        was_in_handler, scheduler.is_in_handler = scheduler.is_in_handler, False
+        self._serving = None
+        self.depth += 1
+        try:
+            self._execute(inner.words(), _HANDLER_CREDIT)
+        except _Unwind as unwind:
+            if unwind.depth != -1:
+                raise
+            _copy(State(unwind.words), regs)
+        finally:
+            self.depth -= 1
+            self._serving, scheduler.is_in_handler = caller, was_in_handler
 
-        Returns how many there were, and the interrupt or `HALTED` if that is what stopped them.
-        """
-        _WORDS.pack_into(self._values, 0, *registers)
-        library.uc_reg_write_batch(self._handle, self._numbers, self._places, len(ORDER))
-        self._interrupt, self._is_running = None, True
-        start = (registers[_CS] << 4) + registers[_IP]
-        status = library.uc_emu_start(self._handle, start, 0, 0, count)
-        executed, self._is_running = self._executed.value, False
-        while self._spoilt:
-            rom, offset, before = self._spoilt.pop()
-            rom[offset : offset + len(before)] = before
-        if self._error:
-            error, self._error = self._error, None
-            raise error
-        if status:
-            invalid = status == unicorn.INVALID_INSTRUCTION
-            return executed, INVALID_OPCODE if invalid else LOST
-        if self._interrupt is not None:
-            if self._interrupt in _FAULTS:
-                self._forget_fault()
-            return executed, self._interrupt
-        return (executed - 1, None) if executed > self._limit.value else (executed, HALTED)
+    def push(self, regs: State, *words: int) -> None:
+        regs.sp = regs.sp - 2 * len(words) & 0xFFFF
+        address, count = (regs.ss << 4) + regs.sp, 2 * len(words)
+        if regs.sp + count <= 0x10000 and address + count <= len(self._ram):
+            self._ram[address : address + count] = struct.pack(f"<{len(words)}H", *words[::-1])
+            return
+        for place, word in enumerate(words[::-1]):
+            self.memory.set_word(linear(regs.ss, regs.sp + 2 * place & 0xFFFF), word)
 
-    def end_run(self) -> None:
-        """From a port or a device's memory: return from `run` after this instruction."""
-        self._limit.value = 0
+    def pop(self, regs: State) -> int:
+        word = self.memory.word((regs.ss << 4) + regs.sp)
+        regs.sp = regs.sp + 2 & 0xFFFF
+        return word
 
-    def _find_counter(self) -> tuple[c_size_t, c_size_t]:
-        """unicorn's count of instructions and its limit, for which it has no public call.
+    def pop_frame(self, regs: State) -> None:
+        """IRET."""
+        regs.ip, regs.cs = self.pop(regs), self.pop(regs)
+        regs.set_flags(self.pop(regs))
 
-        Without them a run that an interrupt cuts short could not be paced, and a HLT would look
-        like the end of a run. They are two neighbouring words of its engine, found by their values.
-        """
-        scratch, count, size = 0x1000, 1991, ctypes.sizeof(c_size_t)
-        self.map_memory(scratch, bytearray(b"\xeb\xfe" * 0x800))  # JMP $
-        _check(library.uc_emu_start(self._handle, scratch, 0, 0, count))
-        self.forget_code(scratch, 2)
-        _check(library.uc_mem_unmap(self._handle, scratch, 0x1000))
-        engine = self._handle.value or 0
-        for address in range(engine, engine + 4096, size):
-            executed, limit = (c_size_t.from_address(address + at) for at in (0, size))
-            if (executed.value, limit.value) == (count + 1, count):
-                return executed, limit
-        raise CannotRun(
-            "this unicorn does not count instructions as 2.1.4 does; "
-            "run: pip install unicorn==2.1.4"
-        )
-
-    def _forget_fault(self) -> None:
-        """unicorn would take the next fault for a double one, unless its context is renewed."""
-        values = {number: (c_uint64 * 2)() for number in REGISTERS.values()}
-        for number, value in values.items():
-            library.uc_reg_read(self._handle, number, value)
-        library.uc_context_restore(self._handle, self._unfaulted)
-        for number, value in values.items():
-            library.uc_reg_write(self._handle, number, value)
-
-    def _hook(self, kind: int, callback: object, *instruction: int) -> None:
-        self._kept.append(callback)
-        hook = byref(c_size_t())
-        _check(library.uc_hook_add(self._handle, hook, kind, callback, None, 1, 0, *instruction))
-
-    def _note_rom_write(self, uc: object, access: int, address: int, size: int, *_: object) -> bool:
-        """unicorn can only let the write through or fail, so `run` undoes it afterwards."""
-        for start, rom in self._roms:
-            if 0 <= (offset := address - start) < len(rom):
-                self._spoilt.append((rom, offset, bytes(rom[offset : offset + size])))
-        self.end_run()
-        return True
-
-    def _stop_at_interrupt(self, handle: int, number: int, _: object) -> None:
-        self._interrupt = number
-        library.uc_emu_stop(handle)
-
-    def _reading(self, read: Reader) -> Callable[..., int]:
-        def callback(handle: int, place: int, size: int, _: object) -> int:
+    def _execute(self, words: tuple[int, ...], credit: int = 0) -> None:
+        run, registers, pace, pic = self._engine.run, self._engine.registers, self.pace, self._pic
+        attempts = 0  # runs since an IRQ began to wait for the interrupt flag
+        overrun = 0  # instructions for which a rest has been put off
+        may_be_shadowed = False
+        while True:
             try:
-                return read(place, size)
-            except BaseException as error:  # it cannot pass through C, so `run` raises it
-                self._error, self._limit.value = error, 0
-                return 0
+                if pace.left <= -credit:
+                    overrun += 1
+                    if words[_FLAGS] & INTERRUPTS_ON or overrun > _MOST_OVERRUN:
+                        credit = overrun = 0
+                        self._check_real_mode()
+                        pace.rest()
+                elif self._owes_catch_up and not pic.isr:
+                    self._owes_catch_up = False
+                    self._pc.scheduler.catch_up()
+                count, is_past_shadow = min(pace.left + credit, _LONGEST_RUN), False
+                address = (words[_CS] << 4) + words[_IP]
+                if pic.pending is None and not self._put_off:
+                    attempts = 0
+                elif not words[_FLAGS] & INTERRUPTS_ON:
+                    attempts += 1
+                    count = min(count, run_length(self.memory, address, words[_CX], attempts))
+                elif may_be_shadowed and is_in_shadow(self.memory, address):
+                    count, is_past_shadow = 1, True
+                else:
+                    words, attempts = self._take_irq(State(words)), 0
+                    continue
+                executed, stop = run(words, max(count, 1))
+                words = registers()
+                pace.left -= executed
+                may_be_shadowed = stop is None and not is_past_shadow
+                if stop is not None:
+                    self.video.span = None
+                    words = self._after_stop(stop, State(words))
+                elif self.video.span:
+                    self.video.finish_span(regs := State(words))
+                    words = regs.words()
+                elif executed == _LONGEST_RUN:
+                    self._check_long_run(words)
+            except _Unwind as unwind:
+                if unwind.depth != self.depth:
+                    raise
+                words = unwind.words
 
-        return callback
+    def _check_long_run(self, words: tuple[int, ...]) -> None:
+        if self._ram.startswith(_EMPTY_MEMORY, (words[_CS] << 4) + words[_IP]):
+            raise self._crash("ran into empty memory", State(words))
+        self.pace.rest_if_late()
 
-    def _writing(self, write: Writer) -> Callable[..., None]:
-        def callback(handle: int, place: int, size: int, value: int, _: object) -> None:
-            try:
-                write(place, size, value)
-            except BaseException as error:
-                self._error, self._limit.value = error, 0
+    def _take_irq(self, regs: State) -> tuple[int, ...]:
+        if self._pic.pending is not None:
+            self._owes_catch_up = True
+            self._interrupt(self._pic.acknowledge(), regs, is_irq=True)
+        else:
+            pointer, given = self._put_off.popleft()
+            self._serve(lambda _: self.call(pointer, given, False), regs)
+        return regs.words()
 
-        return callback
+    def _after_stop(self, stop: int, regs: State) -> tuple[int, ...]:
+        address = (regs.cs << 4) + regs.ip - 2
+        if stop == engine.HALTED:
+            if not regs.flags & INTERRUPTS_ON:
+                raise self._crash("halted the CPU with interrupts disabled", regs)
+            self.pace.halt()
+        elif stop == engine.LOST:
+            raise self._crash("went beyond the first megabyte", regs)
+        elif service := self._traps.get(address):
+            self._serve(service, regs)
+        elif service := self._pc.routines.at(address):  # a program has chained to a service
+            self.pop_frame(regs)
+            self._serve(service, regs)
+        else:
+            if stop <= engine.GENERAL_PROTECTION:
+                self._check_real_mode()
+            if self.on_interrupt:
+                self.on_interrupt(stop, regs)
+            if stop in (engine.INVALID_OPCODE, engine.GENERAL_PROTECTION):
+                self._check_fault(stop, regs)
+            self._interrupt(stop, regs)
+        return regs.words()
+
+    def _interrupt(self, number: int, regs: State, is_irq: bool = False) -> None:
+        for observer in self._pc.bus.observers:
+            observer.interrupt(number, regs, is_irq)
+        offset, segment = struct.unpack_from("<HH", self._ram, 4 * number)
+        if service := self._pc.routines.at((segment << 4) + offset):
+            self._serve(service, regs)
+        elif (segment, offset) in (BARE_IRET, (0, 0)):
+            self.on_unserved(number, regs)
+        else:
+            self.push(regs, regs.words()[_FLAGS], regs.cs, regs.ip)
+            regs.cs, regs.ip = segment, offset
+            regs.flags &= ~(INTERRUPTS_ON | TRAP)
+
+    def _serve(self, service: Service, regs: State) -> None:
+        self.pace.left -= _SERVICE_COST
+        before, self._serving = self._serving, regs
+        try:
+            service(regs)
+        finally:
+            self._serving = before
+
+    def _check_fault(self, number: int, regs: State) -> None:
+        """The fault would come back for ever, unless the program has a handler for it."""
+        instruction = bytes([0xCD, number])
+        code = self.memory.read(linear(regs.cs, regs.ip) - 2, 4)
+        if code.endswith(instruction):
+            regs.ip = regs.ip + 2 & 0xFFFF  # unicorn takes INT 6 for the fault itself
+        elif code[:2] != instruction and self._pc.bus.vector(number)[0] in (0, BIOS_SEGMENT):
+            raise self._crash("has an invalid instruction", regs)
+
+    def _check_real_mode(self) -> None:
+        if self._engine.is_in_protected_mode:
+            raise Crash("needs protected mode, which is not emulated; run it in DOSBox")
+
+    def _crash(self, what: str, regs: State) -> Crash:
+        self._check_real_mode()
+        place = f"{regs.cs:04X}:{regs.ip:04X}"
+        return Crash(f"{what} at {place}; check that it is an undamaged DOS program")
+
+    def _return(self, regs: State) -> None:
+        if not self.depth:
+            raise self._crash("ran into the BIOS", regs)
+        raise _Unwind(-1, regs.words())
+
+    def _reboot(self, regs: Registers) -> None:
+        raise Quit("the program asked for a reboot")
+
+    def _read_port(self, port: int, size: int) -> int:
+        self.pace.left -= _PORT_COST
+        value = self._readers[port]()
+        if size > 1:
+            return value | self._read_port(port + 1, size - 1) << 8
+        if self._pic.pending is not None or self.pace.left <= 0:
+            self._engine.end_run()
+        return value
+
+    def _write_port(self, port: int, size: int, value: int) -> None:
+        self.pace.left -= _PORT_COST
+        if port == _TIMER_CONTROL_PORT:
+            self.pace.note_timer_latch()
+        elif port != _END_OF_INTERRUPT_PORT:
+            self.pace.note_port_write()
+        self._writers[port](value & 0xFF)
+        if size > 1:
+            self._write_port(port + 1, size - 1, value >> 8)
+        elif self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT or self.pace.left <= 0:
+            self._engine.end_run()
+
+    def _read_wrapped(self, offset: int, size: int) -> int:
+        return int.from_bytes(self._ram[offset : offset + size], "little")
+
+    def _write_wrapped(self, offset: int, size: int, value: int) -> None:
+        self._ram[offset : offset + size] = value.to_bytes(8, "little")[:size]
 
 
-def _check(status: int) -> None:
-    if status:
-        raise CannotRun(f"unicorn does not start (error {status}); check the limits on memory")
+def _copy(source: Registers, target: Registers) -> None:
+    for name in (*WORDS, "zero", "carry"):
+        setattr(target, name, getattr(source, name))

@@ -18,7 +18,7 @@ from hal.dos.errors import Crash, DosError, Error, UnknownCall
 from hal.dos.handles import STDERR
 from hal.dos.processes import BY_CTRL_C
 from hal.dos.state import CARRY, State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.dos.terminals import CtrlC
 
 # These report by the carry flag. The older functions, and a few newer ones, leave it alone.
@@ -34,10 +34,10 @@ _INSTALLED = (0x1000, 0x1A00)  # SHARE and ANSI.SYS, as INT 2Fh asks for them
 
 
 class Kernel:
-    def __init__(self, system: System, tell: Callable[[str], None]) -> None:
+    def __init__(self, system: DosState, tell: Callable[[str], None]) -> None:
         """`tell` gets what is worth logging about the running program."""
         self._system, self._processes, self._tell = system, system.processes, tell
-        self._processor, self._scheduler = system.processor, system.pc.scheduler
+        self._cpu, self._scheduler = system.cpu, system.pc.scheduler
         self.on_return: Callable[[State], None] | None = None  # from INT 21h, for a trace
         self.characters, self._fcbs, settings = (
             Characters(system),
@@ -73,18 +73,18 @@ class Kernel:
         system.pc.bus.set_vector(0x67, layout.EMS_DRIVER, layout.EMS_ENTRY)
         for number in _USER_VECTORS:
             system.pc.bus.set_vector(number, 0, 0)
-        self._processor.trap((layout.SEGMENT, layout.AFTER_CTRL_C), self._after_ctrl_c)
-        self._processor.trap((layout.SEGMENT, layout.CASE_MAP), settings.case_map)
-        self._processor.on_unserved = self._note_unserved
-        beyond.watch_for_requests(system.pc, self._processor, tell)
+        self._cpu.trap((layout.SEGMENT, layout.AFTER_CTRL_C), self._after_ctrl_c)
+        self._cpu.trap((layout.SEGMENT, layout.CASE_MAP), settings.case_map)
+        self._cpu.on_unserved = self._note_unserved
+        beyond.watch_for_requests(system.pc, self._cpu, tell)
 
     def _dos_call(self, regs: State) -> None:
         function, asked = regs.ax >> 8, regs.ax
-        self._processor.pace.left -= _COST
+        self._cpu.pace.left -= _COST
         if function in _USE_CARRY:
             regs.carry = False
         if function in _MOVE_DATA:
-            self._processor.pace.note_work()
+            self._cpu.pace.note_work()
         try:
             if call := self._functions.get(function):
                 call(regs)
@@ -108,7 +108,7 @@ class Kernel:
     def _ctrl_c(self, regs: State) -> None:
         """Go to INT 23h with the caller's registers, and with its return address still stacked."""
         self.characters.show(b"^C\r\n", STDERR)
-        self._processor.push(regs, regs.words()[-1], regs.cs, regs.ip)
+        self._cpu.push(regs, regs.words()[-1], regs.cs, regs.ip)
         self._stack_at_ctrl_c = regs.sp
         regs.cs, regs.ip = layout.SEGMENT, layout.CTRL_C
 
@@ -118,7 +118,7 @@ class Kernel:
             regs.sp = self._stack_at_ctrl_c
             if regs.carry:
                 return self._processes.end(regs, 0, BY_CTRL_C)
-        self._processor.pop_frame(regs)
+        self._cpu.pop_frame(regs)
         self._dos_call(regs)
 
     def _multiplex(self, regs: State) -> None:
@@ -139,7 +139,7 @@ class Kernel:
         regs.ah, regs.carry = 0x80, True  # the drive is not ready
 
     def _no_sectors(self, regs: State) -> None:
-        self._processor.push(regs, regs.flags | CARRY)  # these two leave the flags on the stack
+        self._cpu.push(regs, regs.flags | CARRY)  # these two leave the flags on the stack
         regs.ax, regs.carry = 0x8002, True
 
     def _note_unserved(self, number: int, regs: State) -> None:

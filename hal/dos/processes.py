@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from hal.dos import handles, layout
 from hal.dos.arena import FREE, Arena
+from hal.dos.cpu import Cpu
 from hal.dos.disk.drive import SHELL, DosPath, text_of
 from hal.dos.disk.files import Files
 from hal.dos.errors import Crash, DosError, Error
 from hal.dos.executable import LARGEST, Executable, read_executable, relocated
-from hal.dos.processor import Processor
 from hal.dos.state import INTERRUPTS_ON, State
 
 TOP, EXIT_ADDRESS, PARENT, ENVIRONMENT, FCBS, TAIL = 0x02, 0x0A, 0x16, 0x2C, 0x5C, 0x80
@@ -29,8 +29,8 @@ class ExecRequest(NamedTuple):
 
 
 class Processes:
-    def __init__(self, processor: Processor, arena: Arena, files: Files) -> None:
-        self._processor, self._memory = processor, processor.memory
+    def __init__(self, cpu: Cpu, arena: Arena, files: Files) -> None:
+        self._cpu, self._memory = cpu, cpu.memory
         self._arena, self._files = arena, files
         self.handles = handles.Handles(self._memory, lambda: self.psp)
         self.transfer_area = 0, 0  # the DTA
@@ -105,7 +105,7 @@ class Processes:
             *(b"\xff" * 4, 5, b"\xcd\x21\xcb", b"\0\r"),
         )
         self._memory.write(psp * 16, prefix)
-        self._waiting[self.psp] = caller.words(), self._processor.depth
+        self._waiting[self.psp] = caller.words(), self._cpu.depth
         self.psp = psp
 
     def copy_prefix(self, psp: int) -> None:
@@ -127,13 +127,13 @@ class Processes:
                 raise Crash(
                     "wrote over DOS's list of memory blocks; check that it is undamaged"
                 ) from None
-        words, depth = self._waiting.get(parent, (regs.words(), self._processor.depth))
+        words, depth = self._waiting.get(parent, (regs.words(), self._cpu.depth))
         regs.load(words)
         regs.cs, regs.ip = memory.pointer(_SAVED_VECTORS)
         regs.carry = False
         regs.flags |= INTERRUPTS_ON
         self.psp, self.transfer_area = parent, (parent, TAIL)
-        self._processor.return_to_depth(depth, regs)
+        self._cpu.return_to_depth(depth, regs)
 
     def stay_resident(self, regs: State, status: int, paragraphs: int) -> None:
         try:

@@ -9,12 +9,12 @@ from hal.bios import bda
 from hal.bios.time_of_day import TICKS_A_DAY
 from hal.dos import layout
 from hal.dos.arena import Arena
+from hal.dos.cpu import Cpu
 from hal.dos.disk.drive import DosPath, Drive
 from hal.dos.disk.files import Files, OpenFile
 from hal.dos.disk.searches import Searches
 from hal.dos.handles import STDIN
 from hal.dos.processes import Processes
-from hal.dos.processor import Processor
 from hal.dos.state import State
 from hal.dos.terminals import ConsoleDevice, SerialPort, TerminalFile
 from hal.machine import Machine
@@ -24,17 +24,15 @@ Call = Callable[[State], object]
 _DAY = timedelta(days=1)
 
 
-class System:
-    def __init__(
-        self, pc: Machine, processor: Processor, root: Path, copy: Callable[[bytes], object]
-    ) -> None:
-        self.pc, self.processor, self.memory = pc, processor, processor.memory
+class DosState:
+    def __init__(self, pc: Machine, cpu: Cpu, root: Path, copy: Callable[[bytes], object]) -> None:
+        self.pc, self.cpu, self.memory = pc, cpu, cpu.memory
         layout.lay_out(self.memory)
         self.arena = Arena(self.memory)
         self.drive = Drive(root)
         self.files = Files(self.drive, layout.COMMAND_COM)
         self.searches = Searches(self.drive)
-        self.processes = Processes(processor, self.arena, self.files)
+        self.processes = Processes(cpu, self.arena, self.files)
         self.handles = self.processes.handles
         self.console = ConsoleDevice(pc, copy)
         self.has_keyboard = True  # a door's PC has nobody in front of it

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from hal.bus import RAM_END
-from hal.dos.cpu import Cpu
+from hal.dos.engine import Engine
 from hal.dos.memory import Memory
 from hal.dos.pace import Pace
 from hal.dos.state import DOWNWARDS, State
@@ -19,15 +19,15 @@ _OVERRIDES = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds"}
 
 
 class Video:
-    def __init__(self, pc: Machine, cpu: Cpu, memory: Memory, pace: Pace) -> None:
+    def __init__(self, pc: Machine, engine: Engine, memory: Memory, pace: Pace) -> None:
         self._ega, self._ram = pc.ega, pc.bus.ram
-        self._cpu, self._memory, self._pace = cpu, memory, pace
+        self._engine, self._memory, self._pace = engine, memory, pace
         self.on_lost_write: Callable[[], None] = lambda: None  # it was outside the card's window
         self.span: tuple[int, str] | None = None  # the REP at which the CPU has been stopped
         self._expects_span = False  # a picture is many rows, so one span foretells another
         self._last_read = self._last_write = 0
         self._has_written = False  # since the last read
-        cpu.map_device(START, END - START, self._read, self._write)
+        engine.map_device(START, END - START, self._read, self._write)
 
     def finish_span(self, regs: State) -> None:
         """Do the remaining rounds of the REP MOVS or REP STOS at CS:IP, if they are plain ones."""
@@ -90,11 +90,11 @@ class Video:
 
     def _look_for_span(self) -> None:
         self._expects_span = False
-        rounds, address = self._cpu.rounds_and_place()
+        rounds, address = self._engine.rounds_and_place()
         if rounds > _SHORTEST_SPAN and not self.span:
             self.span = self._repeated_at(address)
             if self.span:
-                self._cpu.end_run()
+                self._engine.end_run()
 
     def _read(self, offset: int, size: int) -> int:
         ega = self._ega

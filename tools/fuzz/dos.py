@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hal import Machine, Quit
-from hal.dos.computer import Computer
+from hal.dos.boot import Dos
 from hal.dos.disk.drive import Drive
 from hal.dos.disk.files import Files
 from hal.dos.errors import CannotRun, DosError
@@ -58,7 +58,7 @@ def exe(data: bytes) -> None:
     """A program is refused, or is loaded into its own block. It is not run."""
     with _drive() as root:
         (root / "A.EXE").write_bytes(data)
-        system = Computer(Machine(), root).system
+        system = Dos(Machine(), root).system
         free, below = system.arena.largest(), system.memory.read(0x100, 0x1B00)
         try:
             system.processes.start(ExecRequest(("A.EXE",), b""), State()).words()
@@ -99,7 +99,7 @@ def batch(data: bytes) -> None:
     pc.scheduler.attach(Watcher(stop))
     with _drive() as root, suppress(Quit, CannotRun):
         (root / "TEST.BAT").write_bytes(data)
-        Computer(pc, root, copy=output.extend).run(root / "TEST.BAT", ["one"])
+        Dos(pc, root, copy=output.extend).run(root / "TEST.BAT", ["one"])
     assert _SECRET not in output
 
 

@@ -4,13 +4,13 @@ from hal.dos.disk.files import OpenFile
 from hal.dos.errors import DosError
 from hal.dos.handles import STDAUX, STDIN, STDOUT, STDPRN
 from hal.dos.state import State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.dos.terminals import CTRL_C, CTRL_Z, ENTER, CtrlC, TerminalFile, edit_line
 from hal.registers import linear
 
 
 class Characters:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: DosState) -> None:
         self._system, self._memory = system, system.memory
         self.functions: dict[int, Call] = {
             0x01: self._read_and_echo,

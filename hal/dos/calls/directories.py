@@ -9,14 +9,14 @@ from hal.dos.disk.drive import DRIVE_NUMBER, DosPath
 from hal.dos.disk.searches import PLACE_SIZE
 from hal.dos.errors import DosError, Error
 from hal.dos.state import State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.registers import linear
 
 _LAST_DRIVE = 5
 
 
 class Directories:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: DosState) -> None:
         self._system, self._memory, self._searches = system, system.memory, system.searches
         self._drive = drive = system.drive
         self.functions: dict[int, Call] = {

@@ -10,7 +10,7 @@ from hal.dos.disk.files import READ, READ_WRITE, DiskFile, OpenFile
 from hal.dos.disk.searches import PLACE_SIZE
 from hal.dos.errors import DosError, Error
 from hal.dos.state import State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.registers import linear
 
 _NAME, _BLOCK, _RECORD_SIZE, _SIZE, _KEY, _RECORD, _RANDOM = 1, 0x0C, 0x0E, 0x10, 0x18, 0x20, 0x21
@@ -21,7 +21,7 @@ _MOST_OPEN = 16  # programs leave FCBs open, so the oldest is closed, and opened
 
 
 class FcbFiles:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: DosState) -> None:
         self._system, self._memory, self._searches = system, system.memory, system.searches
         self._paths: dict[DosPath, int] = {}  # the key that an FCB holds for each file
         self._open: dict[int, OpenFile] = {}

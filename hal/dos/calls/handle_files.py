@@ -5,14 +5,14 @@ from hal.dos.disk.drive import DosPath, packed_time
 from hal.dos.disk.files import DiskFile
 from hal.dos.errors import DosError, Error
 from hal.dos.state import State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.registers import linear
 
 _OPENED, _CREATED, _REPLACED = 1, 2, 3
 
 
 class HandleFiles:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: DosState) -> None:
         self._system, self._memory = system, system.memory
         self._files, self._handles = system.files, system.handles
         self._unique = 0

@@ -3,7 +3,7 @@
 from hal.dos.disk.drive import DRIVE_NUMBER
 from hal.dos.errors import DosError, Error, UnknownCall
 from hal.dos.state import State
-from hal.dos.system import System
+from hal.dos.system import DosState
 from hal.dos.terminals import RAW
 
 _ANSWERS_FOR_DRIVES = {  # it is fixed and local, and has one letter
@@ -20,7 +20,7 @@ def check_drive(number: int) -> None:
         raise DosError(Error.INVALID_DRIVE)
 
 
-def ioctl(system: System, regs: State) -> None:
+def ioctl(system: DosState, regs: State) -> None:
     if regs.al in _ANSWERS_FOR_DRIVES:
         check_drive(regs.bl)
         setattr(regs, *_ANSWERS_FOR_DRIVES[regs.al])

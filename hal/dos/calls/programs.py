@@ -4,14 +4,14 @@ from hal.dos.arena import FREE, TooLittleMemory
 from hal.dos.errors import DosError, Error, UnknownCall
 from hal.dos.processes import ExecRequest
 from hal.dos.state import State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.registers import linear
 
 _RUN, _LOAD, _OVERLAY = 0, 1, 3
 
 
 class Programs:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: DosState) -> None:
         self._system, self._memory, self._arena = system, system.memory, system.arena
         self._processes = processes = system.processes
         self.functions: dict[int, Call] = {

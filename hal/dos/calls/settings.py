@@ -8,7 +8,7 @@ from hal.dos.disk import names
 from hal.dos.disk.drive import DRIVE_NUMBER
 from hal.dos.errors import DosError, Error, UnknownCall
 from hal.dos.state import State
-from hal.dos.system import Call, System
+from hal.dos.system import Call, DosState
 from hal.registers import linear
 
 VERSION, COUNTRY, CODE_PAGE = 0x0005, 1, 437
@@ -35,7 +35,7 @@ _ERROR_ADVICE = {  # the class, the action and the locus
 
 
 class SettingCalls:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: DosState) -> None:
         self._system, self._memory = system, system.memory
         self._verifies = 0
         self.functions: dict[int, Call] = {

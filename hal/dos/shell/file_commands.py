@@ -8,7 +8,7 @@ from hal.dos.disk.drive import DIRECTORY, DosPath, text_of
 from hal.dos.disk.files import READ_WRITE, DiskFile, OpenFile
 from hal.dos.errors import DosError, Error
 from hal.dos.shell.parser import files_and_switches
-from hal.dos.system import System
+from hal.dos.system import DosState
 
 _CHUNK = 0x4000
 
@@ -18,7 +18,7 @@ class Complaint(Exception):
 
 
 class FileCommands:
-    def __init__(self, system: System, show: Callable[[bytes], None]) -> None:
+    def __init__(self, system: DosState, show: Callable[[bytes], None]) -> None:
         self._system, self._drive, self._files, self._show = (
             system,
             system.drive,

@@ -19,7 +19,7 @@ from hal.dos.shell import parser
 from hal.dos.shell.batch import Batch
 from hal.dos.shell.file_commands import Complaint, FileCommands
 from hal.dos.shell.settings import SettingCommands
-from hal.dos.system import System
+from hal.dos.system import DosState
 from hal.dos.terminals import CtrlC
 
 Steps = Generator[ExecRequest | None, None, None]
@@ -39,7 +39,7 @@ class _Exit(Exception):
 
 
 class Shell:
-    def __init__(self, system: System, characters: Characters, tell: Callable[[str], None]):
+    def __init__(self, system: DosState, characters: Characters, tell: Callable[[str], None]):
         self._system, self._drive, self._handles = system, system.drive, system.handles
         self._characters, self._tell = characters, tell
         self._batches: list[Batch] = []

@@ -10,7 +10,7 @@ from hal.dos.disk.names import upper
 from hal.dos.handles import STDERR, STDIN, STDOUT
 from hal.dos.shell.file_commands import Complaint
 from hal.dos.shell.parser import SEPARATORS, first_word
-from hal.dos.system import System
+from hal.dos.system import DosState
 
 VERSION = "retro-hal DOS Version 5.00"
 ENVIRONMENT_SIZE = 1024  # as with /E:1024; it grows if there is memory
@@ -19,7 +19,7 @@ _LARGEST_ENVIRONMENT = 0x4000
 
 
 class SettingCommands:
-    def __init__(self, system: System, characters: Characters) -> None:
+    def __init__(self, system: DosState, characters: Characters) -> None:
         self._system, self._characters = system, characters
         self.echoes = True
         self.commands: dict[str, Callable[[str], None]] = {

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hal import Key, Machine
-from hal.dos.computer import Computer
+from hal.dos.boot import Dos
 from hal.host import Watcher
 from tests.support.programs import need
 from tools.dosbox.launch import assemble
@@ -40,8 +40,8 @@ def run(program, *arguments, drive=None, keys=(), seconds=120, pc=None, **option
 
     pc.scheduler.attach(Watcher(check))
     pc.post(*map(Key.of, keys))
-    computer = Computer(pc, drive or program.parent, log=log.append, copy=output.extend, **options)
-    status = computer.run(program, arguments)
+    dos = Dos(pc, drive or program.parent, log=log.append, copy=output.extend, **options)
+    status = dos.run(program, arguments)
     return Run(status, output.decode("cp437").replace("\r\n", "\n"), log, pc)
 
 

@@ -10,7 +10,7 @@ from hal import Machine, Quit, null_modem
 from hal.conformance.probe import coding, link
 from hal.conformance.vectors import installed_files, load
 from hal.device import Device
-from hal.dos.computer import Computer
+from hal.dos.boot import Dos
 from hal.host import Watcher
 from tools.dosbox.probe import DOSBOX, RPROBE
 
@@ -65,7 +65,7 @@ def is_matched(case, folder):
     steps = conversation(pc, far, case, results)
     pc.scheduler.attach(Watcher(lambda: next(steps) if pc.now < 60 else pytest.fail(case.name)))
     with pytest.raises(Quit):
-        Computer(pc, folder).run(folder / RPROBE.name, ["COM2", "115200"])
+        Dos(pc, folder).run(folder / RPROBE.name, ["COM2", "115200"])
     digest = case.rgb_sha256 and hashlib.sha256(pc.frame().rgb().tobytes()).hexdigest()
     return (tuple(results), digest) == (case.ops, case.rgb_sha256)
 
