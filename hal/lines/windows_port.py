@@ -113,24 +113,28 @@ class WindowsPort(Stream):
         return (self._port.read(min(status.cbInQue, limit)) or None) if status.cbInQue else None
 
     def _has_written(self, milliseconds: int) -> bool:
+        """Collect the last write if it has finished. One that failed ends the line."""
         if self._writing and not _winapi.WaitForSingleObject(self._writing.event, milliseconds):
-            self._writing = None
+            writing, self._writing = self._writing, None
+            try:
+                writing.GetOverlappedResult(True)
+            except OSError:
+                self._ended = True
         return not self._writing
 
     def _send(self, data: bytes) -> int:
-        if self._ended:
-            return len(data)
-        if not self._has_written(0):
+        if not (self._ended or self._has_written(0)):
             return 0
-        writing, error = _winapi.WriteFile(self._handle, data, overlapped=True)
-        self._writing = writing if error == _winapi.ERROR_IO_PENDING else None
+        if not self._ended:
+            self._writing, _ = _winapi.WriteFile(self._handle, data, overlapped=True)
         return len(data)
 
     def close(self) -> None:
         if not self._has_written(_LAST_WRITE_MILLISECONDS):
             with suppress(OSError):
                 self._writing.cancel()
-        self._writing, self._ended = None, True
+            self._has_written(_LAST_WRITE_MILLISECONDS)  # a cancelled write is collected too
+        self._ended = True
         with suppress(OSError):
             self._port.close()
 
