@@ -98,6 +98,10 @@ class KeyboardController(TimedDevice):
 
     def _read_status(self) -> int:
         self._poll()
+        return self._status
+
+    @property
+    def _status(self) -> int:
         return (
             OUTPUT_FULL * self._is_full
             | self._command_byte & SYSTEM_FLAG
@@ -139,3 +143,17 @@ class KeyboardController(TimedDevice):
         self._was_command = was_command
         self._scheduler.note_progress("keyboard port")
         self._load(replies_only=True)
+
+    def peek(self) -> dict[str, int]:
+        """The registers, for a tool. Unlike a read of a port, this changes nothing."""
+        return {
+            "Status": self._status,
+            "Output Buffer": self._output.byte,
+            "Command Byte": self._command_byte,
+            "Output Port": self._output_port,
+        }
+
+    @property
+    def awaited(self) -> int | None:
+        """The command whose argument the next write to port 60h is."""
+        return self._command

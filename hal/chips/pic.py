@@ -68,6 +68,16 @@ class Pic(Device):
         irq = self._highest(requests | holding)
         self.pending = None if irq is None or holding >> irq & 1 else irq
 
+    def peek(self) -> dict[str, int]:
+        """The registers, for a tool."""
+        return {"IRR": self.irr, "ISR": self.isr, "IMR": self.imr, "ICW2": self._base}
+
+    def register_at(self, is_odd_port: bool, is_write: bool) -> str:
+        """What the next access would reach. A write to the even port says so itself."""
+        if is_write:
+            return f"ICW{self._words_to_come[0]}" if self._words_to_come else "IMR"
+        return "IMR" if is_odd_port else "ISR" if self._reads_isr else "IRR"
+
     def _holding(self) -> int:
         return self.isr & ~self.imr if self._special_mask else self.isr
 

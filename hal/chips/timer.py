@@ -1,5 +1,6 @@
 """The 8254 Programmable Interval Timer, ports 40h-43h. Left out: the clock that a load takes."""
 
+import copy
 import math
 from collections.abc import Callable
 from functools import partial
@@ -138,6 +139,19 @@ class Counter:
             return [Wave(now, 0, level), *(Wave(at, 0, high) for at, high in steps if at > now)]
         runs = [(now, self._count, self._origin), *filter(None, [self._next])]
         return [Wave(start, count, self._high(count), origin) for start, count, origin in runs]
+
+    def peek(self, at: float) -> dict[str, int]:
+        """The registers at a moment, for a tool. It reads a copy, so that nothing changes."""
+        counter = copy.copy(self)
+        counter._now, counter._status = lambda: at, None
+        counter.latch_status()
+        count = counter._next[1] if counter._next else counter._armed or counter._count
+        return {"Status": counter._status or 0, "Count": count or 0, "Now": counter._value()}
+
+    @property
+    def awaited(self) -> int:
+        """Whether the next write is the LOW_BYTE or the HIGH_BYTE of a count."""
+        return HIGH_BYTE if self._access == HIGH_BYTE or self._low_byte is not None else LOW_BYTE
 
     @property
     def _modulus(self) -> int:

@@ -6,10 +6,11 @@ Left out: parity, framing and break errors from the line, the ring indicator, an
 transmit FIFO.
 """
 
+import copy
 import math
 from collections import deque
 
-from hal.device import TimedDevice
+from hal.device import IrqLine, TimedDevice
 from hal.lines.buffers import LineBuffers
 from hal.lines.line import Framing
 from hal.scheduler import POLL_SLICE, Scheduler
@@ -253,16 +254,20 @@ class Uart(TimedDevice):
 
     def _read_line_status(self) -> int:
         self._poll()
+        status = self._line_status
+        self._overran = self._buffers.overran = False
+        self.advance()
+        return status
+
+    @property
+    def _line_status(self) -> int:
         is_looped, buffers = self._mcr & LOOP, self._buffers
-        status = (
+        return (
             DATA_READY * bool(self._available)
             | OVERRUN * (self._overran or buffers.overran)
             | THR_EMPTY * (not self._queued)
             | TRANSMITTER_EMPTY * bool(is_looped or buffers.drained)
         )
-        self._overran = buffers.overran = False
-        self.advance()
-        return status
 
     def _sense_wires(self) -> int:
         if self._mcr & LOOP:
@@ -280,3 +285,24 @@ class Uart(TimedDevice):
         self._modem_changes = 0
         self.advance()
         return status
+
+    def peek(self) -> dict[str, int]:
+        """The registers, for a tool. It reads a copy of the chip, so that nothing changes."""
+        chip = copy.copy(self)
+        chip.irq_line = IrqLine()
+        return {
+            "Line Control": chip._follow_line(),
+            "Divisor Latch": chip._divisor,
+            "Interrupt Enable": chip._ier,
+            "Interrupt Identification": chip._update() | (0xC0 if chip._trigger else 0),
+            "FIFO Control": _TRIGGER_LEVELS.index(chip._trigger) << 6 | 1 if chip._trigger else 0,
+            "Modem Control": self.readers[COM1 + 4](),
+            "Line Status": chip._line_status,
+            "Modem Status": chip._sense_wires() | chip._modem_changes,
+            "Scratch": chip._scratch,
+        }
+
+    @property
+    def dlab(self) -> bool:
+        """Whether the first two ports reach the divisor latch."""
+        return bool(self._lcr & DLAB)
