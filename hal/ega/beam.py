@@ -41,6 +41,10 @@ class Beam(TimedDevice):
     def _total(self) -> int:
         return max(self._ega.crtc.scan_line(crtc.VERTICAL_TOTAL), self._ega.crtc.lines + 2)
 
+    @property
+    def frame_seconds(self) -> float:
+        return self._total / self._line_rate
+
     def blink_phases(self) -> tuple[bool, bool]:
         """Whether the cursor (16 frames a blink) and blinking text (32) are lit."""
         frames = int(self._clock.now() * self._line_rate / self._total)

@@ -1,6 +1,11 @@
-"""From the planes to a picture, as the CRTC addresses them."""
+"""From the planes to a picture, as the CRTC addresses them.
+
+Each card's last picture is kept, and only the lines whose bytes have changed are made again.
+"""
 
 from functools import lru_cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,90 +17,161 @@ from hal.ega.sequencer import FONT_BLOCK_SIZE, GLYPH_STRIDE
 
 Bytes = NDArray[np.uint8]
 Places = NDArray[np.intp]
+Words = NDArray[np.uint64]  # eight bytes of a plane, or eight dots of the picture
 
-# For each byte, its eight dots as eight bytes in one word, with 1 where a dot is lit.
+_ATTRIBUTES, _FONT = 1, 2  # the planes that hold them in text modes
+_EIGHT_TIMES, _BLINK_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
+# For each byte, its eight dots with 1 where one is lit; and its four dots of two bits each.
 _DOTS = np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.uint64)
-_EIGHT_TIMES = np.uint64(0x0101010101010101)
-_PAIRS = (np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3).astype(np.uint8)
+_PAIRS = (np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3).astype(np.uint8).view(np.uint32)
+
+
+class _Raster(NamedTuple):
+    """Where the CRTC looks. Each array has a row for each line of the picture."""
+
+    counter: Places  # the address counter at each byte shown
+    places: Places  # the offset in the planes that it reaches
+    row_scan: Places  # the line's place in its row of characters
+    words: Places  # the words of a plane that hold those offsets
+
+
+class _LastScan:
+    def __init__(self) -> None:
+        self.raster: _Raster | None = None
+        self.mode: object = None
+        self.text_lit = True
+        self.planes = [b""] * 4
+        self.dots: Words = np.empty(0, np.uint64)
+
+
+_last_scans: WeakKeyDictionary[Ega, _LastScan] = WeakKeyDictionary()
 
 
 def scan_out(ega: Ega, cursor_lit: bool, text_lit: bool) -> Frame:
-    chip, panning = ega.crtc, ega.attributes.pel_panning
-    counter, row_scan, contiguous = _addressing(
+    """The frame is the caller's own, to keep or to draw on."""
+    raster, attributes = _raster(ega), ega.attributes
+    dots = _brought_up_to_date(ega, raster, text_lit).copy()
+    if cursor_lit and not attributes.graphics:
+        _draw_cursor(ega, raster, dots)
+    indices = dots.view(np.uint8)
+    if panning := attributes.pel_panning:
+        indices = np.ascontiguousarray(indices[:, panning : panning - 8])
+    if attributes.plane_enable != 0x0F:
+        indices &= attributes.plane_enable
+    return Frame(indices, np.array(ega.colours(), np.uint8), ega.border)
+
+
+def addresses(ega: Ega) -> Places:
+    """The offset in the planes of each byte shown, as (lines, columns). Do not change it."""
+    return _raster(ega).places
+
+
+def _brought_up_to_date(ega: Ega, raster: _Raster, text_lit: bool) -> Words:
+    last = _last_scans.get(ega) or _last_scans.setdefault(ega, _LastScan())
+    mode = _mode(ega)
+    if raster is last.raster and mode == last.mode:
+        lines = _changed_lines(ega, raster, last, text_lit)
+    else:
+        lines, last.dots = np.arange(len(raster.places)), np.empty(raster.places.shape, np.uint64)
+    last.raster, last.mode, last.text_lit = raster, mode, text_lit
+    last.planes = [
+        was if plane == was else bytes(plane)
+        for plane, was in zip(ega.planes, last.planes, strict=True)
+    ]
+    if lines.size:
+        planes = [np.frombuffer(plane, np.uint8) for plane in ega.planes]
+        places = raster.places.take(lines, axis=0)
+        if not ega.attributes.graphics:
+            last.dots[lines] = _text(ega, planes, places, raster.row_scan[lines], text_lit)
+        else:
+            shift_out = _pairs if ega.graphics.shifts_pairs else _planar
+            last.dots[lines] = shift_out([plane.take(places) for plane in planes])
+    return last.dots
+
+
+def _mode(ega: Ega) -> object:
+    """The registers that say how bytes become dots."""
+    if ega.attributes.graphics:
+        return ega.graphics.shifts_pairs
+    underline = ega.crtc.registers[crtc.UNDERLINE_LOCATION]
+    return ega.sequencer.font_blocks, ega.attributes.blinks, underline
+
+
+def _changed_lines(ega: Ega, raster: _Raster, last: _LastScan, text_lit: bool) -> Places:
+    changed = np.zeros(PLANE_SIZE // 8, bool)  # for each word
+    for plane, was in zip(ega.planes, last.planes, strict=True):
+        if plane != was:
+            changed |= np.frombuffer(plane, np.uint64) != np.frombuffer(was, np.uint64)
+    if not ega.attributes.graphics:
+        if ega.planes[_FONT] != last.planes[_FONT]:
+            changed[:] = True
+        if text_lit != last.text_lit:
+            changed |= np.frombuffer(ega.planes[_ATTRIBUTES], np.uint64) & _BLINK_BITS != 0
+    return np.flatnonzero(changed.take(raster.words).any(axis=1))
+
+
+def _raster(ega: Ega) -> _Raster:
+    chip = ega.crtc
+    return _addressing(
         chip.start_address,
         chip.row_pitch,
-        chip.columns + bool(panning),  # panning pulls in dots of the next byte
+        chip.columns + bool(ega.attributes.pel_panning),  # panning pulls in dots of the next byte
         chip.lines,
         chip.row_height,
         chip.registers[crtc.PRESET_ROW_SCAN] & 0x1F,
         chip.scan_line(crtc.LINE_COMPARE),
+        chip.word_mode,
+        chip.interleave,
     )
-    planes = [np.frombuffer(plane, np.uint8) for plane in ega.planes]
-    places = counter * 2 % PLANE_SIZE if chip.word_mode else counter
-    if chip.interleave:
-        places = places & ~chip.interleave | row_scan << 13 & chip.interleave
-    if not ega.attributes.graphics:
-        dots = _text(ega, planes, counter, places, row_scan, cursor_lit, text_lit)
-    elif ega.graphics.shifts_pairs:
-        dots = _pairs([plane.take(places) for plane in planes])
-    elif contiguous and not (chip.word_mode or chip.interleave):
-        first = int(counter[0, 0])
-        dots = _graphics([plane[first : first + counter.size] for plane in planes])
-    else:
-        dots = _graphics([plane.take(places) for plane in planes])
-    indices = dots.reshape(chip.lines, -1)
-    if panning:
-        indices = np.ascontiguousarray(indices[:, panning : panning + chip.columns * 8])
-    if ega.attributes.plane_enable != 0x0F:
-        indices &= ega.attributes.plane_enable
-    return Frame(indices, np.array(ega.colours(), np.uint8), ega.border)
 
 
 @lru_cache(maxsize=8)
 def _addressing(
-    start: int, pitch: int, columns: int, lines: int, row_height: int, preset: int, split: int
-) -> tuple[Places, Places, bool]:
-    """The address of each byte shown, each line's place in its row, and whether no gap occurs."""
-    line = np.arange(lines)
+    start: int,
+    pitch: int,
+    columns: int,
+    lines: int,
+    row_height: int,
+    preset: int,
+    split: int,
+    word_mode: bool,
+    interleave: int,
+) -> _Raster:
+    line = np.arange(lines)[:, None]
     below = line > split  # after the Line Compare line, the counters start again from zero
     row, row_scan = np.divmod(np.where(below, line - split - 1, line + preset), row_height)
-    row_start = np.where(below, 0, start) + row * pitch
-    counter = (row_start[:, None] + np.arange(columns)) % PLANE_SIZE
-    return counter, row_scan[:, None], bool((np.diff(counter.ravel()) == 1).all())
+    counter = np.where(below, 0, start) + row * pitch + np.arange(columns) & PLANE_SIZE - 1
+    places = counter * 2 & PLANE_SIZE - 1 if word_mode else counter
+    if interleave:
+        places = places & ~interleave | row_scan << 13 & interleave
+    # A word holds at least four of a line's bytes, so every fourth and the last meet them all.
+    words = np.hstack([places[:, ::4], places[:, -1:]]) >> 3
+    return _Raster(counter, places, row_scan, words)
 
 
-def _graphics(planes: list[Bytes]) -> Bytes:
+def _planar(planes: list[Bytes]) -> Words:
     dots = np.unpackbits(planes[3])
     for plane in planes[2::-1]:
         dots += dots  # a shift by one, which numpy does faster this way
         dots |= np.unpackbits(plane)
-    return dots
+    return dots.view(np.uint64).reshape(planes[0].shape)
 
 
-def _pairs(planes: list[Bytes]) -> Bytes:
+def _pairs(planes: list[Bytes]) -> Words:
     """The CGA's layout: plane 0 gives four pixels of two bits each, then plane 1 gives four.
 
     Planes 2 and 3 give the upper two bits of the same pixels.
     """
-    low, high = (_PAIRS[np.stack(pair, axis=-1)] for pair in (planes[:2], planes[2:]))
-    dots: Bytes = low | high << 2
-    return dots
+    halves = [_PAIRS.take(planes[n]) | _PAIRS.take(planes[n + 2]) << 2 for n in (0, 1)]
+    return np.stack(halves, axis=-1).view(np.uint64)[..., 0]
 
 
-def _text(
-    ega: Ega,
-    planes: list[Bytes],
-    counter: Places,
-    places: Places,
-    row_scan: Places,
-    cursor_lit: bool,
-    text_lit: bool,
-) -> Bytes:
-    character, attribute = planes[0].take(places), planes[1].take(places)
+def _text(ega: Ega, planes: list[Bytes], places: Places, row_scan: Places, text_lit: bool) -> Words:
+    character, attribute = planes[0].take(places), planes[_ATTRIBUTES].take(places)
     glyph = character.astype(np.intp) * GLYPH_STRIDE + row_scan
     plain_block, bright_block = ega.sequencer.font_blocks
     glyph += np.where(attribute & 0x08, bright_block, plain_block) * FONT_BLOCK_SIZE
-    dots = planes[2].take(glyph)
+    dots = planes[_FONT].take(glyph)
     underline = row_scan == ega.crtc.registers[crtc.UNDERLINE_LOCATION] & 0x1F
     if underline.any():
         dots[underline & (attribute & 0x77 == 0x01)] = 0xFF
@@ -104,9 +180,15 @@ def _text(
         background &= 0x07
         if not text_lit:
             dots[attribute >= 0x80] = 0
-    if cursor_lit:
-        at_cursor = counter == ega.crtc.address(crtc.CURSOR_LOCATION)
-        dots[at_cursor & np.isin(row_scan, ega.crtc.cursor_lines)] = 0xFF
-    words: NDArray[np.uint64] = _DOTS.take(dots) * (foreground ^ background)
+    words: Words = _DOTS.take(dots) * (foreground ^ background)
     words ^= background.astype(np.uint64) * _EIGHT_TIMES
-    return words.view(np.uint8)
+    return words
+
+
+def _draw_cursor(ega: Ega, raster: _Raster, dots: Words) -> None:
+    column = ega.crtc.address(crtc.CURSOR_LOCATION) - raster.counter[:, 0] & PLANE_SIZE - 1
+    cursor_lines = ega.crtc.cursor_lines
+    for line in (column < dots.shape[1]).nonzero()[0]:
+        if raster.row_scan[line, 0] in cursor_lines:
+            attribute = ega.planes[_ATTRIBUTES][raster.places[line, column[line]]]
+            dots[line, column[line]] = np.uint64(attribute & 0x0F) * _EIGHT_TIMES

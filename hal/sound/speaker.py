@@ -15,7 +15,7 @@ _CLOCKS_KEPT = 600 * CLOCK_HZ
 class Speaker(Device):
     def __init__(self, timer: Timer, scheduler: Scheduler) -> None:
         self._now, self._counter = timer.now, timer.counters[2]
-        self._scheduler, self._bits = scheduler, 0
+        self._scheduler, self.bits = scheduler, 0
         self.readers, self.writers = {0x61: self.read}, {0x61: self.write}
         self._waves = deque([Wave(0.0, 0, 0)], maxlen=_CHANGES_KEPT)
         self._counter.changed = self._follow_counter
@@ -24,12 +24,12 @@ class Speaker(Device):
         self._scheduler.idle("timer", REFRESH_CLOCKS / CLOCK_HZ, patience=2, chip=True)
         now = self._now()
         refresh = REFRESH if int(now / REFRESH_CLOCKS) & 1 else 0
-        return self._bits | refresh | TIMER_OUTPUT * self._counter.output()[0].level(now)
+        return self.bits | refresh | TIMER_OUTPUT * self._counter.output()[0].level(now)
 
     def write(self, value: int) -> None:
         # Reading the port in order to change it is not polling.
         self._scheduler.note_progress("timer")
-        self._bits = value & 0x0F
+        self.bits = value & 0x0F
         self._counter.set_gate(bool(value & GATE))
         self._follow_counter()
 
@@ -44,7 +44,7 @@ class Speaker(Device):
         return found[::-1]
 
     def _follow_counter(self) -> None:
-        coming = self._counter.output() if self._bits & DATA else [Wave(self._now(), 0, 0)]
+        coming = self._counter.output() if self.bits & DATA else [Wave(self._now(), 0, 0)]
         while len(self._waves) > 1 and self._waves[-1].start >= coming[0].start:
             self._waves.pop()
         while len(self._waves) > 1 and self._waves[1].start < self._now() - _CLOCKS_KEPT:
