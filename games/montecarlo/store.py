@@ -12,35 +12,24 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from games.kit.names import clean_name, player_key
-from games.kit.storage import DamagedStore, ForeignStore, Store
+from games.kit.storage import DamagedStore, DataFile, ForeignStore, Store
+from games.montecarlo import roster, schema
 from games.montecarlo.rules import SIZE, WINNING_SCORE, Game, Move
 from games.montecarlo.statistics import DaysResult, Statistics
 
-DATA_FILE = "MC.DAT"
-APPLICATION_ID = int.from_bytes(b"MCAR")
-MIGRATIONS = [
-    [
-        """CREATE TABLE players (
-            player TEXT PRIMARY KEY, sound INTEGER NOT NULL, session_statistics INTEGER NOT NULL,
-            winnable INTEGER NOT NULL, background TEXT NOT NULL, back TEXT NOT NULL)""",
-        """CREATE TABLE games (
-            ticket TEXT UNIQUE NOT NULL, player TEXT NOT NULL, deal INTEGER NOT NULL,
-            moves TEXT NOT NULL)""",
-        """CREATE TABLE results (
-            ticket TEXT UNIQUE NOT NULL, player TEXT NOT NULL, deal INTEGER NOT NULL,
-            score INTEGER NOT NULL, day TEXT NOT NULL)""",
-        "CREATE INDEX results_by_player ON results (player)",
-    ],
-    [
-        "ALTER TABLE games ADD COLUMN seconds INTEGER",
-        "ALTER TABLE results ADD COLUMN seconds INTEGER",
-        "ALTER TABLE results ADD COLUMN counts INTEGER NOT NULL DEFAULT 1",
-        "CREATE INDEX results_by_deal ON results (deal, player)",
-        """CREATE TABLE names (
-            player TEXT PRIMARY KEY, name TEXT NOT NULL, chosen INTEGER NOT NULL)""",
-    ],
-]
-PLAYER_TABLES = "players", "names", "games", "results"  # each has the column `player`
+MC_DAT = DataFile(
+    "MC.DAT",
+    int.from_bytes(b"MCAR"),
+    schema.MIGRATIONS,
+    players=["players.player", "names.player", "games.player", "results.player"],
+    shown_name="names.name",
+    starts_afresh=True,
+    durable=False,
+    summaries=roster.summaries,
+    before_move=roster.before_move,
+    reset=roster.reset,
+)
+DATA_FILE = MC_DAT.name
 _DEAL = "D"
 
 
@@ -62,24 +51,13 @@ def new_ticket() -> str:
 
 
 def open_store(folder: Path, writable: bool = True) -> Store:
-    return Store(folder / DATA_FILE, APPLICATION_ID, MIGRATIONS, durable=False, writable=writable)
+    return MC_DAT.open(folder, writable=writable)
 
 
 def check_folder(folder: Path) -> None:
     """Raise `StoreError` if the game cannot start. A damaged file is no obstacle: it is renamed."""
     with suppress(DamagedStore, ForeignStore):
         open_store(folder).close()
-
-
-def has_player(folder: Path, name: str) -> bool:
-    if not (folder / DATA_FILE).exists():
-        return False
-    queries = (f"SELECT 1 FROM {t} WHERE player = ?" for t in PLAYER_TABLES)
-    try:
-        with open_store(folder, writable=False) as store, store.reading() as db:
-            return any(db.execute(query, [player_key(name)]).fetchone() for query in queries)
-    except (DamagedStore, ForeignStore):  # the game will set it aside and start a new one
-        return False
 
 
 def chosen_name(store: Store) -> str | None:

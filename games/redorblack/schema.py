@@ -1,5 +1,6 @@
 """ROB.DAT's tables, the check of what they hold, and the migration from version 1."""
 
+from datetime import date
 from sqlite3 import Connection
 
 from games.kit.names import player_key
@@ -46,6 +47,10 @@ _MONTH = "a month", "date({0} || '-01') IS {0} || '-01' AND {0} >= '0001'"
 _NUMBER = "a number", "typeof({0}) = 'integer'"
 _TEXT = "text", "typeof({0}) = 'text'"
 _Columns = dict[str, tuple[str, str]]
+
+
+def month_of(day: date) -> str:
+    return day.isoformat()[:7]
 
 
 def audit(db: Connection) -> None:

@@ -11,14 +11,13 @@ from typing import NamedTuple
 from games.kit.cards import Card
 from games.kit.limits import LimitReached
 from games.kit.names import clean_name, player_key
-from games.kit.storage import Store
+from games.kit.storage import DataFile, Store
 from games.kit.storage.errors import damaged
-from games.redorblack import schema
+from games.redorblack import bulletins, roster, schema
 from games.redorblack.rules import Bet, Coup
+from games.redorblack.schema import month_of
 from games.redorblack.tournament import WINNERS, House, Player, Scores, Standing
 
-DATA_FILE = "ROB.DAT"
-APPLICATION_ID = int.from_bytes(b"ROB!")
 _EVERYONE = -1  # as a LIMIT
 
 
@@ -37,33 +36,30 @@ class News(NamedTuple):
     champion: Standing | None  # the winner of `Scores.winners_month`
 
 
-def open_file(path: Path, *, writable: bool = True) -> Store:
-    return Store(
-        path,
-        APPLICATION_ID,
-        schema.MIGRATIONS,
-        writable=writable,
-        audit=schema.audit,
-        companions=("ROB.DTE", "ROB.HSC", "ROBSCORE.ANS", "ROBSCORE.ASC"),
-    )
+def _publish(db: Connection, folder: Path, today: date) -> None:
+    bulletins.publish(folder, _scores(db, today, bulletins.BULLETIN_PLACES))
 
 
-def open_store(folder: Path, *, writable: bool = True) -> Store:
-    return open_file(folder / DATA_FILE, writable=writable)
+ROB_DAT = DataFile(
+    "ROB.DAT",
+    int.from_bytes(b"ROB!"),
+    schema.MIGRATIONS,
+    players=["players.key", "months.player", "days.player", "coups.player"],
+    shown_name="players.name",
+    audit=schema.audit,
+    companions=("ROB.DTE", "ROB.HSC", "ROBSCORE.ANS", "ROBSCORE.ASC"),
+    summaries=roster.summaries,
+    before_move=roster.before_move,
+    reset=roster.reset,
+    reset_month=roster.reset_month,
+    publish=_publish,
+)
+open_store = ROB_DAT.open
 
 
 def check_folder(folder: Path) -> None:
     """Create ROB.DAT if need be, and raise `StoreError` unless a call could be played on it."""
     open_store(folder).close()
-
-
-def has_player(folder: Path, name: str) -> bool:
-    if _is_missing(folder):
-        return False
-    with open_store(folder, writable=False) as store, store.reading() as db:
-        return bool(
-            db.execute("SELECT 1 FROM players WHERE key = ?", [player_key(name)]).fetchone()
-        )
 
 
 def read_scores(folder: Path, today: date) -> Scores:
@@ -86,10 +82,6 @@ def latest_coup_day(store: Store) -> date | None:
     with store.reading() as db:
         row = db.execute("SELECT day FROM coups ORDER BY id DESC LIMIT 1").fetchone()
     return date.fromisoformat(row[0]) if row else None
-
-
-def month_of(day: date) -> str:
-    return day.isoformat()[:7]
 
 
 class Entrant:
@@ -192,7 +184,7 @@ class Entrant:
 
 def _is_missing(folder: Path) -> bool:
     try:
-        os.stat(folder / DATA_FILE)
+        os.stat(folder / ROB_DAT.name)
     except OSError as error:  # For any other error, opening the file will say what is wrong.
         return isinstance(error, FileNotFoundError)
     return False

@@ -20,7 +20,7 @@ from retro.commands.options import (
     is_door,
 )
 from retro.commands.parser import Parser
-from retro.data import rosters
+from retro.data import files
 from retro.door import handover
 from retro.failure import MENDABLE, Failure, UsageError
 from retro.programs import catalogue
@@ -93,23 +93,24 @@ def _spelt(option: Option, program: Program) -> str:
 
 
 def _try_folder(folder: Path, all_programs: Sequence[Program]) -> str:
-    new = [it for it in all_programs if it.store and not os.path.exists(folder / it.files[0])]
-    for roster in rosters.of_own_games():
-        if os.path.exists(path := folder / roster.file_name):
-            require_writable(path)
-            roster.open(path, writable=False).close()  # An older file is not migrated by a check.
+    listed = [*files.of_own_games(), *(it for program in all_programs for it in program.files)]
+    new = [it for it in files.described(listed) if not os.path.exists(folder / it.name)]
+    for file in files.of_folder(folder, listed):
+        if os.path.exists(folder / file.name):
+            require_writable(folder / file.name)
+            file.open(folder, writable=False).close()  # An older file is not migrated by a check.
     if not new:
         return f"{folder} works"
     # A file made now would belong to whoever runs the check, and could lock the BBS out.
     nearest = next(filter(os.path.lexists, [folder.absolute(), *folder.absolute().parents]))
     try:
         with tempfile.TemporaryDirectory(dir=nearest) as trial:
-            for program in new:
-                program.check_folder(Path(trial))
+            for file in new:
+                file.open(Path(trial)).close()
     except (OSError, StoreError) as error:
         cause = error.cause if isinstance(error, StoreError) else error.strerror
         raise Failure(f"cannot write in {nearest}: {cause}; allow it, or use --data") from None
-    return f"{folder} works; the first call will make {' and '.join(it.files[0] for it in new)}"
+    return f"{folder} works; the first call will make {' and '.join(it.name for it in new)}"
 
 
 def _try_line(args: argparse.Namespace, path: Path, drop: DropFile) -> str:

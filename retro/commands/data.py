@@ -10,11 +10,13 @@ from pathlib import Path
 
 from games.kit.log import one_line
 from games.kit.storage import StoreError
-from games.kit.storage.roster import RosterEntry
 from hal import clock
 from retro.commands.options import add_data_option, add_date_option
+from retro.data import files
 from retro.data.folder import DataFolder
+from retro.data.roster import Entry
 from retro.failure import UsageError, complain
+from retro.programs import catalogue
 
 # Each action, the words that follow it, and what it does.
 _ACTIONS = {
@@ -56,7 +58,11 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("the new name has a control code in it; give plain text")
     day = args.date or clock.today()
     # For reset-month, --date only picks the month. The bulletins must still be today's.
-    folder = DataFolder(args.data, clock.today() if action == "reset-month" else day)
+    all_files = [
+        *files.of_own_games(),
+        *(it for each in catalogue.installed() for it in each.files),
+    ]
+    folder = DataFolder(args.data, clock.today() if action == "reset-month" else day, all_files)
     match action:
         case "list" if args.json:
             print(json.dumps(_as_json(folder.players()), indent=2))
@@ -94,7 +100,7 @@ def _tell(lines: Iterable[str | StoreError]) -> int:
     return status
 
 
-def _as_text(players: dict[str, dict[str, RosterEntry]]) -> Iterable[str]:
+def _as_text(players: dict[str, dict[str, Entry]]) -> Iterable[str]:
     if not players:
         yield "There are no players yet"
     for key, entries in players.items():
@@ -106,7 +112,7 @@ def _as_text(players: dict[str, dict[str, RosterEntry]]) -> Iterable[str]:
             yield f"    {file_name:<13} {entry.summary}"
 
 
-def _as_json(players: dict[str, dict[str, RosterEntry]]) -> list[object]:
+def _as_json(players: dict[str, dict[str, Entry]]) -> list[object]:
     return [
         {
             "player": key,

@@ -6,12 +6,10 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from games.kit.names import appearance, clean_name, player_key
-from games.kit.storage import DamagedStore, Store, StoreError
-from games.kit.storage.roster import Roster, RosterEntry
-from retro.data import rosters
+from games.kit.names import appearance, player_key
+from games.kit.storage import DamagedStore, DataFile, Store, StoreError
+from retro.data import files, roster
 from retro.data.passwords import Cost, Hash
-from retro.programs import catalogue
 
 DATA_FILE = "ACCOUNTS.DAT"
 APPLICATION_ID = int.from_bytes(b"RACC")
@@ -24,6 +22,27 @@ MIGRATIONS = [
 ]
 LONGEST_NAME = 60  # New callers get 30 characters. The sysop may let in a BBS's longer names.
 _INSERT = "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO "
+
+
+def _summaries(db: Connection, today: date) -> dict[str, str]:
+    return {key: "has a password" for (key,) in db.execute("SELECT key FROM accounts")}
+
+
+def _before_move(db: Connection, key: str, name: str) -> None:
+    """The log-in passes this name on as the user, so it must be spelt exactly."""
+    db.execute("UPDATE accounts SET name = ? WHERE key = ?", (name, key))
+
+
+ACCOUNTS_DAT = DataFile(
+    DATA_FILE,
+    APPLICATION_ID,
+    MIGRATIONS,
+    players=["accounts.key"],
+    shown_name="accounts.name",
+    private=True,
+    summaries=_summaries,
+    before_move=_before_move,
+)
 
 
 class Account(NamedTuple):
@@ -39,8 +58,9 @@ class Account(NamedTuple):
 class Accounts:
     """Each method opens the file afresh, so a caller at a prompt holds nothing."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, all_files: files.Files = ()) -> None:
+        """`all_files` are those of every program, in which a name may have played."""
+        self._folder, self._files = folder, [*all_files] or [*files.of_own_games()]
         self._path = folder / DATA_FILE
 
     def check(self) -> None:
@@ -63,17 +83,15 @@ class Accounts:
 
     def has_played(self, name: str) -> bool:
         """Whether any game has data under this name, wherever it was played."""
-        return any(game.has_player(self._folder, name) for game in catalogue.installed()) or any(
-            entry.key == player_key(name) for entry in self._players()
-        )
+        return any(entry.key == player_key(name) for entry in self._players())
 
     def has_lookalike(self, name: str) -> bool:
         """Whether a scoreboard would show this name just as it shows some other player."""
-        everyone = [*self._players(), *rosters.entries(self._folder, [ROSTER])]
+        everyone = [*self._players(), *files.entries(self._folder, [ACCOUNTS_DAT])]
         return appearance(name) in {appearance(entry.name) for entry in everyone}
 
-    def _players(self) -> list[RosterEntry]:
-        return rosters.entries(self._folder, rosters.of_games(self._folder, [DATA_FILE]))
+    def _players(self) -> list[roster.Entry]:
+        return files.entries(self._folder, files.of_folder(self._folder, self._files))
 
     def claim(self, account: Account) -> bool:
         """Add a caller's own new account, unless the name is someone's by now."""
@@ -95,28 +113,4 @@ class Accounts:
             store.back_up_daily(today)
 
     def _open(self) -> Store:
-        return ROSTER.open(self._path)
-
-
-class AccountsRoster(Roster):
-    file_name = DATA_FILE
-
-    def open(self, path: Path, *, writable: bool = True) -> Store:
-        return Store(path, APPLICATION_ID, MIGRATIONS, writable=writable, private=True)
-
-    def entries(self, db: Connection, today: date) -> list[RosterEntry]:
-        rows = db.execute("SELECT key, name FROM accounts")
-        return [RosterEntry(key, clean_name(name), "has a password") for key, name in rows]
-
-    def move(self, db: Connection, key: str, name: str) -> None:
-        """If both have a password, the player who stays keeps theirs."""
-        new = player_key(name), name, key
-        db.execute("UPDATE OR IGNORE accounts SET key = ?, name = ? WHERE key = ?", new)
-        if key != player_key(name):
-            self.remove(db, key)
-
-    def remove(self, db: Connection, key: str) -> None:
-        db.execute("DELETE FROM accounts WHERE key = ?", (key,))
-
-
-ROSTER = AccountsRoster()
+        return ACCOUNTS_DAT.open(self._folder)

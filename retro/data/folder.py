@@ -8,19 +8,21 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from games.kit import aliases
 from games.kit.names import player_key
-from games.kit.storage import DamagedStore, ForeignStore, Store, StoreError, backups
+from games.kit.storage import DamagedStore, DataFile, ForeignStore, Store, StoreError, backups
 from games.kit.storage.files import set_aside
-from games.kit.storage.roster import PlayersRoster, Roster, RosterEntry
-from retro.data import accounts, picture_roster, rosters
+from retro.data import files as data_files
+from retro.data import roster
+from retro.data.accounts import ACCOUNTS_DAT
+from retro.data.identity import ALIASES_DAT
+from retro.data.picture_store import PICTURE_DAT
 from retro.failure import Failure
 
 
 class Held(NamedTuple):
     """A file whose write lock we hold."""
 
-    roster: Roster
+    kind: DataFile
     store: Store
     db: Connection
     keys: set[str]
@@ -29,20 +31,21 @@ class Held(NamedTuple):
 class DataFolder:
     """The methods that change something return the lines to tell the sysop."""
 
-    def __init__(self, folder: Path, today: date) -> None:
+    def __init__(self, folder: Path, today: date, all_files: data_files.Files) -> None:
         if not os.path.isdir(folder):
             raise Failure(f"there is no data folder {folder}; give the games' own --data")
         self._folder, self._today = folder, today
         # Nodes lock the first two before they read a game's file, so this order cannot deadlock.
-        first = [accounts.ROSTER, aliases.ROSTER, picture_roster.ROSTER]
-        self._rosters = [*first, *rosters.of_games(folder, (it.file_name for it in first))]
+        self._kinds = data_files.of_folder(
+            folder, [ACCOUNTS_DAT, ALIASES_DAT, PICTURE_DAT, *all_files]
+        )
 
-    def players(self) -> dict[str, dict[str, RosterEntry]]:
+    def players(self) -> dict[str, dict[str, roster.Entry]]:
         """Every player's entries, by the player's key and then by the name of the file."""
-        players: dict[str, dict[str, RosterEntry]] = {}
-        for roster, path in self._files():
-            with roster.open(path, writable=False) as store, store.reading() as db:
-                for entry in roster.entries(db, self._today):
+        players: dict[str, dict[str, roster.Entry]] = {}
+        for kind, path in self._files():
+            with kind.open(self._folder, writable=False) as store, store.reading() as db:
+                for entry in roster.entries(kind, db, self._today):
                     players.setdefault(entry.key, {})[path.name] = entry
         return dict(sorted(players.items()))
 
@@ -51,7 +54,9 @@ class DataFolder:
             key = self._key(old, files)
             if player_key(new) != key and any(player_key(new) in file.keys for file in files):
                 raise Failure(f"{new} is a player already; to join the two, use retro data merge")
-            return self._change(files, key, "rename", lambda it: it.roster.move(it.db, key, new))
+            return self._change(
+                files, key, "rename", lambda it: roster.move(it.kind, it.db, key, new)
+            )
 
     def merge(self, name: str, into: str) -> list[str]:
         with self._holding() as files:
@@ -60,38 +65,40 @@ class DataFolder:
                 raise Failure(f"{name} and {into} are one player; name two")
             if target != player_key(into):
                 raise Failure(f"no caller can have the name {into}; rename that player first")
-            return self._change(files, key, "merge", lambda it: it.roster.move(it.db, key, into))
+            return self._change(
+                files, key, "merge", lambda it: roster.move(it.kind, it.db, key, into)
+            )
 
     def remove(self, name: str) -> list[str]:
         with self._holding() as files:
             key = self._key(name, files)
-            return self._change(files, key, "remove", lambda it: it.roster.remove(it.db, key))
+            return self._change(files, key, "remove", lambda it: roster.remove(it.kind, it.db, key))
 
     def reset(self, name: str) -> list[str]:
         with self._holding() as files:
             key = self._key(name, files)
             return self._change(
-                files, key, "reset", lambda it: it.roster.reset(it.db, key, self._today)
+                files, key, "reset", lambda it: it.kind.reset(it.db, key, self._today)
             )
 
     def reset_month(self, day: date) -> list[str]:
         with self._holding() as files:
             return self._change(
-                files, None, "reset-month", lambda it: it.roster.reset_month(it.db, day)
+                files, None, "reset-month", lambda it: it.kind.reset_month(it.db, day)
             )
 
     def check(self) -> Iterator[str | StoreError]:
         """A line or an error for each file. Nothing is written."""
-        for roster in self._rosters:
-            path = self._folder / roster.file_name
+        for kind in self._kinds:
+            path = self._folder / kind.name
             # It may have been moved away on purpose, so this is no error.
             if not os.path.exists(path) and (kept := backups.of(path)):
                 yield f"{path.name} is missing; the last backup is {kept[-1].path.name}"
-        for roster, path in self._files():
+        for kind, path in self._files():
             try:
-                with roster.open(path, writable=False) as store, store.reading() as db:
+                with kind.open(self._folder, writable=False) as store, store.reading() as db:
                     store.check_fully()
-                    count = len(roster.entries(db, self._today))
+                    count = len(roster.entries(kind, db, self._today))
             except StoreError as error:
                 yield error
                 continue
@@ -100,15 +107,15 @@ class DataFolder:
             yield f"{path.name} is sound: {count:,} player{'s' * (count != 1)}; {latest}"
 
     def back_up(self) -> Iterator[str | StoreError]:
-        for roster, path in self._files():
+        for kind, _ in self._files():
             try:
-                with roster.open(path) as store:
+                with kind.open(self._folder) as store:
                     yield str(store.back_up(f"manual-{self._today}"))
             except StoreError as error:
                 yield error
 
     def backups(self) -> list[Path]:
-        paths = (self._folder / roster.file_name for roster in self._rosters)
+        paths = (self._folder / kind.name for kind in self._kinds)
         return [backup.path for path in paths for backup in backups.of(path)]
 
     def restore(self, backup: Path) -> list[str]:
@@ -116,44 +123,45 @@ class DataFolder:
             backup = self._folder / backups.FOLDER / backup
         if not os.path.isfile(backup):
             raise Failure(f"there is no backup {backup}; retro data restore alone lists them")
-        roster, source = self._open_backup(backup)
-        path, report = self._folder / roster.file_name, []
+        kind, source = self._open_backup(backup)
+        path, report = self._folder / kind.name, []
         with source:
             if os.path.exists(path) and os.path.samefile(path, backup):
                 raise Failure(f"{backup} is the file in use; name a backup of it")
             existed = os.path.exists(path)
             try:
-                store = roster.open(path)
+                store = kind.open(self._folder)
             except (DamagedStore, ForeignStore):
                 report.append(f"The damaged {path.name} was kept as {set_aside(path)}")
-                store, existed = roster.open(path), False
+                store, existed = kind.open(self._folder), False
             with store:
                 if existed:
                     # The oldest backup may be the one in use, so none is deleted until later.
                     kept = store.back_up(f"{backups.BEFORE}restore", prune=False)
                     report.append(f"{path.name} as it was is in {kept}")
                 store.replace_with(source)
-                self._publish(roster, store)
+                self._publish(kind, store)
         return [*report, f"Restored {path} from {backup}"]
 
-    def _open_backup(self, backup: Path) -> tuple[Roster, Store]:
+    def _open_backup(self, backup: Path) -> tuple[DataFile, Store]:
         """What is inside says which game it is from, so a sysop's own copy may have any name."""
         if not os.path.getsize(backup):
             raise Failure(f"{backup} is empty; restore another backup")
-        stem, suffix = backup.name.partition(".")[0], backup.suffix
-        ours = [roster for roster in self._rosters if not isinstance(roster, PlayersRoster)]
-        for roster in [*ours, PlayersRoster(stem + suffix)]:
-            try:
-                return roster, roster.open(backup, writable=False)
-            except ForeignStore:
-                continue
-            except DamagedStore:
-                raise Failure(f"{backup} is damaged; restore another backup") from None
-        raise Failure(f"{backup} is no game's data; retro data restore alone lists the backups")
+        name = backups.original_of(backup.name) or backup.name
+        found = data_files.by_header(backup, name)
+        kinds = [it for it in self._kinds if found and it.application_id == found.application_id]
+        if found is None:
+            raise Failure(f"{backup} is damaged, or is no game's data; restore another backup")
+        if len(kinds) != 1 or backups.original_of(backup.name):
+            kinds = [it for it in kinds if it.name == name] or [found]
+        try:
+            return kinds[0], kinds[0].open_copy(backup)
+        except DamagedStore:
+            raise Failure(f"{backup} is damaged; restore another backup") from None
 
-    def _files(self) -> list[tuple[Roster, Path]]:
-        files = [(roster, self._folder / roster.file_name) for roster in self._rosters]
-        if found := [(roster, path) for roster, path in files if os.path.exists(path)]:
+    def _files(self) -> list[tuple[DataFile, Path]]:
+        files = [(kind, self._folder / kind.name) for kind in self._kinds]
+        if found := [(kind, path) for kind, path in files if os.path.exists(path)]:
             return found
         raise Failure(f"{self._folder} holds no players' data; give the games' own --data")
 
@@ -161,20 +169,25 @@ class DataFolder:
     def _holding(self) -> Iterator[list[Held]]:
         """Lock every file, so that an error before the end changes none of them."""
         with ExitStack() as stores:
-            opened = [(it, stores.enter_context(it.open(path))) for it, path in self._files()]
+            opened = [
+                (it, stores.enter_context(it.open(self._folder)))
+                for it, _ in self._files()
+                if it.players
+            ]
             with ExitStack() as transactions:
                 files = []
-                for roster, store in opened:
+                for kind, store in opened:
                     db = transactions.enter_context(store.transaction())
-                    keys = {entry.key for entry in roster.entries(db, self._today)}
-                    files.append(Held(roster, store, db, keys))
+                    keys = {entry.key for entry in roster.entries(kind, db, self._today)}
+                    files.append(Held(kind, store, db, keys))
                 yield files
-            for roster, store in opened:
-                self._publish(roster, store)
+            for kind, store in opened:
+                self._publish(kind, store)
 
-    def _publish(self, roster: Roster, store: Store) -> None:
+    def _publish(self, kind: DataFile, store: Store) -> None:
         try:
-            roster.publish(store, self._today)
+            with store.transaction() as db:
+                kind.publish(db, self._folder, self._today)
         except OSError as error:
             raise Failure(
                 f"the change was made, but the bulletins in {self._folder} cannot be written: "
@@ -190,7 +203,7 @@ class DataFolder:
         shown = {
             entry.key
             for file in files
-            for entry in file.roster.entries(file.db, self._today)
+            for entry in roster.entries(file.kind, file.db, self._today)
             if player_key(entry.name) == player_key(name)
         }
         if shown:

@@ -4,13 +4,17 @@ The number gives their order, because a date or a file's time is only as good as
 """
 
 import os
+import re
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = "backups"
 KEPT = 7  # of each kind of automatic backup
 DAILY, BEFORE = "daily-", "before-"
+
+_NAME = re.compile(r"(?P<stem>.+?)\.(?P<number>[0-9]{4,})\.(?P<label>[^.]+)(?P<suffix>\.[^.]+)?")
 
 
 class Backup(NamedTuple):
@@ -23,17 +27,34 @@ def folder_of(file: Path) -> Path:
     return file.parent / FOLDER
 
 
+def original_of(name: str) -> str | None:
+    """The name of the file that has a backup of this name."""
+    match = _NAME.fullmatch(name)
+    return match and match["stem"] + (match["suffix"] or "")
+
+
+def originals(folder: Path) -> set[str]:
+    """The names of the data folder's files that have backups."""
+    return set(filter(None, map(original_of, _names_in(folder / FOLDER))))
+
+
 def of(file: Path) -> list[Backup]:
     """The backups of a data file, oldest first."""
-    found = []
+    return sorted(
+        Backup(int(match["number"]), match["label"], folder_of(file) / name)
+        for name in _names_in(folder_of(file))
+        if original_of(name) == file.name and (match := _NAME.fullmatch(name))
+    )
+
+
+def is_daily_due(file: Path, today: date) -> bool:
+    return all(backup.label != f"{DAILY}{today}" for backup in of(file))
+
+
+def _names_in(folder: Path) -> list[str]:
     with suppress(OSError):
-        for name in os.listdir(folder_of(file)):
-            if name.startswith(f"{file.stem}.") and name.endswith(file.suffix):
-                middle = name.removeprefix(f"{file.stem}.").removesuffix(file.suffix)
-                number, _, label = middle.partition(".")
-                if number.isdecimal() and label and "." not in label:
-                    found.append(Backup(int(number), label, folder_of(file) / name))
-    return sorted(found)
+        return os.listdir(folder)
+    return []
 
 
 def next_path(file: Path, label: str) -> Path:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
+from games.kit import rtc
+from games.kit.call import Call
 from games.kit.names import clean_name, player_key
+from games.kit.storage.data_file import DataFile
 from games.kit.storage.errors import StoreError, damaged
-from games.kit.storage.store import Store
 
 if TYPE_CHECKING:
     from hal import Machine
 
+DEFAULT_PLAYER = "Player"  # plays a call that has no user, as in our games and the drop files
 APPLICATION_ID = int.from_bytes(b"RPLY")
 MIGRATIONS = [
     [
@@ -26,28 +31,40 @@ MIGRATIONS = [
 Record = dict[str, Any]
 
 
-def open_store(path: Path, *, writable: bool = True) -> Store:
-    return Store(path, APPLICATION_ID, MIGRATIONS, writable=writable)
+def described(file_name: str) -> DataFile:
+    """Any file that `Players` makes. A merge keeps one record: only the door could add two up."""
+    return DataFile(
+        file_name,
+        APPLICATION_ID,
+        MIGRATIONS,
+        players=["players.key"],
+        shown_name="players.name",
+        summaries=_summaries,
+        reset=_reset,
+    )
+
+
+def _summaries(db: Connection, today: date) -> dict[str, str]:
+    return dict(db.execute("SELECT key, substr(record, 1, 60) FROM players"))
+
+
+def _reset(db: Connection, key: str, today: date) -> None:
+    db.execute("UPDATE players SET record = '{}' WHERE key = ?", (key,))
 
 
 class Players:
     """The file `file_name` in the call's data folder. Use it in a `with`.
 
     A record holds whatever JSON can, and `defaults` fill in the fields that it lacks. Wherever a
-    name is left out, the caller is meant.
+    name is left out, the caller is meant, who is "Player" if the call has no user.
     """
 
     def __init__(self, pc: Machine, file_name: str, /, **defaults: object) -> None:
-        # These are loaded here so that a game that needs only `Store` starts without them.
-        import json
-
-        from games.kit import rtc
-        from games.kit.call import Call
-
-        self._json, self._call = json, Call.of(pc)
+        self._call = Call.of(pc)
         self._defaults = json.dumps(defaults)
         self._editing: dict[tuple[str, str], Record] = {}
-        self._store = open_store(self._call.data / file_name)
+        path = Path(self._call.data, file_name)
+        self._store = described(path.name).open(path.parent)
         with suppress(StoreError):  # A backup that fails is no reason to turn the caller away.
             self._store.back_up_daily(rtc.today(pc))
 
@@ -63,14 +80,14 @@ class Players:
         Other nodes wait meanwhile, so do not wait for the caller inside it. Blocks inside one
         another are saved together, or not at all.
         """
-        shown = self._call.name if name is None else None
+        shown = (self._call.name or DEFAULT_PLAYER) if name is None else None
         with self._edited("players", self._key(name), name, shown, self._defaults) as record:
             yield record
 
     @contextmanager
     def world(self, **defaults: object) -> Iterator[Record]:
         """Like `edit`, for the one record that belongs to no player, such as a jackpot."""
-        with self._edited("world", "", "", None, self._json.dumps(defaults)) as record:
+        with self._edited("world", "", "", None, json.dumps(defaults)) as record:
             yield record
 
     def top(self, field: str, count: int | None = 10) -> list[tuple[str, Record]]:
@@ -91,9 +108,7 @@ class Players:
         self.close()
 
     def _key(self, name: str | None) -> str:
-        if (name := self._call.user if name is None else name) is None:
-            raise ValueError("this call has no user; ask the player for a name, and pass it")
-        return player_key(name)
+        return player_key((self._call.user or DEFAULT_PLAYER) if name is None else name)
 
     @contextmanager
     def _edited(
@@ -112,7 +127,7 @@ class Players:
             db.execute(
                 f"""INSERT INTO {table} VALUES (?, ?, ?) ON CONFLICT (key)
                 DO UPDATE SET record = excluded.record, name = {"excluded." * bool(shown)}name""",
-                (key, clean_name(shown or name or ""), self._json.dumps(record)),
+                (key, clean_name(shown or name or ""), json.dumps(record)),
             )
 
     def _load(self, db: Connection, table: str, key: str, defaults: str) -> Record:
@@ -121,6 +136,6 @@ class Players:
 
     def _decode(self, text: str, defaults: str) -> Record:
         try:
-            return {**self._json.loads(defaults), **self._json.loads(text)}
+            return {**json.loads(defaults), **json.loads(text)}
         except (ValueError, TypeError):
             raise damaged(self._store.path, "a record is not a JSON object") from None

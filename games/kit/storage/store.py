@@ -95,15 +95,11 @@ class Store:
 
     def back_up_daily(self, today: date) -> None:
         """Make today's backup, unless there is one or the file holds nothing yet."""
-        label = f"{backups.DAILY}{today}"
-
-        def is_due() -> bool:
-            return all(backup.label != label for backup in backups.of(self.path))
-
-        if is_due():
+        if backups.is_daily_due(self.path, today):
             with self.transaction() as db:
-                if is_due() and _has_rows(db):  # Another node may have got the lock first.
-                    self.back_up(label)
+                # Another node may have got the lock first.
+                if backups.is_daily_due(self.path, today) and _has_rows(db):
+                    self.back_up(f"{backups.DAILY}{today}")
 
     def check_fully(self) -> None:
         """Compare the indexes with the tables too, which takes too long for every opening."""

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from games.kit.aliases import ROSTER as ALIASES
 from games.kit.call import Call
 from games.kit.log import append_log
 from games.kit.storage import DamagedStore, Players, Store, StoreError, errors
@@ -80,8 +79,6 @@ def test_the_version_1_samples_open(tmp_path):
 
     with nim(tmp_path) as players, players.world() as world:
         assert (players.top("wins"), world) == ([("Lucky", {"wins": 3})], {"pot": 7})
-    with ALIASES.open(tmp_path / "ALIASES.DAT") as store:
-        assert ALIASES.player_for(store, "Ann Lee", "MOTH", set) == "Ann Lee (Moth)"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")

@@ -6,10 +6,11 @@ from itertools import pairwise
 import pytest
 
 from games.redorblack.play import main
-from games.redorblack.store import has_player
+from games.redorblack.store import ROB_DAT
 from games.redorblack.tournament import House
 from hal import Hangup
 from hal.host import Watcher
+from retro.data import files
 from tests.games.kit.caller import Caller, terminal
 from tests.games.redorblack.coups import BLACK_BY_32, REFAIT, account, coup, lose, win
 
@@ -236,7 +237,7 @@ def test_without_a_name_from_the_bbs_the_caller_is_asked(call, tmp_path):
     caller = call("  \r", "Zoë\r", user=None)
 
     assert "Welcome, Zoë" in caller.screens[-1]
-    assert has_player(tmp_path, "ZOË")
+    assert "zoë" in [entry.key for entry in files.entries(tmp_path, [ROB_DAT])]
 
 
 def test_hanging_up_at_the_wager_costs_nothing(call, store):

@@ -9,7 +9,6 @@ from games.kit.storage import ForeignStore
 from games.redorblack import bulletins
 from games.redorblack.store import (
     check_folder,
-    has_player,
     held_scores,
     open_store,
     read_scores,
@@ -32,18 +31,6 @@ def test_a_rob_dat_from_1991_is_refused_and_left_untouched(tmp_path):
     with pytest.raises(ForeignStore):
         check_folder(tmp_path)
     assert (tmp_path / "ROB.DAT").read_bytes() == records
-
-
-def test_asking_after_a_player_creates_nothing(tmp_path):
-    assert not has_player(tmp_path / "none", "Ann")
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_a_player_is_on_file_from_their_first_call(store, tmp_path):
-    account(store, "Ann Lee").visit()
-
-    assert has_player(tmp_path, "ANN LEE")
-    assert not has_player(tmp_path, "Ann")
 
 
 @pytest.mark.parametrize("version", ["version-1", "version-2"])
