@@ -152,6 +152,7 @@ class DataFolder:
         kinds = [it for it in self._kinds if found and it.application_id == found.application_id]
         if found is None:
             raise Failure(f"{backup} is damaged, or is no game's data; restore another backup")
+        kinds = [it for it in kinds if it.name != backup.name] or kinds
         if len(kinds) != 1 or backups.original_of(backup.name):
             kinds = [it for it in kinds if it.name == name] or [found]
         try:

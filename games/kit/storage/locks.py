@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 from games.kit.storage.errors import LockedStore, result_code
@@ -10,17 +11,18 @@ from games.kit.storage.errors import LockedStore, result_code
 PATIENCE_SECONDS = 60.0
 SLICE_SECONDS = 0.2
 
-_watchers: list[Callable[[], object]] = []
+# Each thread has its own, because a test may run several nodes in one process.
+_watchers: ContextVar[tuple[Callable[[], object], ...]] = ContextVar("watchers", default=())
 
 
 @contextmanager
 def while_waiting(watch: Callable[[], object]) -> Iterator[None]:
     """Inside this block, every store calls `watch` after each slice. It gives up by raising."""
-    _watchers.append(watch)
+    token = _watchers.set((*_watchers.get(), watch))
     try:
         yield
     finally:
-        _watchers.remove(watch)
+        _watchers.reset(token)
 
 
 @contextmanager
@@ -38,7 +40,7 @@ def slices() -> Iterator[bool]:
     """Yield once for each try at a lock. The value says whether this try is the last."""
     for _ in range(int(PATIENCE_SECONDS / SLICE_SECONDS)):
         yield False
-        for watch in _watchers:
+        for watch in _watchers.get():
             watch()
     yield True
 
