@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hal.dos.errors import DosError, Error
 from hal.dos.memory import Memory
 
-FIRST_BLOCK, TOP = 0x01C0, 0xA000
+FIRST_BLOCK, TOP = 0x03C4, 0xA000
 FREE = 0
 FIRST_FIT, BEST_FIT, LAST_FIT = range(3)
 

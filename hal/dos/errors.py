@@ -25,6 +25,7 @@ class Error(IntEnum):
     LOCK_VIOLATION = 0x21
     SHARING_BUFFER_FULL = 0x24
     FILE_EXISTS = 0x50
+    FAILED_BY_INT_24H = 0x53
 
 
 class DosError(Exception):
@@ -35,12 +36,19 @@ class DosError(Exception):
         self.code = code
 
 
+class Clash(DosError):
+    """Another open of the file, or its lock, is in the way."""
+
+    is_critical = False  # whether the program's handler for INT 24h is to hear of it
+    is_write = False
+
+
 class CannotRun(Exception):
     """The run is over. The message is one line: the cause, then the cure."""
 
 
 class UnknownCall(DosError):
-    """This DOS lacks the function, which is worth a line in the log."""
+    """MS-DOS 5 has the function and this DOS lacks it, which is worth a line in the log."""
 
     def __init__(self) -> None:
         super().__init__(Error.INVALID_FUNCTION)

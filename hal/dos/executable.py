@@ -35,7 +35,8 @@ def read_executable(data: bytes, is_overlay: bool = False) -> Executable:
     stated_end = end - _PAGE + last if 4 < last < _PAGE else end
     if start >= min(stated_end, len(data)):
         raise _bad("its .EXE header leaves no room for code")
-    if len(data) <= end - _PAGE:
+    # A header may claim more than there is, as the rest can be data that needs no value.
+    if len(data) <= end - _PAGE and start + (cs * 16 + ip & 0xFFFFF) >= len(data):
         raise _bad("it is shorter than its .EXE header says")
     if count and table + 4 * count > len(data):
         raise _bad("its relocation table is cut short")

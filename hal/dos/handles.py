@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from hal.dos.disk.files import MOST_OPEN, NOT_INHERITED, OpenFile
+from hal.dos import layout
+from hal.dos.disk.open_files import MOST_OPEN, NOT_INHERITED, OpenFile
 from hal.dos.errors import DosError, Error
 from hal.dos.memory import Memory
 
@@ -15,6 +16,7 @@ class Handles:
     def __init__(self, memory: Memory, current_psp: Callable[[], int]) -> None:
         self._memory, self._psp = memory, current_psp
         self._files: dict[int, OpenFile] = {}
+        self._described: set[int] | None = None  # entries in memory, once a program has looked
 
     def __getitem__(self, handle: int) -> OpenFile:
         if file := self.get(handle):
@@ -56,13 +58,34 @@ class Handles:
             if index in self._files:
                 self.close(handle)
 
+    def close_each(self, file: OpenFile) -> None:
+        for handle, index in enumerate(self.entries()):
+            if self._files.get(index) is file:
+                self.close(handle)
+
+    def keep_table_in_memory(self) -> None:
+        """Few programs look at the system file table, so it is only written once one has asked."""
+        self._described = self._described or set()
+        self.update_table()
+
+    def update_table(self) -> None:
+        if self._described is not None:
+            for index in self._described | set(self._files):
+                layout.describe_file(self._memory, index, self._files.get(index))
+            self._described = set(self._files)
+
+    def table(self) -> tuple[int, int, int]:
+        """The segment, offset and size of the running program's table."""
+        psp = self._psp() * 16
+        return *self._memory.pointer(psp + TABLE_POINTER), self._memory.word(psp + TABLE_SIZE)
+
     def hold(self, file: OpenFile) -> None:
         """Keep it open, with or without a handle, until `release`."""
         if not file.handles:
-            if len(self._files) >= UNUSED:
+            if len(self._files) >= MOST_OPEN:
                 file.close()
                 raise DosError(Error.TOO_MANY_OPEN_FILES)
-            self._files[next(it for it in range(UNUSED) if it not in self._files)] = file
+            self._files[next(it for it in range(MOST_OPEN) if it not in self._files)] = file
         file.handles += 1
 
     def release(self, file: OpenFile) -> None:
@@ -84,6 +107,5 @@ class Handles:
         return next(index for index, it in self._files.items() if it is file)
 
     def _table(self) -> tuple[int, int]:
-        psp = self._psp() * 16
-        segment, offset = self._memory.pointer(psp + TABLE_POINTER)
-        return segment * 16 + offset, self._memory.word(psp + TABLE_SIZE)
+        segment, offset, size = self.table()
+        return segment * 16 + offset, size

@@ -13,7 +13,7 @@ from hal.dos.executable import LARGEST, Executable, read_executable, relocated
 from hal.dos.state import INTERRUPTS_ON, State
 
 TOP, EXIT_ADDRESS, PARENT, ENVIRONMENT, FCBS, TAIL = 0x02, 0x0A, 0x16, 0x2C, 0x5C, 0x80
-NORMAL, BY_CTRL_C, RESIDENT = 0, 1, 3  # how a program ended
+NORMAL, BY_CTRL_C, BY_CRITICAL_ERROR, RESIDENT = range(4)  # how a program ended
 LONGEST_TAIL, LARGEST_ENVIRONMENT = 126, 0x8000
 
 _PSP_PARAGRAPHS = 16
@@ -33,6 +33,7 @@ class Processes:
         self._cpu, self._memory = cpu, cpu.memory
         self._arena, self._files = arena, files
         self.handles = handles.Handles(self._memory, lambda: self.psp)
+        files.caller.psp, files.caller.close_handles = lambda: self.psp, self.handles.close_each
         self.transfer_area = 0, 0  # the DTA
         self.last_exit = 0  # how the last child ended, then its status
         self.names: dict[int, str] = {}
@@ -99,8 +100,9 @@ class Processes:
         table = self.handles.inherited() if self.psp else bytes([handles.UNUSED] * 20)
         environment = self._memory.word(self.psp * 16 + ENVIRONMENT) if self.psp else 0
         prefix = struct.pack(
-            "<2sHx5s12sH20sH4xHHH4s4xH14x3s45x128s",
-            *(b"\xcd\x20", top, b"\x9a\xf0\xfe\x1d\xf0", self._memory.read(_SAVED_VECTORS, 12)),
+            "<2sHxBHH12sH20sH4xHHH4s4xH14x3s45x128s",
+            *(b"\xcd\x20", top, 0x9A, *reversed(layout.CALL_5)),
+            self._memory.read(_SAVED_VECTORS, 12),
             *(self.psp or psp, table, environment, handles.USUAL_COUNT, handles.TABLE, psp),
             *(b"\xff" * 4, 5, b"\xcd\x21\xcb", b"\0\r"),
         )
@@ -121,6 +123,7 @@ class Processes:
         self.last_exit = how << 8 | status
         if how != RESIDENT and parent != psp:
             self.handles.close_all()
+            self._files.close_all(psp)
             try:
                 self._arena.free_all_of(psp)
             except DosError:

@@ -11,7 +11,8 @@ from hal.dos import layout
 from hal.dos.arena import Arena
 from hal.dos.cpu import Cpu
 from hal.dos.disk.drive import DosPath, Drive
-from hal.dos.disk.files import Files, OpenFile
+from hal.dos.disk.files import Files
+from hal.dos.disk.open_files import OpenFile
 from hal.dos.disk.searches import Searches
 from hal.dos.handles import STDIN
 from hal.dos.processes import Processes
@@ -31,13 +32,14 @@ class DosState:
         self.arena = Arena(self.memory)
         self.drive = Drive(root)
         self.files = Files(self.drive, layout.COMMAND_COM)
+        self.drive.now, self.files.caller.wait = lambda: self.now.timestamp(), pc.wait
         self.searches = Searches(self.drive)
         self.processes = Processes(cpu, self.arena, self.files)
         self.handles = self.processes.handles
         self.console = ConsoleDevice(pc, copy)
         self.has_keyboard = True  # a door's PC has nobody in front of it
         self.last_error = 0
-        self.checks_break = False  # BREAK ON
+        self.checks_break = self.verifies = False  # BREAK ON and VERIFY ON
         self._shift = timedelta()  # setting DOS's date or time never sets the host's
         devices = self.files.devices
         devices["CON"] = partial(TerminalFile, self.console, is_console=True)
@@ -47,6 +49,10 @@ class DosState:
 
     def path_at(self, segment: int, offset: int, wildcards: bool = False) -> DosPath:
         return self.drive.parse(self.memory.text(segment, offset), wildcards)
+
+    def change_folder(self, path: DosPath) -> None:
+        self.drive.change_folder(path)
+        layout.describe_folder(self.memory, path)
 
     def is_unattended(self) -> bool:
         """Whether standard input is a keyboard at which nobody sits."""

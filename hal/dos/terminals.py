@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from hal.dos.disk.files import OpenFile
+from hal.dos.disk.open_files import OpenFile
 from hal.dos.errors import NoMoreKeys
 from hal.machine import Machine
 from hal.registers import Registers

@@ -1,6 +1,6 @@
 """Functions 01h to 0Ch: characters and lines, on the standard handles."""
 
-from hal.dos.disk.files import OpenFile
+from hal.dos.disk.open_files import OpenFile
 from hal.dos.errors import DosError
 from hal.dos.handles import STDAUX, STDIN, STDOUT, STDPRN
 from hal.dos.state import State
@@ -50,6 +50,9 @@ class Characters:
                 file.write(data)
         except DosError:
             return  # these functions have no way to fail
+
+    def say(self, text: str, end: str = "\r\n") -> None:
+        self.show((text + end).encode("cp437"))
 
     def read_line(self, longest: int, template: bytes = b"") -> bytes:
         def take() -> int:  # a file that has ended would otherwise never end the line

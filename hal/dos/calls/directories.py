@@ -3,16 +3,14 @@
 import struct
 
 from hal.dos import layout
-from hal.dos.calls.ioctl import check_drive
+from hal.dos.calls.ioctl import check_drive, media_id
 from hal.dos.disk import drive as drives
-from hal.dos.disk.drive import DRIVE_NUMBER, DosPath
+from hal.dos.disk.drive import DRIVE_NUMBER, DosPath, Entry
 from hal.dos.disk.searches import PLACE_SIZE
 from hal.dos.errors import DosError, Error
 from hal.dos.state import State
 from hal.dos.system import Call, DosState
 from hal.registers import linear
-
-_LAST_DRIVE = 5
 
 
 class Directories:
@@ -21,7 +19,7 @@ class Directories:
         self._drive = drive = system.drive
         self.functions: dict[int, Call] = {
             0x0D: lambda regs: None,  # flush the disk's buffers
-            0x0E: lambda regs: setattr(regs, "al", _LAST_DRIVE),
+            0x0E: lambda regs: setattr(regs, "al", layout.LAST_DRIVE),
             0x19: lambda regs: setattr(regs, "al", DRIVE_NUMBER),
             0x1A: lambda regs: setattr(system.processes, "transfer_area", (regs.ds, regs.dx)),
             0x1B: self._allocation,
@@ -32,7 +30,7 @@ class Directories:
             0x36: self._free_space,
             0x39: lambda regs: drive.make_folder(self._folder(regs)),
             0x3A: lambda regs: drive.remove_folder(self._folder(regs)),
-            0x3B: lambda regs: drive.change_folder(self._folder(regs)),
+            0x3B: lambda regs: system.change_folder(self._folder(regs)),
             0x41: lambda regs: system.files.delete(system.path_at(regs.ds, regs.dx)),
             0x43: self._attributes,
             0x47: self._current_folder,
@@ -40,7 +38,7 @@ class Directories:
             0x4F: self._find_next,
             0x56: self._rename,
             0x60: self._true_name,
-            0x69: self._serial_number,
+            0x69: lambda regs: media_id(system, regs, sets=bool(regs.al)),
         }
 
     def _folder(self, regs: State) -> DosPath:
@@ -71,12 +69,8 @@ class Directories:
         if regs.dl not in (0, DRIVE_NUMBER + 1):
             regs.ax = 0xFFFF
             return
-        import shutil  # it is slow to load, and few doors ask
-
-        with drives.as_dos_errors():
-            free = shutil.disk_usage(self._drive.root).free
+        regs.bx = layout.free_clusters(self._drive)
         regs.ax, regs.cx, regs.dx = layout.SECTORS_A_CLUSTER, layout.SECTOR, layout.CLUSTERS
-        regs.bx = min(free // (regs.ax * regs.cx), layout.CLUSTERS // 2)
 
     def _attributes(self, regs: State) -> None:
         if regs.al > 1:
@@ -84,7 +78,7 @@ class Directories:
         text = self._memory.text(regs.ds, regs.dx)
         path = self._drive.parse(text)
         if regs.al:
-            self._drive.set_attributes(path, regs.cl)
+            self._system.files.set_attributes(path, regs.cl)
         elif text and (entry := self._drive.entry(path)):
             regs.ax = regs.cx = entry.attributes
         else:
@@ -100,15 +94,14 @@ class Directories:
         pattern = self._drive.parse(text, wildcards=True)
         if not pattern or text[-1:] in ("", "\\", "/", ":"):
             raise DosError(Error.NO_MORE_FILES)
-        self._report(regs, self._searches.start(pattern, regs.cl))
+        self._report(regs, *self._searches.first(pattern, regs.cl))
 
     def _find_next(self, regs: State) -> None:
         area = linear(*self._system.processes.transfer_area)
-        self._report(regs, self._memory.read(area, PLACE_SIZE))
+        self._report(regs, *self._searches.next(self._memory.read(area, PLACE_SIZE)))
 
-    def _report(self, regs: State, place: bytes) -> None:
+    def _report(self, regs: State, entry: Entry | None, place: bytes) -> None:
         area = linear(*self._system.processes.transfer_area)
-        entry, place = self._searches.next(place)
         self._memory.write(area, place)
         if not entry:
             raise DosError(Error.NO_MORE_FILES)
@@ -122,11 +115,7 @@ class Directories:
 
     def _true_name(self, regs: State) -> None:
         path = self._system.path_at(regs.ds, regs.si, wildcards=True)
-        self._memory.set_text(regs.es, regs.di, drives.text_of(path))
-
-    def _serial_number(self, regs: State) -> None:
-        check_drive(regs.bl)
-        if regs.al:
-            raise DosError(Error.ACCESS_DENIED)
-        facts = struct.pack("<HL11s8s", 0, 0x19910916, b"NO NAME    ", b"FAT16   ")
-        self._memory.write(linear(regs.ds, regs.dx), facts)
+        has_folder = {"\\", "/"} & set(self._memory.text(regs.ds, regs.si))
+        is_device = not has_folder and self._drive.device(path)
+        text = f"C:/{path[-1]}" if is_device else drives.text_of(path)
+        self._memory.set_text(regs.es, regs.di, text)

@@ -6,18 +6,26 @@ from functools import partial
 
 from hal.dos.disk import names
 from hal.dos.disk.drive import DEVICE, DRIVE_NUMBER, DosPath, Entry, packed_time
-from hal.dos.disk.files import READ, READ_WRITE, DiskFile, OpenFile
+from hal.dos.disk.open_files import READ, READ_WRITE, DiskFile, OpenFile
 from hal.dos.disk.searches import PLACE_SIZE
-from hal.dos.errors import DosError, Error
+from hal.dos.errors import Clash, DosError, Error
 from hal.dos.state import State
 from hal.dos.system import Call, DosState
 from hal.registers import linear
 
 _NAME, _BLOCK, _RECORD_SIZE, _SIZE, _KEY, _RECORD, _RANDOM = 1, 0x0C, 0x0E, 0x10, 0x18, 0x20, 0x21
-_NEW_NAME, _SEARCH = 0x11, 0x0C
+_NEW_NAME, _SEARCH, _DATE = 0x11, 0x0C, 0x14
+_SIZE_GIVEN = 0x1C  # in the reserved bytes, to tell whether the program has changed the size
 _EXTENDED, _EXTENSION_SIZE = 0xFF, 7
 _DONE, _END_OF_FILE, _WRAPS, _PARTIAL, _FAILED = 0, 1, 2, 3, 0xFF
 _MOST_OPEN = 16  # programs leave FCBs open, so the oldest is closed, and opened again if need be
+
+
+def fail(regs: State) -> None:
+    """These functions tell of a failure in AL."""
+    if regs.ah in (0x27, 0x28):
+        regs.cx = 0
+    regs.al = _END_OF_FILE if regs.ah in (0x14, 0x15, 0x21, 0x22, 0x27, 0x28) else _FAILED
 
 
 class FcbFiles:
@@ -47,11 +55,7 @@ class FcbFiles:
     def _call(self, function: Callable[[State, int], int | None], regs: State) -> None:
         fcb = linear(regs.ds, regs.dx)
         fcb += _EXTENSION_SIZE * (self._memory.byte(fcb) == _EXTENDED)
-        try:
-            regs.al = function(regs, fcb) or _DONE
-        except DosError as error:
-            self._system.last_error = error.code
-            regs.al = _END_OF_FILE if regs.ah in (0x14, 0x15, 0x21, 0x22, 0x27, 0x28) else _FAILED
+        regs.al = function(regs, fcb) or _DONE
 
     def _attributes(self, regs: State, fcb: int) -> int:
         return self._memory.byte(fcb - 1) if fcb != linear(regs.ds, regs.dx) else 0
@@ -76,63 +80,73 @@ class FcbFiles:
         key = self._paths.setdefault(path, len(self._paths) + 1)
         self._forget(path)
         if regs.ah == 0x16:
-            self._system.files.create(path, self._attributes(regs, fcb)).close()
-        file = self._file(key)
-        time, date = file.time if isinstance(file, DiskFile) else packed_time(0)
+            self._keep(key, self._system.files.create(path, self._attributes(regs, fcb)))
+        self._describe(fcb, self._file(key))
         self._memory.write(fcb, bytes([DRIVE_NUMBER + 1]))
-        self._memory.write(fcb + _BLOCK, struct.pack("<HHLHHL", 0, 128, file.size, date, time, key))
+        self._memory.write(fcb + _BLOCK, struct.pack("<HH", 0, 128))
+        self._memory.write(fcb + _KEY, key.to_bytes(4, "little"))
+
+    def _describe(self, fcb: int, file: OpenFile) -> None:
+        time, date = file.time if isinstance(file, DiskFile) else packed_time(0)
+        self._memory.write(fcb + _SIZE, struct.pack("<LHH", file.size, date, time))
+        self._memory.write(fcb + _SIZE_GIVEN, file.size.to_bytes(4, "little"))
 
     def _file(self, key: int) -> OpenFile:
-        if key not in self._open:
+        if key not in self._open or self._open[key].is_closed:
             if not 0 < key <= len(self._paths):
                 raise DosError(Error.INVALID_HANDLE)
-            if len(self._open) >= _MOST_OPEN:
-                self._open.pop(next(iter(self._open))).close()
             path = list(self._paths)[key - 1]
             try:
-                self._open[key] = self._system.files.open(path, READ_WRITE)
-            except DosError:
-                self._open[key] = self._system.files.open(path, READ)
+                file = self._system.files.open(path, READ_WRITE)
+            except Clash:
+                raise
+            except DosError:  # it may be read-only
+                file = self._system.files.open(path, READ)
+            self._keep(key, file)
         return self._open[key]
+
+    def _keep(self, key: int, file: OpenFile) -> None:
+        if len(self._open) >= _MOST_OPEN:
+            self._open.pop(next(iter(self._open))).close()
+        self._open[key] = file
 
     def _forget(self, path: DosPath) -> None:
         if file := self._open.pop(self._paths.get(path, 0), None):
             file.close()
 
-    def close_all(self) -> None:
-        while self._open:
-            self._open.popitem()[1].close()
-
     def _close(self, regs: State, fcb: int) -> None:
-        self._file(key := self._long(fcb + _KEY))
+        """A file that has been written takes its size and its date from the FCB."""
+        file = self._file(key := self._long(fcb + _KEY))
+        if isinstance(file, DiskFile) and file.is_written:
+            if (size := self._long(fcb + _SIZE)) != self._long(fcb + _SIZE_GIVEN):
+                file.position = size
+                file.write(b"")
+            file.time = self._memory.word(fcb + _DATE + 2), self._memory.word(fcb + _DATE)
         self._open.pop(key).close()
 
-    def _delete(self, regs: State, fcb: int) -> int:
-        status = _FAILED
-        for path in self._matches(regs, fcb):
-            self._forget(path)
+    def _delete(self, regs: State, fcb: int) -> None:
+        refusals, paths = [], self._matches(regs, fcb)
+        for path in paths:
             try:
                 self._system.files.delete(path)
-                status = _DONE
             except DosError as error:
-                self._system.last_error = error.code
-        return status
+                refusals.append(error)
+        if len(refusals) == len(paths):
+            raise refusals[0]
 
     def _rename(self, regs: State, fcb: int) -> None:
         for path in self._matches(regs, fcb):
             name = names.shortened(names.renamed(path[-1], self._name(fcb + _NEW_NAME)))
             if not name:
                 raise DosError(Error.ACCESS_DENIED)
-            self._forget(path)
             self._system.files.rename(path, (*path[:-1], name))
 
     def _find(self, regs: State, fcb: int) -> None:
         attributes = self._attributes(regs, fcb)
         if regs.ah == 0x11:
-            place = self._searches.start(self._path(fcb, wildcards=True), attributes)
+            entry, place = self._searches.first(self._path(fcb, wildcards=True), attributes)
         else:  # the name is the program's, and only the rest of the search's place was kept
-            place = self._memory.read(fcb, PLACE_SIZE)
-        entry, place = self._searches.next(place)
+            entry, place = self._searches.next(self._memory.read(fcb, PLACE_SIZE))
         self._memory.write(fcb + _SEARCH, place[_SEARCH:])
         if not entry:
             raise DosError(Error.NO_MORE_FILES)
@@ -156,8 +170,8 @@ class FcbFiles:
         return self._transfer(fcb, record, 1, writes)[0]
 
     def _random_block(self, regs: State, fcb: int, writes: bool) -> int:
-        record, count, regs.cx = self._random_record(fcb), regs.cx, 0
-        status, regs.cx = self._transfer(fcb, record, count, writes)
+        record = self._random_record(fcb)
+        status, regs.cx = self._transfer(fcb, record, regs.cx, writes)
         self._set_current(fcb, record + regs.cx)
         self._set_random(fcb, record + regs.cx)
         return status
@@ -173,7 +187,7 @@ class FcbFiles:
         file.position = min(record * size, 0xFFFFFFFF)
         if writes:
             moved = file.write(self._memory.read(linear(segment, offset), fitting * size)) // size
-            self._memory.write(fcb + _SIZE, file.size.to_bytes(4, "little"))
+            self._describe(fcb, file)
             return status if moved == fitting else _END_OF_FILE, moved
         data = file.read(fitting * size)
         moved = -(-len(data) // size)
@@ -184,7 +198,9 @@ class FcbFiles:
         return int.from_bytes(self._memory.read(address, 4), "little")
 
     def _record_size(self, fcb: int) -> int:
-        return self._memory.word(fcb + _RECORD_SIZE) or 128
+        if not self._memory.word(fcb + _RECORD_SIZE):
+            self._memory.set_word(fcb + _RECORD_SIZE, 128)
+        return self._memory.word(fcb + _RECORD_SIZE)
 
     def _current(self, fcb: int) -> int:
         return self._memory.word(fcb + _BLOCK) * 128 + self._memory.byte(fcb + _RECORD)

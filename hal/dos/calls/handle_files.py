@@ -2,7 +2,7 @@
 
 from hal.dos import handles
 from hal.dos.disk.drive import DosPath, packed_time
-from hal.dos.disk.files import DiskFile
+from hal.dos.disk.open_files import NO_CRITICAL_ERROR, DiskFile
 from hal.dos.errors import DosError, Error
 from hal.dos.state import State
 from hal.dos.system import Call, DosState
@@ -19,7 +19,7 @@ class HandleFiles:
         self.functions: dict[int, Call] = {
             0x3C: self._create,
             0x3D: self._open,
-            0x3E: lambda regs: self._handles.close(regs.bx),
+            0x3E: self._close,
             0x3F: self._read,
             0x40: self._write,
             0x42: self._seek,
@@ -30,8 +30,8 @@ class HandleFiles:
             0x5B: self._create,
             0x5C: self._lock,
             0x67: self._set_handle_count,
-            0x68: lambda regs: self._handles[regs.bx],  # commit: nothing is ever held back
-            0x6A: lambda regs: self._handles[regs.bx],
+            0x68: lambda regs: self._handles[regs.bx].commit(),
+            0x6A: lambda regs: self._handles[regs.bx].commit(),
             0x6C: self._extended_open,
         }
 
@@ -70,19 +70,25 @@ class HandleFiles:
 
     def _extended_open(self, regs: State) -> None:
         if_missing, if_there = divmod(regs.dl, 16)
-        if regs.al or if_missing > 1 or if_there > 2 or not regs.dl:
+        if regs.dh > 1 or if_missing > 1 or if_there > 2 or not regs.dl:
             raise DosError(Error.INVALID_FUNCTION)
         handle, path = self._handles.free_handle(), self._path(regs, regs.si)
-        drive = self._system.drive
+        drive, mode = self._system.drive, regs.bx & (0xFF | NO_CRITICAL_ERROR)
         exists = drive.device(path) or drive.entry(path)
         if not (if_there if exists else if_missing):
             raise DosError(Error.FILE_EXISTS if exists else Error.FILE_NOT_FOUND)
         if exists and if_there == 1:
-            file, action = self._files.open(path, regs.bl), _OPENED
+            file, action = self._files.open(path, mode), _OPENED
         else:
-            file = self._files.create(path, regs.cl, regs.bl, must_be_new=not if_there)
+            file = self._files.create(path, regs.cl, mode, must_be_new=not if_there)
             action = _REPLACED if exists else _CREATED
         regs.ax, regs.cx = self._handles.assign(handle, file), action
+
+    def _close(self, regs: State) -> None:
+        """Closing a duplicate is the old way to commit a file."""
+        if (file := self._handles[regs.bx]).handles > 1:
+            file.commit()
+        self._handles.close(regs.bx)
 
     def _read(self, regs: State) -> None:
         data = self._handles[regs.bx].read(regs.cx)
@@ -113,14 +119,14 @@ class HandleFiles:
             is_on_disk = isinstance(file, DiskFile) and file.time
             regs.cx, regs.dx = is_on_disk or packed_time(self._system.now.timestamp())
         elif isinstance(file, DiskFile):
-            file.given_time = regs.cx, regs.dx
+            file.time = regs.cx, regs.dx
 
     def _lock(self, regs: State) -> None:
         file = self._handles[regs.bx]
         if regs.al > 1 or not isinstance(file, DiskFile):
-            raise DosError(Error.INVALID_FUNCTION)
-        change = file.shared.unlock if regs.al else file.shared.lock
-        change(file, regs.cx << 16 | regs.dx, regs.si << 16 | regs.di)
+            raise DosError(Error.INVALID_FUNCTION if regs.al > 1 else Error.LOCK_VIOLATION)
+        change = file.unlock if regs.al else file.lock
+        change(regs.cx << 16 | regs.dx, regs.si << 16 | regs.di)
 
     def _set_handle_count(self, regs: State) -> None:
         psp, entries = self._system.processes.psp, self._handles.entries()

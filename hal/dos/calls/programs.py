@@ -1,13 +1,13 @@
 """The functions for memory, and for starting and ending programs."""
 
 from hal.dos.arena import FREE, TooLittleMemory
-from hal.dos.errors import DosError, Error, UnknownCall
+from hal.dos.errors import DosError, Error
 from hal.dos.processes import ExecRequest
 from hal.dos.state import State
 from hal.dos.system import Call, DosState
 from hal.registers import linear
 
-_RUN, _LOAD, _OVERLAY = 0, 1, 3
+_RUN, _LOAD, _OVERLAY, _ABOUT_TO_RUN = 0, 1, 3, 5
 
 
 class Programs:
@@ -54,8 +54,11 @@ class Programs:
             raise DosError(Error.INVALID_FUNCTION)
 
     def _execute(self, regs: State) -> None:
+        if regs.al == _ABOUT_TO_RUN:  # a loader tells of a program, for which nothing need be done
+            regs.ax = 0
+            return
         if regs.al not in (_RUN, _LOAD, _OVERLAY):
-            raise UnknownCall
+            raise DosError(Error.INVALID_FUNCTION)
         memory, block = self._memory, linear(regs.es, regs.bx)
         path = self._system.path_at(regs.ds, regs.dx)
         if regs.al == _OVERLAY:

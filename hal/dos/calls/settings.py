@@ -20,24 +20,31 @@ _TABLES = {
     6: layout.COLLATING,
     7: layout.NO_LEAD_BYTES,
 }
-_ERROR_ADVICE = {  # the class, the action and the locus
+_ERROR_ADVICE: dict[int, tuple[int, int, int]] = {  # the class, the action and the locus
+    0: (0, 0, 0),
     Error.FILE_NOT_FOUND: (8, 3, 2),
     Error.PATH_NOT_FOUND: (8, 3, 2),
     Error.TOO_MANY_OPEN_FILES: (1, 4, 1),
     Error.ACCESS_DENIED: (3, 3, 2),
+    Error.ARENA_TRASHED: (7, 5, 5),
     Error.INSUFFICIENT_MEMORY: (1, 4, 5),
+    Error.INVALID_BLOCK: (7, 4, 5),
+    Error.BAD_ENVIRONMENT: (7, 4, 5),
+    Error.BAD_FORMAT: (9, 3, 1),
     Error.INVALID_DRIVE: (8, 3, 2),
+    Error.CURRENT_DIRECTORY: (3, 3, 2),
     Error.NO_MORE_FILES: (8, 3, 2),
     Error.SHARING_VIOLATION: (10, 2, 2),
     Error.LOCK_VIOLATION: (10, 2, 2),
+    Error.SHARING_BUFFER_FULL: (1, 4, 5),
     Error.FILE_EXISTS: (12, 3, 2),
+    Error.FAILED_BY_INT_24H: (13, 4, 1),
 }
 
 
 class SettingCalls:
     def __init__(self, system: DosState) -> None:
         self._system, self._memory = system, system.memory
-        self._verifies = 0
         self.functions: dict[int, Call] = {
             0x25: self._set_vector,
             0x29: self._parse_name,
@@ -45,15 +52,15 @@ class SettingCalls:
             0x2B: self._set_date,
             0x2C: self._get_time,
             0x2D: self._set_time,
-            0x2E: lambda regs: setattr(self, "_verifies", regs.al & 1),
+            0x2E: lambda regs: setattr(system, "verifies", bool(regs.al & 1)),
             0x30: self._version,
             0x33: self._break_flag,
             0x34: partial(self._point_at, layout.IN_DOS),
             0x35: self._get_vector,
             0x37: self._switch_character,
             0x38: self._country,
-            0x52: partial(self._point_at, layout.LIST_OF_LISTS),
-            0x54: lambda regs: setattr(regs, "al", self._verifies),
+            0x52: self._list_of_lists,
+            0x54: lambda regs: setattr(regs, "al", system.verifies),
             0x59: self._last_error,
             0x5D: self._server_call,
             0x5E: self._no_network,
@@ -68,6 +75,10 @@ class SettingCalls:
 
     def _point_at(self, offset: int, regs: State) -> None:
         regs.es, regs.bx = layout.SEGMENT, offset
+
+    def _list_of_lists(self, regs: State) -> None:
+        self._system.handles.keep_table_in_memory()
+        self._point_at(layout.LIST_OF_LISTS, regs)
 
     def _set_vector(self, regs: State) -> None:
         self._memory.set_pointer(regs.al * 4, regs.ds, regs.dx)
@@ -146,7 +157,7 @@ class SettingCalls:
         elif regs.al == 0x23:
             regs.ax = {"N": 0, "Y": 1}.get(chr(regs.dl).upper(), 2)
         else:
-            raise UnknownCall
+            raise DosError(Error.INVALID_FUNCTION)
 
     def _code_page(self, regs: State) -> None:
         if regs.al == 1:
@@ -161,14 +172,18 @@ class SettingCalls:
 
     def _last_error(self, regs: State) -> None:
         regs.ax = int(code := self._system.last_error)
-        regs.bh, regs.bl, regs.ch = _ERROR_ADVICE.get(Error(code), (7, 4, 1)) if code else (0, 0, 0)
+        regs.bh, regs.bl, regs.ch = _ERROR_ADVICE.get(code, (7, 4, 1))
 
     def _server_call(self, regs: State) -> None:
         if regs.al == 0x06:  # what a resident program must swap
             regs.ds, regs.si = layout.SEGMENT, layout.SWAPPABLE
             regs.cx = regs.dx = layout.SWAPPABLE_SIZE
-        elif regs.al not in (0x01, 0x07, 0x08, 0x09, 0x0A):  # commits, and the network's printer
+        elif regs.al == 0x0A:  # and puts back
+            self._system.last_error = self._memory.word(linear(regs.ds, regs.dx))
+        elif regs.al in (0x00, 0x02, 0x03, 0x04, 0x05):  # for a file server
             raise UnknownCall
+        elif regs.al > 0x0A:  # the others commit files, or are for the network's printer
+            raise DosError(Error.INVALID_FUNCTION)
 
     def _no_network(self, regs: State) -> None:
         if regs.ax != 0x5E00:

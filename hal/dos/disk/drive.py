@@ -8,14 +8,15 @@ a link only if it ends inside the drive.
 import errno
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from hal.dos.disk import names
-from hal.dos.errors import DosError, Error
+from hal.dos.errors import Clash, DosError, Error
+from hal.permissions import follow_folder
 
 READ_ONLY, HIDDEN, SYSTEM, VOLUME_LABEL, DIRECTORY, ARCHIVE, DEVICE = (1 << n for n in range(7))
 DRIVE_NUMBER = 2  # counting from A: as 0
@@ -50,6 +51,8 @@ def as_dos_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if getattr(error, "winerror", None) == Error.SHARING_VIOLATION:  # Windows kept the number
+            raise Clash(Error.SHARING_VIOLATION) from None
         raise DosError(_HOST_ERRORS.get(error.errno or 0, Error.ACCESS_DENIED)) from None
 
 
@@ -76,6 +79,7 @@ class Drive:
     def __init__(self, root: Path) -> None:
         self.root = Path(os.path.realpath(root))
         self.current: DosPath = ()
+        self.now: Callable[[], float | None] = lambda: None  # DOS's clock, for dating files
         self._listings: dict[Path, tuple[list[str], dict[str, str]]] = {}
         self._flags: dict[Path, int] = {}  # attributes that the host cannot keep
 
@@ -179,7 +183,12 @@ class Drive:
             if stat.S_ISREG(mode) and bool(attributes & READ_ONLY) == bool(mode & _WRITE_BITS):
                 writable = mode | stat.S_IWUSR
                 os.chmod(found, mode & ~_WRITE_BITS if attributes & READ_ONLY else writable)
+                follow_folder(found)
         self._flags[found] = attributes & (HIDDEN | SYSTEM | ARCHIVE)
+
+    def note_change(self, file: Path) -> None:
+        if file in self._flags:
+            self._flags[file] |= ARCHIVE
 
     def change_folder(self, path: DosPath) -> None:
         self.folder(path)
@@ -189,7 +198,11 @@ class Drive:
 
     def make_folder(self, path: DosPath) -> None:
         with as_dos_errors():
-            os.mkdir(self.vacant(path))
+            os.mkdir(folder := self.vacant(path))
+        follow_folder(folder)
+        if now := self.now():
+            with suppress(OSError):
+                os.utime(folder, (now, now))
 
     def remove_folder(self, path: DosPath) -> None:
         folder = self.folder(path)
@@ -216,9 +229,14 @@ class Drive:
             self._flags[target] = self._flags.pop(source)
 
     def _look_up(self, folder: Path, name: str) -> Path | None:
-        if not (host_name := self._listing(folder).get(name)):
-            return None
-        found = folder / host_name
+        """The folder is read again only for a name that is new or has gone."""
+        host_name = self._listings.get(folder, ([], {}))[1].get(name)
+        if host_name and (found := self._visible(folder / host_name)):
+            return found
+        host_name = self._listing(folder).get(name)
+        return self._visible(folder / host_name) if host_name else None
+
+    def _visible(self, found: Path) -> Path | None:
         try:
             status = os.lstat(found)
             # The tag is set on a Windows junction, which is a link by another name.

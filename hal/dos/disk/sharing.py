@@ -1,147 +1,217 @@
-"""What SHARE.EXE does: sharing modes and record locks, here also between processes.
+"""The rules of SHARE.EXE: which opens of a file may stand together, and record locks.
 
-The host's byte-range locks carry both. A record lock is a lock on those very bytes. An open file
-shows its mode by locking one byte in each of up to four regions, far beyond the end of any DOS
-file. The host drops all of them when a process dies, so a crashed node leaves nothing locked.
+All nodes count as programs on one PC, whether they are processes or threads. So, unlike on a
+network, two nodes may both have a file open in compatibility mode.
 """
 
 import os
-import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from hal.clock import RealClock
-from hal.dos.errors import DosError, Error
+from hal.dos.disk.host_locks import HostLocks, folder_gate
+from hal.dos.errors import Clash, DosError, Error
+from hal.permissions import follow_folder
 
-READS, WRITES, DENIES_READS, DENIES_WRITES = 1, 2, 4, 8
+READS, WRITES, DENIES_READS, DENIES_WRITES, COMPATIBLE = 1, 2, 4, 8, 16
+NEW = os.O_CREAT | os.O_EXCL  # it follows no link
 
-_GATE = 1 << 40  # held while a process looks at the regions or changes them
-_SLOTS = 1024  # in each region, one for each process
-_GATE_SECONDS = 2.0
 _MOST_LOCKS = 1024
-
-if sys.platform == "win32":
-    import ctypes
-    import msvcrt
-
-    _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
-
-    def _set_lock(fd: int, start: int, count: int, held: bool) -> None:
-        halves = map(ctypes.c_uint32, (start, start >> 32, count, count >> 32))
-        change = _kernel32.LockFile if held else _kernel32.UnlockFile
-        if not change(ctypes.c_void_p(msvcrt.get_osfhandle(fd)), *halves):
-            raise ctypes.WinError(ctypes.get_last_error())
-
-    def _is_locked_elsewhere(fd: int, start: int, count: int) -> bool:
-        return False  # Windows itself refuses the read or the write
-
-else:
-    import fcntl
-
-    def _set_lock(fd: int, start: int, count: int, held: bool) -> None:
-        fcntl.lockf(fd, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN, count, start)
-
-    def _is_locked_elsewhere(fd: int, start: int, count: int) -> bool:
-        os.lseek(fd, start, os.SEEK_SET)
-        try:
-            os.lockf(fd, os.F_TEST, count)
-        except OSError as error:
-            return isinstance(error, BlockingIOError | PermissionError)
-        return False
+_END_OF_ANY_FILE = 1 << 32
+_BINARY = getattr(os, "O_BINARY", 0)
 
 
-class _Lock(NamedTuple):
-    owner: object
+class Claim(NamedTuple):
+    """What one open shows to the others, and what it cannot stand in them."""
+
+    marks: int
+    clashes: int
+
+
+ALONE = Claim(READS | WRITES | DENIES_READS | DENIES_WRITES, READS | WRITES | COMPATIBLE)
+# For loading a program or a batch file. DOS 5 would refuse a program that another node has open
+# in a sharing mode, and sysops made their .EXE files read-only to avoid that.
+PASSING_READ = Claim(0, DENIES_READS)
+
+
+def claim_of(mode: int, is_read_only: bool) -> Claim:
+    """For the mode of function 3Dh."""
+    sharing, access = mode >> 4 & 7, (READS, WRITES, READS | WRITES)[mode & 3]
+    if not sharing and not is_read_only:
+        return Claim(COMPATIBLE, READS | WRITES)
+    # For a read-only file, compatibility mode means "deny write".
+    denies = (DENIES_WRITES, DENIES_READS | DENIES_WRITES, DENIES_WRITES, DENIES_READS, 0)[sharing]
+    return Claim(access | denies, denies >> 2 | access << 2 | COMPATIBLE)
+
+
+class _RecordLock(NamedTuple):
+    opening: "Opening"
+    psp: int
     start: int
     size: int
 
 
-class SharedFile:
-    """A host's file with all its opens in this process.
+class _HostFile:
+    """All opens of a file in this process share a descriptor.
 
-    They share one descriptor, because on Unix closing any descriptor drops all the file's locks.
+    On Unix the host's locks belong to the process, and closing any descriptor drops them all.
     """
 
     def __init__(self, fd: int) -> None:
-        self.fd = fd
-        self.opens: dict[object, int] = {}  # the READS, WRITES and DENIES of each
-        self._marks: list[int] = []
-        self._locks: list[_Lock] = []
+        self.descriptors, self.host = [fd], HostLocks(fd)
+        self.openings: list[Opening] = []
+        self.locks: list[_RecordLock] = []
 
-    def join(self, owner: object, mode: int) -> None:
-        clashes = mode >> 2 | (mode & (READS | WRITES)) << 2
-        if any(clashes & other for other in self.opens.values()):
-            raise DosError(Error.SHARING_VIOLATION)
-        with self._changing_marks():
-            for region in _regions(clashes):
-                if not self._take(region, _SLOTS):
-                    raise DosError(Error.SHARING_VIOLATION)
-                self._release(region, _SLOTS)
-            self.opens[owner] = mode
+    @property
+    def marks(self) -> int:
+        marks = 0
+        for opening in self.openings:
+            marks |= opening.claim.marks
+        return marks
 
-    def leave(self, owner: object) -> None:
-        for lock in [lock for lock in self._locks if lock.owner is owner]:
-            self.unlock(*lock)
-        del self.opens[owner]
-        if self.opens:
-            with self._changing_marks():
-                pass
 
-    def lock(self, owner: object, start: int, count: int) -> None:
-        if len(self._locks) >= _MOST_LOCKS:
-            raise DosError(Error.SHARING_BUFFER_FULL)
-        if self._owners(start, count) or (count and not self._take(start, count)):
-            raise DosError(Error.LOCK_VIOLATION)
-        self._locks.append(_Lock(owner, start, count))
+_files: dict[tuple[int, int], _HostFile] = {}  # by device and inode
+_one_thread = threading.RLock()
 
-    def unlock(self, owner: object, start: int, count: int) -> None:
-        if (owner, start, count) not in self._locks:
-            raise DosError(Error.LOCK_VIOLATION)
-        self._locks.remove(_Lock(owner, start, count))
-        if count:
-            self._release(start, count)
 
-    def check_unlocked(self, owner: object, start: int, count: int) -> None:
-        """Before a read or a write."""
-        is_locked_here = self._locks and self._owners(start, count) - {owner}
-        if is_locked_here or (count and _is_locked_elsewhere(self.fd, start, count)):
-            raise DosError(Error.LOCK_VIOLATION)
+@contextmanager
+def gate(*folders: Path) -> Iterator[None]:
+    """Inside, no other node opens, makes, deletes or renames a file in these folders."""
+    with _one_thread, folder_gate(*folders):
+        yield
 
-    def _owners(self, start: int, count: int) -> set[object]:
-        end = start + count
-        return {owner for owner, at, size in self._locks if max(at, start) < min(at + size, end)}
+
+class Opening:
+    """One open of a host's file. Make it inside the `gate` of the file's folder."""
+
+    def __init__(self, path: Path, claim: Claim, flags: int = 0) -> None:
+        self.claim = claim
+        self._key, self._file = _host_file(path, flags)
+        file = self._file
+        if claim.clashes & file.marks or not file.host.mark(
+            file.marks | claim.marks, claim.clashes
+        ):
+            self._close_if_unused()
+            raise Clash(Error.SHARING_VIOLATION)
+        file.openings.append(self)
+
+    @property
+    def fd(self) -> int:
+        return self._file.descriptors[0]
+
+    def close(self) -> None:
+        with _one_thread:
+            for lock in [lock for lock in self._file.locks if lock.opening is self]:
+                self.unlock(*lock[1:])
+            self._file.openings.remove(self)
+            self._file.host.mark(self._file.marks)
+            self._close_if_unused()
+
+    def read(self, psp: int, start: int, count: int) -> bytes:
+        """The read is first cut to the file's end, so a lock beyond the end does not stop it."""
+        with _one_thread:
+            count = max(min(count, os.fstat(self.fd).st_size - start), 0)
+            with self._unlocked(psp, start, count):
+                return os.read(self.fd, count)
+
+    def write(self, psp: int, start: int, data: bytes) -> int:
+        """Writing nothing sets the file's length, for which the next 64 KB must be unlocked."""
+        with _one_thread, self._unlocked(psp, start, len(data) or 0xFFFF):
+            if not data:
+                os.ftruncate(self.fd, start)
+            return os.write(self.fd, data)
+
+    def lock(self, psp: int, start: int, count: int) -> None:
+        """The lock belongs to this open and this program, and not to a child that inherits it."""
+        with _one_thread:
+            if len(self._file.locks) >= _MOST_LOCKS:
+                raise DosError(Error.SHARING_BUFFER_FULL)
+            is_sound = 0 < count <= _END_OF_ANY_FILE - start
+            if (
+                not is_sound
+                or self._holders(start, count)
+                or not self._file.host.take(start, count)
+            ):
+                raise DosError(Error.LOCK_VIOLATION)
+            self._file.locks.append(_RecordLock(self, psp, start, count))
+
+    def unlock(self, psp: int, start: int, count: int) -> None:
+        with _one_thread:
+            if (lock := _RecordLock(self, psp, start, count)) not in self._file.locks:
+                raise DosError(Error.LOCK_VIOLATION)
+            self._file.locks.remove(lock)
+            self._file.host.release(start, count)
 
     @contextmanager
-    def _changing_marks(self) -> Iterator[None]:
-        """Inside, only other processes' marks are on the file. Afterwards ours are up to date."""
-        clock = RealClock()
-        while not self._take(_GATE, 1) and clock.now() < _GATE_SECONDS:
-            clock.sleep_until(clock.now() + 0.001)
+    def _unlocked(self, psp: int, start: int, count: int) -> Iterator[None]:
+        is_locked_here = self._file.locks and self._holders(start, count) - {(self, psp)}
+        if is_locked_here or (count and self._file.host.is_taken(start, count)):
+            raise Clash(Error.LOCK_VIOLATION)
+        os.lseek(self.fd, start, os.SEEK_SET)
         try:
-            while self._marks:
-                self._release(self._marks.pop(), 1)
             yield
-        finally:
-            modes = 0
-            for mode in self.opens.values():
-                modes |= mode
-            for region in _regions(modes):
-                slots = range(region, region + _SLOTS)
-                self._marks.append(next((it for it in slots if self._take(it, 1)), region))
-            self._release(_GATE, 1)
+        except PermissionError:  # this is how Windows tells of another process's lock
+            raise Clash(Error.LOCK_VIOLATION) from None
 
-    def _take(self, start: int, count: int) -> bool:
-        try:
-            _set_lock(self.fd, start, count, True)
-        except OSError as error:  # a read-only file, or a disk without locks, has no rivals
-            return not isinstance(error, BlockingIOError | PermissionError)
-        return True
+    def _holders(self, start: int, count: int) -> set[tuple["Opening", int]]:
+        return {
+            (opening, psp)
+            for opening, psp, at, size in self._file.locks
+            if max(at, start) < min(at + size, start + count)
+        }
 
-    def _release(self, start: int, count: int) -> None:
-        with suppress(OSError):
-            _set_lock(self.fd, start, count, False)
+    def _close_if_unused(self) -> None:
+        if not self._file.openings:
+            for fd in _files.pop(self._key).descriptors:
+                os.close(fd)
 
 
-def _regions(modes: int) -> list[int]:
-    return [_GATE + _SLOTS * (bit + 1) for bit in range(4) if modes >> bit & 1]
+def hold_alone(path: Path) -> Opening | None:
+    """Make a host's file if need be, and open it. None if anybody else holds it."""
+    return _hold(path, ALONE)
+
+
+def hold_shared(path: Path) -> Opening | None:
+    """The same for any number of holders. None while somebody holds it alone."""
+    return _hold(path, Claim(READS, DENIES_READS))
+
+
+def _hold(path: Path, claim: Claim) -> Opening | None:
+    with gate(path.parent), suppress(Clash):
+        return Opening(path, claim, os.O_CREAT | getattr(os, "O_NOFOLLOW", 0))
+    return None
+
+
+class SharedFile:
+    """For the lock of a node, until that uses `hold_alone`."""
+
+    def __init__(self, fd: int) -> None:
+        self._host = HostLocks(fd)
+
+    def join(self, owner: object, mode: int) -> None:
+        if not self._host.mark(*ALONE):
+            raise Clash(Error.SHARING_VIOLATION)
+
+
+def _host_file(path: Path, flags: int) -> tuple[tuple[int, int], _HostFile]:
+    if flags != NEW and os.path.exists(path) and (key := _identity(os.stat(path))) in _files:
+        return key, _files[key]
+    try:  # a later open may want to write
+        fd = os.open(path, os.O_RDWR | _BINARY | flags, 0o666)
+    except OSError:
+        if flags:
+            raise
+        fd = os.open(path, os.O_RDONLY | _BINARY)
+    if flags:
+        follow_folder(path)
+    if (key := _identity(os.fstat(fd))) in _files:  # it was renamed just now, by no DOS
+        _files[key].descriptors.append(fd)
+    else:
+        _files[key] = _HostFile(fd)
+    return key, _files[key]
+
+
+def _identity(status: os.stat_result) -> tuple[int, int]:
+    return status.st_dev, status.st_ino

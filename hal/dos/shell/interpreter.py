@@ -10,14 +10,18 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from hal.dos.calls.characters import Characters
 from hal.dos.disk import names
-from hal.dos.disk.drive import DIRECTORY, DosPath, text_of
-from hal.dos.disk.files import READ_WRITE, MemoryFile, OpenFile
+from hal.dos.disk.drive import DIRECTORY, HIDDEN, SYSTEM, DosPath, text_of
+from hal.dos.disk.open_files import READ_WRITE, MemoryFile, OpenFile
 from hal.dos.errors import CannotRun, DosError, Error
 from hal.dos.handles import STDERR, STDIN, STDOUT
 from hal.dos.processes import BY_CTRL_C, LONGEST_TAIL, ExecRequest
 from hal.dos.shell import parser
 from hal.dos.shell.batch import Batch
-from hal.dos.shell.file_commands import Complaint, FileCommands
+from hal.dos.shell.copy import Copy
+from hal.dos.shell.date_and_time import DateAndTime
+from hal.dos.shell.file_commands import FileCommands
+from hal.dos.shell.listing import Listing
+from hal.dos.shell.parser import Complaint
 from hal.dos.shell.settings import SettingCommands
 from hal.dos.system import DosState
 from hal.dos.terminals import CtrlC
@@ -28,6 +32,7 @@ EXTENSIONS = ("COM", "EXE", "BAT")
 DEEPEST_CALL = 32
 
 _BUILT_IN = re.compile(r"([A-Za-z]+)([.\\:].*)?", re.DOTALL)  # CD.., CD\ and ECHO. need no space
+_REGIONS = re.compile(r"^(?:\s*/(?:L:[0-9,;]*|S))*", re.IGNORECASE)
 _MESSAGES = {
     Error.INSUFFICIENT_MEMORY: "Program too big to fit in memory",
     Error.BAD_FORMAT: "Error in EXE file",
@@ -41,19 +46,22 @@ class _Exit(Exception):
 class Shell:
     def __init__(self, system: DosState, characters: Characters, tell: Callable[[str], None]):
         self._system, self._drive, self._handles = system, system.drive, system.handles
-        self._characters, self._tell = characters, tell
+        self._characters, self._say, self._tell = characters, characters.say, tell
         self._batches: list[Batch] = []
         self._depth = 0
-        self._on_files = FileCommands(system, characters.show)
+        on_files = FileCommands(system, characters)
+        self._listing = Listing(system, on_files, characters.say)
         self.settings = SettingCommands(system, characters)
         self.errorlevel = 0
-        self._simple = self._on_files.commands | self.settings.commands
+        self._simple = on_files.commands | self.settings.commands
+        self._simple |= DateAndTime(system, characters).commands
+        self._simple |= {"COPY": Copy(system, on_files, characters.say), "DIR": self._list}
         self._simple |= {"GOTO": self._go_to, "SHIFT": self._shift, "EXIT": self._exit}
         self._compound: dict[str, Callable[[str], Steps]] = {
             "CALL": self._call,
             "FOR": self._for,
             "IF": self._if,
-            **dict.fromkeys(("LH", "LOADHIGH"), self._command),
+            **dict.fromkeys(("LH", "LOADHIGH"), self._load_high),
         }
 
     @property
@@ -110,8 +118,6 @@ class Shell:
                 yield from self._line(line.removeprefix("@"))
 
     def _line(self, line: str) -> Steps:
-        if parser.first_word(line)[0].upper() == "REM":
-            return
         try:
             commands, piped = parser.pipeline(line), None
             for place, command in enumerate(commands, 1):
@@ -119,8 +125,6 @@ class Shell:
                 with self._redirected(command, piped, pipe):
                     yield from self._command(command.text)
                 piped = pipe
-        except parser.BadSyntax:
-            self._complain("Syntax error")
         except Complaint as complaint:
             self._complain(str(complaint))
         except DosError as error:
@@ -187,6 +191,7 @@ class Shell:
             elif path := self._find(name):
                 yield from self._start(path, name, tail)
             elif text.strip(parser.SEPARATORS):
+                name = name or parser.first_word(text)[0]
                 self._tell(f"found no command {name}; check the batch file, and --drive")
                 raise Complaint("Bad command or file name")
         finally:
@@ -216,6 +221,10 @@ class Shell:
         if how == BY_CTRL_C:
             raise CtrlC
 
+    def _load_high(self, tail: str) -> Steps:
+        """There is no upper memory, so the regions that MemMaker names do not matter."""
+        yield from self._command(_REGIONS.sub("", tail))
+
     def _call(self, tail: str) -> Steps:
         name, rest = parser.name_and_tail(tail)
         if not ((path := self._find(name)) and path[-1].endswith(".BAT")):
@@ -235,14 +244,14 @@ class Shell:
         if condition.errorlevel is not None:
             holds = self.errorlevel >= condition.errorlevel
         elif condition.file is not None:
-            holds = bool(self._files_like(condition.file))
+            holds = bool(self._files_like(condition.file, HIDDEN | SYSTEM))
         if holds != condition.is_negated:
             yield from self._command(condition.command)
 
-    def _files_like(self, text: str) -> list[str]:
+    def _files_like(self, text: str, attributes: int = 0) -> list[str]:
         try:
             pattern = self._drive.parse(text, wildcards=True)
-            return [entry.name for entry in self._system.searches.all(pattern)]
+            return [entry.name for entry in self._system.searches.all(pattern, attributes)]
         except DosError:
             return []
 
@@ -270,15 +279,15 @@ class Shell:
             self._batches.pop()
             raise Complaint("Label not found")
 
+    def _list(self, tail: str) -> None:
+        self._listing.show(tail, self.settings.variables.get("DIRCMD", ""))
+
     def _shift(self, tail: str) -> None:
         for batch in self._batches[-1:]:
             del batch.arguments[:1]
 
     def _exit(self, tail: str) -> None:
         raise _Exit
-
-    def _say(self, text: str, end: str = "\r\n") -> None:
-        self._characters.show((text + end).encode("cp437"))
 
     def _complain(self, text: str) -> None:
         self._characters.show(f"{text}\r\n".encode("cp437"), STDERR)

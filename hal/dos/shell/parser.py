@@ -13,15 +13,24 @@ _PERCENT = re.compile(r"%(?:(%)|([0-9])|([^%]+)%)?")
 _PIECES = re.compile(r'("[^"]*"?)|(>>|[<>])[ \t]*([^ \t<>|;,=]*)|(\|)|([^"<>|]+)')
 _WORD = re.compile(rf"[{SEPARATORS}]*([^{SEPARATORS}]*)(.*)", re.DOTALL)
 _NAME = re.compile(rf"[{SEPARATORS}]*([^{SEPARATORS}/+\"\[\]]*)(.*)", re.DOTALL)
+_GAP, _TEXT = f"[{SEPARATORS}]", f"[^{SEPARATORS}]"
+# The first of two strings ends at a separator, and all that follows is skipped as far as the ==.
 _CONDITION = re.compile(
-    r"\s*(not\s+)?(?:errorlevel[\s=]+([0-9]+)|exist\s+(\S+)|([^\s=]+)\s*==[\s=]*(\S+))\s+(\S.*)",
+    rf"{_GAP}*+((?:not{_GAP}++)*+)"
+    rf"(?:errorlevel{_GAP}+({_TEXT}+)|exist{_GAP}+({_TEXT}+)|({_TEXT}++)[^=]*=={_GAP}*({_TEXT}+))"
+    rf"{_GAP}+({_TEXT}.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _LOOP = re.compile(r"\s*%(\S)\s+in\s*\(([^)]*)\)\s*do\s+(\S.*)", re.IGNORECASE | re.DOTALL)
 
 
-class BadSyntax(Exception):
-    pass
+class Complaint(Exception):
+    """What COMMAND.COM says when a command cannot be done."""
+
+
+class BadSyntax(Complaint):
+    def __init__(self) -> None:
+        super().__init__("Syntax error")
 
 
 class Command(NamedTuple):
@@ -104,7 +113,16 @@ def condition(text: str) -> Condition:
     if not (found := _CONDITION.match(text)):
         raise BadSyntax
     negated, level, file, left, right, command = found.groups()
-    return Condition(bool(negated), int(level) if level else None, file, left == right, command)
+    is_negated = len(words(negated)) % 2 == 1
+    return Condition(is_negated, _level(level) if level else None, file, left == right, command)
+
+
+def _level(text: str) -> int:
+    """DOS keeps one byte, and takes any character for a digit, so that ERRORLEVEL H means 24."""
+    level = 0
+    for byte in text.encode("cp437"):
+        level = level * 10 + byte - ord("0") & 0xFF
+    return level
 
 
 def loop(text: str) -> tuple[str, list[str], str]:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from hal.dos.calls.characters import Characters
+from hal.dos.calls.settings import CODE_PAGE
 from hal.dos.disk.drive import text_of
-from hal.dos.disk.files import READ_WRITE
 from hal.dos.disk.names import upper
+from hal.dos.disk.open_files import READ_WRITE
 from hal.dos.handles import STDERR, STDIN, STDOUT
-from hal.dos.shell.file_commands import Complaint
-from hal.dos.shell.parser import SEPARATORS, first_word
+from hal.dos.shell.date_and_time import date_text
+from hal.dos.shell.listing import VOLUME
+from hal.dos.shell.parser import SEPARATORS, Complaint, first_word
 from hal.dos.system import DosState
 
 VERSION = "retro-hal DOS Version 5.00"
@@ -21,20 +24,21 @@ _LARGEST_ENVIRONMENT = 0x4000
 class SettingCommands:
     def __init__(self, system: DosState, characters: Characters) -> None:
         self._system, self._characters = system, characters
-        self.echoes = True
+        self._say, self.echoes = characters.say, True
         self.commands: dict[str, Callable[[str], None]] = {
-            **dict.fromkeys(("BREAK", "CHCP", "REM", "VERIFY"), lambda tail: None),
+            "BREAK": partial(self._switch, "BREAK", "checks_break"),
+            "CHCP": self._code_page,
             "CLS": lambda tail: characters.show(b"\x1b[2J"),
-            "CTTY": self._change_terminal,
-            "DATE": lambda tail: self._say(f"Current date is {system.now:%a %m-%d-%Y}"),
+            "CTTY": self.change_terminal,
             "ECHO": self._echo,
             "PATH": self._path,
             "PAUSE": self._pause,
             "PROMPT": lambda tail: self._set(f"PROMPT={tail.lstrip(SEPARATORS)}"),
+            "REM": lambda tail: None,
             "SET": self._set,
-            "TIME": lambda tail: self._say(f"Current time is {system.now:%H:%M:%S}"),
             "VER": lambda tail: self._say(f"\r\n{VERSION}"),
-            "VOL": lambda tail: self._say("\r\n Volume in drive C has no label"),
+            "VERIFY": partial(self._switch, "VERIFY", "verifies"),
+            "VOL": lambda tail: self._say(VOLUME),
         }
 
     def environment(self) -> bytes:
@@ -49,13 +53,27 @@ class SettingCommands:
     def prompt(self) -> str:
         now = self._system.now
         codes = {"P": text_of(self._system.drive.current), "N": "C", "V": VERSION, "_": "\r\n"}
-        codes |= {"D": f"{now:%a %m-%d-%Y}", "T": f"{now:%H:%M:%S}"}
+        codes |= {
+            "D": date_text(now),
+            "T": f"{now.hour:2}:{now:%M:%S}.{now.microsecond // 10_000:02}",
+        }
         codes |= dict(zip("GLBQEH$", "><|=\x1b\b$", strict=True))
         text = self.variables.get("PROMPT", "$N$G")
         return re.sub(r"\$(.)", lambda found: codes.get(found[1].upper(), ""), text)
 
-    def _say(self, line: str) -> None:
-        self._characters.show(line.encode("cp437") + b"\r\n")
+    def _switch(self, command: str, setting: str, tail: str) -> None:
+        if not (word := first_word(tail)[0].upper()):
+            self._say(f"{command} is {'on' if getattr(self._system, setting) else 'off'}")
+        elif word in ("ON", "OFF"):
+            setattr(self._system, setting, word == "ON")
+        else:
+            raise Complaint("Must specify ON or OFF")
+
+    def _code_page(self, tail: str) -> None:
+        if not (page := first_word(tail)[0]):
+            self._say(f"Active code page: {CODE_PAGE}")
+        elif page != str(CODE_PAGE):
+            raise Complaint("Invalid code page")
 
     def _echo(self, tail: str) -> None:
         word = tail.strip(" \t").upper()
@@ -90,7 +108,7 @@ class SettingCommands:
             self._characters.take()  # the second half of a function key
         self._say("")
 
-    def _change_terminal(self, tail: str) -> None:
+    def change_terminal(self, tail: str) -> None:
         path = self._system.drive.parse(first_word(tail)[0])
         if not self._system.drive.device(path):
             raise Complaint("Invalid device")

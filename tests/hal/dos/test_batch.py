@@ -1,9 +1,11 @@
 """Batch files, by the MS-DOS 5 user's guide. Some are also compared with DOSBox."""
 
+from datetime import datetime
+
 import pytest
 
 from hal.dos.errors import CannotRun
-from tests.hal.dos.running import build, run_batch
+from tests.hal.dos.running import build, run, run_batch
 
 CAPITALS = """
 more:   DOS 3F00h, 0, 1, buffer
@@ -31,7 +33,19 @@ done:
             "md d\nif exist d\\nul echo folder\nif exist d echo file\nif exist e\\nul echo e",
             "folder",
         ),
-        ("rem a > b | c\n:: d > e\ndir /b", "TEST.BAT"),
+        ("rem a > b\n:: d > e\nrem | echo c\ndir /b", "c\nB\nTEST.BAT"),
+        ('if not "Ann Lee"=="" echo named\nif not not a==a echo twice', "named\ntwice"),
+        ("if a==a;echo yes\nif a,b==a echo first word", "yes\nfirst word"),
+        ("if errorlevel 256 echo a byte\nif errorlevel==1 echo no", "a byte"),
+        ("lh /L:1,4096;2 /S echo high\nloadhigh/l:0 echo too", "high\ntoo"),
+        ("verify on\nverify\nbreak\nchcp", "VERIFY is on\nBREAK is off\nActive code page: 437"),
+        ("truename a\\..\\b.c", "\nC:\\B.C"),
+        (
+            "date 3/17/94\necho.|date",
+            "Current date is Thu 03-17-1994\nEnter new date (mm-dd-yy): \r",
+        ),
+        ("echo.|date 2-30-94", "\nInvalid date\nEnter new date (mm-dd-yy): \r"),
+        ("echo a>1\necho b>2\necho ny|del ?. /p>nul\ndir /b *.", "1"),
         ("md d\ncd\\d\ncd\ncd..\nrd d\ncd d", "C:\\D\nInvalid directory"),
         ("echo a>1\necho b>2\ncopy 1+2 3>nul\ncopy 3+1>nul\ntype 3", "a\nb\na"),
         ("echo a>1.a\ncopy 1.a *.b>nul\nren *.b *.c\ndel *.a\ndir 1.* /b", "1.C"),
@@ -53,6 +67,90 @@ done:
 )
 def test_a_batch_file_says_what_command_com_would(tmp_path, text, output):
     assert run_batch(tmp_path, f"{text}\n", "one", "two").output == f"{output}\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp437"])
+def test_a_batch_file_runs_as_notepad_saves_it(tmp_path, encoding):
+    text = "@echo off\r\ngoto on\r\necho no\r\n:on\r\necho café"
+    (tmp_path / "A.BAT").write_bytes(text.encode(encoding))
+
+    assert run(tmp_path / "A.BAT").output == "café\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("copy a c", b"a\x1aA"),
+        ("copy a /a c /b", b"a"),
+        ("copy b c /a", b"b\x1a"),
+        ("copy a+b c", b"ab\x1a"),
+        ("copy /b a + b c", b"a\x1aAb"),
+        ("copy a+b c /b", b"a\x1aAb"),
+        ("copy a /a + a /b c", b"aa\x1aA"),
+        ("copy a c\ncopy c+b", b"ab\x1a"),
+        ("copy a c\ncopy /b c+,,", b"a\x1aA"),
+        ("copy a c.1\ncopy b c.2\ncopy b d.1\ncopy /b *.1+*.2 *.", b"a\x1aAb"),
+    ],
+)
+def test_copy_minds_the_end_of_file_mark_where_it_is_told_to(tmp_path, line, expected):
+    (tmp_path / "A").write_bytes(b"a\x1aA")
+    (tmp_path / "B").write_bytes(b"b")
+
+    run_batch(tmp_path, line)
+
+    assert (tmp_path / "C").read_bytes() == expected
+
+
+def test_a_copy_keeps_its_date_and_a_touched_file_gets_todays(tmp_path):
+    run_batch(tmp_path, "echo a>a\necho b>b\ndate 3-17-94\ncopy a c\ncopy /b b +,,")
+
+    years = [datetime.fromtimestamp((tmp_path / name).stat().st_mtime).year for name in "ABC"]
+    assert years == [1991, 1994, 1991]
+
+
+@pytest.mark.parametrize(
+    ("switches", "expected"),
+    [
+        ("", "A.TXT B.DAT SUB"),
+        ("/ad", "SUB"),
+        ("/a:-d /l", "a.txt b.dat"),
+        ("/o", "SUB A.TXT B.DAT"),
+        ("/o:-s", "B.DAT A.TXT SUB"),
+        ("/oe", "SUB B.DAT A.TXT"),
+        ("/o-n /-o", "A.TXT B.DAT SUB"),
+        (".txt /s", r"C:\D\A.TXT C:\D\SUB\C.TXT"),
+        ("*.", "SUB"),
+        ("/ah", "File not found"),
+        ("/x", "Invalid switch - /X"),
+    ],
+)
+def test_dir_chooses_and_orders_by_its_switches(tmp_path, switches, expected):
+    (tmp_path / "D" / "SUB").mkdir(parents=True)
+    for size, name in enumerate(["A.TXT", "B.DAT", "SUB/C.TXT"], 1):
+        (tmp_path / "D" / name).write_bytes(bytes(size))
+
+    done = run_batch(tmp_path, f"cd d\nset dircmd=/b\ndir {switches}")
+
+    assert done.output.split() == expected.split()
+
+
+def test_dir_has_the_columns_that_programs_cut_up(tmp_path):
+    done = run_batch(tmp_path, "time 1:05p\nmd d\necho abc>d\\a.txt\ndir d\\a\ndir d /w")
+
+    lines = done.output.splitlines()
+    assert lines[3:7] == [
+        " Directory of C:\\D",
+        "",
+        "A        TXT         5 09-16-91   1:05p",
+        "        1 file(s)          5 bytes",
+    ]
+    assert lines[-3] == "[.]             [..]            A.TXT"
+
+
+def test_int_2eh_runs_a_line_that_changes_the_master_environment(tmp_path):
+    build(tmp_path / "SETS.COM", 'SHRINK\nTEXT si, 9, "SET A=one", 13\nint 2Eh\nSEE "back", ax')
+
+    assert run_batch(tmp_path, "sets\necho %A%").output == "back 0000\none\n"
 
 
 def test_another_batch_file_returns_only_if_it_was_called(tmp_path):

@@ -1,7 +1,7 @@
 """What DOSBox cannot witness, or gets wrong. The values are from the MS-DOS 5 reference."""
 
 import os
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
@@ -127,13 +127,94 @@ more:   NAMED 3D00h, "TEST.COM"
     assert 100 < count < 256 and error == 4
 
 
-def test_an_unknown_call_returns_zero_and_is_logged_once(tmp_path):
-    done = run_code(tmp_path, 'DOS 7EFFh\nSEE "", ax\n' * 2 + "int 0E5h\n" * 2)
+def test_a_call_that_dos_5_has_and_we_lack_is_logged_once(tmp_path):
+    done = run_code(tmp_path, "DOS 5300h\nint 0E5h\n" * 2)
 
-    assert done.output.split() == ["7E00", "7E00"]
     assert done.log == [
-        "TEST.COM called INT 21h function 7Eh, which this DOS lacks",
+        "TEST.COM called INT 21h function 53h, which this DOS lacks",
         "TEST.COM called INT E5h, which nothing serves",
+    ]
+
+
+def test_looking_for_netware_long_names_or_dr_dos_fails_as_in_dos_5_and_is_not_logged(tmp_path):
+    probes = "".join(f"DOS {ax}\nSEE '', ax\n" for ax in ("0DC01h", "0E401h", "714Eh", "4452h"))
+
+    done = run_code(tmp_path, probes)
+
+    assert (done.output.split(), done.log) == (["DC00", "E400", "7100", "0001"], [])
+
+
+def test_a_written_file_is_dated_by_dos_unless_it_is_given_a_time_after_its_last_write(tmp_path):
+    code = """
+        DOS 2B00h, 0, 1994, 0311h
+        NAMED 3C00h, "A"
+        mov bx, ax
+        DOS 5701h, bx, 6000h, 1730h
+        DOS 4000h, bx, 1
+        DOS 5700h
+        SEE "open", dx
+        DOS 3E00h
+        NAMED 3900h, "D"
+    """
+    assert run_code(tmp_path, code).output == "open 1C71\n"
+    for name in "AD":
+        assert date.fromtimestamp((tmp_path / name).stat().st_mtime) == date(1994, 3, 17)
+
+
+def test_an_fcb_gives_its_size_to_the_file_that_it_closes(tmp_path):
+    code = """
+        TEXT si, 0, "A          ", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+        DOS 1600h, 0, 0, si
+        DOS 1500h
+        mov word [si + 10h], 100
+        DOS 1000h
+    """
+    run_code(tmp_path, code)
+
+    assert (tmp_path / "A").stat().st_size == 100
+
+
+def test_dos_tables_lead_to_the_devices_the_current_folder_and_open_files(tmp_path):
+    code = """
+        NAMED 3900h, "D"
+        NAMED 3B00h, "D"
+        DOS 5200h
+        NAMED 3C00h, "A.B"
+        push bx
+        mov bx, ax
+        DOS 4000h, bx, 7
+        pop bx
+        lds si, [es:bx + 4]
+        add si, 6 + 3 * 3Bh
+        SEE "file", word [si], word [si + 11h], word [si + 15h], word [si + 20h], word [si + 28h]
+        lds si, [es:bx + 16h]
+        SEE "folder", word [si + 2 * 58h], word [si + 2 * 58h + 2]
+        lds si, [es:bx + 22h]
+        xor cx, cx
+more:   inc cx
+        lds si, [si]
+        cmp si, -1
+        jne more
+        lds si, [es:bx + 0Ch]
+        SEE "devices", cx, word [si + 0Ah]
+    """
+    assert run_code(tmp_path, code).output.splitlines() == [
+        "file 0001 0007 0007 2041 2042",
+        "folder 3A43 445C",
+        "devices 000D 4F43",
+    ]
+
+
+def test_the_disk_bios_remembers_its_last_status(tmp_path):
+    calls = (("0201h", "80h"), ("0100h", "80h"), ("0100h", "0"), ("0", "80h"), ("0100h", "80h"))
+    code = "".join(f"mov ax, {ax}\nmov dx, {dx}\nint 13h\nSEE '', ax\n" for ax, dx in calls)
+
+    assert [it[:2] for it in run_code(tmp_path, code).output.split()] == [
+        "80",
+        "80",
+        "00",
+        "00",
+        "00",
     ]
 
 
