@@ -1,17 +1,24 @@
-"""Pictures: arrays of colours 0-15, (height, width), made from text or from a PCX or PNG file."""
+"""Pictures: arrays of colours 0-15, (height, width), made from text or from a PCX or PNG file.
+
+numpy is imported where it is used, so that a program in text mode never loads it.
+"""
+
+from __future__ import annotations
 
 import os
 import warnings
+from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
+Pixels: TypeAlias = "NDArray[np.uint8]"
 
 TRANSPARENT = 255
 MOST_PIXELS = 2048 * 2048
 _DOTS = {".": TRANSPARENT} | {f"{n:{case}}": n for n in range(16) for case in "xX"}
-_WEIGHTS = np.array([3, 4, 2])  # how much the eye minds an error in red, green and blue
+_WEIGHTS = 3, 4, 2  # how much the eye minds an error in red, green and blue
 
 
 class PictureError(ValueError):
@@ -20,6 +27,8 @@ class PictureError(ValueError):
 
 def sprite(art: str) -> Pixels:
     """A picture from rows of text. A hex digit is a colour, and a full stop is transparent."""
+    import numpy as np
+
     if not isinstance(art, str):
         raise TypeError("a sprite's art must be one str, with a row on each line")
     rows = art.split()
@@ -32,6 +41,7 @@ def sprite(art: str) -> Pixels:
 
 def read_rgba(path: str | os.PathLike[str]) -> NDArray[np.uint8]:
     """The file's picture as (height, width, 4)."""
+    import numpy as np
     from PIL import Image, UnidentifiedImageError
 
     name = os.fspath(path)
@@ -59,6 +69,8 @@ def read_rgba(path: str | os.PathLike[str]) -> NDArray[np.uint8]:
 
 def fitted(rgba: NDArray[np.uint8], palette: NDArray[np.uint8]) -> Pixels:
     """Each pixel as the nearest of the palette's colours, which is (count, 3)."""
+    import numpy as np
+
     colours, where = np.unique(np.ascontiguousarray(rgba).view(np.uint32), return_inverse=True)
     found = colours.view(np.uint8).reshape(-1, 4).astype(np.int32)
     errors = np.stack([(found[:, :3] - colour) ** 2 @ _WEIGHTS for colour in palette])
