@@ -47,7 +47,8 @@ class Device:
     polled: Mapping[range, Callable[[], None]] = {}
     interrupts: Mapping[int, Callable[[Registers], None]] = {}
     irq: int | None = None
-    irq_line = IrqLine()  # `plug` joins it to the input that `irq` names
+    other_irqs: Sequence[int] = ()  # further inputs that the same wire leads to
+    irq_line = IrqLine()  # `plug` joins it to those inputs
 
     def is_full_for(self, event: Event) -> bool:
         """Whether the device has no room for the event, which is then offered again later."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,7 +13,7 @@ from hal.bios.key_interrupt import KeyInterrupt
 from hal.bios.keyboard import KeyboardBios
 from hal.bios.system import SystemBios
 from hal.bios.time_of_day import TimeOfDay
-from hal.bios.vectors import FarPointer, Previous, Routine, Routines, Vectors
+from hal.bios.vectors import Previous, Routine, Routines, Vectors
 from hal.bios.video import VideoBios
 from hal.bus import Bus
 from hal.chips.keyboard_controller import KeyboardController
@@ -20,17 +21,19 @@ from hal.chips.pic import Pic
 from hal.chips.timer import Timer
 from hal.chips.uart import Uart
 from hal.clock import Clock, RealClock, VirtualClock
+from hal.cpu_socket import JoinedCpu
 from hal.device import Device
 from hal.drivers.fossil import Fossil
 from hal.drivers.mouse import MouseDriver
 from hal.ega.adapter import Ega
 from hal.ega.beam import Beam
 from hal.ega.frame import Frame
+from hal.endless_wait import EndlessWait
 from hal.events import Event, Key, KeyDown, KeyUp, Mouse
 from hal.lines.buffers import LineBuffers
 from hal.lines.line import Line
 from hal.observer import Observer
-from hal.registers import Registers, fit
+from hal.registers import FarPointer, Registers, fit
 from hal.scancodes import is_make_code
 from hal.scheduler import Scheduler
 from hal.sound.speaker import Speaker
@@ -40,7 +43,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from hal.dos.pace import Pace
     from hal.drivers.console import Console
 
 _END_OF_VECTORS, _END_OF_BIOS_DATA = 0x400, 0x500
@@ -65,36 +67,43 @@ class Machine:
         self.clock = clock or (RealClock() if line and line.is_real else VirtualClock())
         self.bus = bus = Bus()
         self.pic = pic = Pic()
-        self.routines = routines = Routines()
-        self.vectors = vectors = Vectors(bus, routines, pic)
-        self.scheduler = scheduler = Scheduler(self.clock, pic, vectors.serve)
+        self.scheduler = scheduler = Scheduler(
+            self.clock,
+            pic,
+            serve=lambda: self.vectors.serve(),
+            drawn=lambda: self.ega.changes,
+            new_check=lambda: EndlessWait(self).check,
+        )
+        self.routines = routines = Routines(scheduler)
+        self.vectors: Vectors = Vectors(bus, routines, pic, scheduler)
+        vectors = self.vectors
         self.resident: dict[type, object] = {}  # what was left here for the program, by its type
-        self.cpu: Pace | None = None
         self._is_interruptible = False  # until the program has a routine or an alarm
         add = self.plug
 
         add(pic)
         add(vectors)
         self.buffers = add(LineBuffers(line or Line(), self.clock, scheduler.note_input))
-        self.ega = add(Ega())
+        self.ega: Ega = add(Ega())
         self.beam = add(Beam(self.ega, scheduler))
         self.timer = add(Timer(scheduler))
         self.speaker = add(Speaker(self.timer, scheduler))
         self.tune = add(Tune(self.timer, self.speaker, scheduler))
         self.video = add(VideoBios(self.ega, bus, self.tune.beep))
         controller = add(KeyboardController(scheduler, lambda: vectors.is_hooked(0x09)))
-        keys = KeyBuffer(bus, self.clock.now)
+        self.keyboard_controller = controller
+        keys = KeyBuffer(bus, scheduler.clock.now)
         key_interrupt = add(KeyInterrupt(bus, pic, controller, keys, vectors))
         self.keyboard = add(KeyboardBios(bus, controller.keyboard, keys, scheduler))
         self.mouse = add(MouseDriver(bus, self.video, routines, scheduler, installed=mouse))
         time_of_day = add(TimeOfDay(bus, pic, self.timer, vectors, routines, scheduler))
+        self._time_of_day = time_of_day
         bios = self.video, self.keyboard, time_of_day
         fossil = Fossil(self.buffers, bus, *bios, routines, scheduler, self._write_ansi)
         key_interrupt.on_ctrl_c = add(fossil).count_ctrl_c
         self.uart = add(Uart(self.buffers, scheduler))
         add(SystemBios(bus, scheduler, self._expect_interruptions))
         add(Equipment(bus))
-        scheduler.drawn = lambda: self.ega.changes
 
     def plug(self, device: SomeDevice) -> SomeDevice:
         """Connect a device's ports, memory, interrupts and IRQ. This is for hosts and the CPU."""
@@ -103,8 +112,26 @@ class Machine:
         for number, service in device.interrupts.items():
             self.vectors.install(number, service)
         if device.irq is not None:
-            device.irq_line = self.pic.line(device.irq)
+            device.irq_line = self.pic.line(device.irq, *device.other_irqs)
         return device
+
+    @contextmanager
+    def joined_by(self, cpu: JoinedCpu) -> Iterator[None]:
+        """Let a CPU run the program. `hal/cpu_socket.py` says what each side then does."""
+        if self.cpu:
+            raise ValueError("this machine already has a CPU")
+        self.scheduler.set_cpu(cpu)
+        try:
+            self.timer.advance()  # the ticks that have already passed are not for its program
+            if self.scheduler.clock.is_in_step:
+                self._time_of_day.set_by_calendar()
+            yield
+        finally:
+            self.scheduler.set_cpu(None)
+
+    @property
+    def cpu(self) -> JoinedCpu | None:
+        return self.scheduler.cpu
 
     def observe(self, observer: Observer) -> None:
         """Tell it of every port access and interrupt from now on. This is for tools."""
@@ -201,7 +228,7 @@ class Machine:
     @property
     def now(self) -> float:
         """Seconds since the machine was switched on."""
-        return self.clock.now()
+        return self.scheduler.clock.now()
 
     @property
     def waited(self) -> float:

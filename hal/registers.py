@@ -1,6 +1,9 @@
 """The 8086 registers that go into and come out of an interrupt."""
 
+import logging
 import operator
+
+FarPointer = tuple[int, int]  # segment, offset
 
 WORDS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "es", "ds")
 HALVES = ("ah", "al", "bh", "bl", "ch", "cl", "dh", "dl")
@@ -65,6 +68,4 @@ class Registers:
 
 def log_unknown(number: int, regs: Registers) -> None:
     """Log a call of a function that is not there. As on a PC, the call does nothing."""
-    import logging  # imported late, so that a door starts sooner
-
     logging.getLogger("hal").debug("INT %02Xh has no function for %r", number, regs)

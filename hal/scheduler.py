@@ -5,12 +5,16 @@ import itertools
 import math
 from collections import Counter, deque
 from collections.abc import Callable
+from datetime import datetime
 from typing import Protocol
 
 from hal.clock import Clock
+from hal.cpu_socket import JoinedCpu
 from hal.device import Device, TimedDevice
 from hal.events import Event, Key, Mouse
 from hal.host import LONGEST_SLICE, Host, Watcher
+from hal.machine_time import MachineTime
+from hal.registers import FarPointer, Registers
 
 POLL_SLICE = 0.01
 HOLD_SECONDS = 0.05  # the pause after a click or typed keys, so that a polling program sees it
@@ -22,6 +26,7 @@ _POLL_SECONDS, _ACCESS_SECONDS = 16e-6, 4e-6
 _LONGEST_STRETCH = 0.05  # a program that draws for longer is shown half done, and given its input
 _CATCH_UP_SECONDS = 0.001
 _MOST_IRQS_AT_ONCE = 8192
+_TURN_IN_STEP = 0.008
 _SHORTEST_PAUSE = 0.01  # between the hosts' turns while the clock is stopped
 
 
@@ -29,28 +34,32 @@ class Requests(Protocol):
     pending: int | None  # the most urgent IRQ that may interrupt now
 
 
-class Pacer(Protocol):
-    """A CPU keeps its own pace, and knows better than a device whether its program is idle."""
-
-    def note_poll(self, question: str) -> None:
-        """A poll found nothing new."""
-
-    def note_progress(self) -> None: ...
-
-
 class Scheduler:
-    def __init__(self, clock: Clock, pic: Requests, serve: Callable[[bool], int | None]) -> None:
-        """`serve` runs the pending IRQ's handler, if that is allowed, and returns the IRQ."""
-        self.clock, self._pic, self._serve = clock, pic, serve
+    def __init__(
+        self,
+        clock: Clock,
+        pic: Requests,
+        serve: Callable[[], None],
+        drawn: Callable[[], int],
+        new_check: Callable[[], Callable[[], None]],
+    ) -> None:
+        """`serve` runs the pending IRQ's handler, and `drawn` changes whenever the program draws.
+
+        `new_check` gives a function that raises once it is plain that a wait will never end.
+        """
+        self.clock, self._hosts_clock, self._pic = MachineTime(clock), clock, pic
+        self._serve, self._drawn, self._new_check = serve, drawn, new_check
+        self._cpu: JoinedCpu | None = None
+        self._calendar_in_step: datetime | None = None
         self.events: deque[Event] = deque()
         self.waited = 0.0  # the time spent in waits or charged for work; the same in a replay
         self.waits = self.delivered = 0  # how many waits and events there have been
-        self.drawn: Callable[[], int] = int  # a number that changes whenever the program draws
         self._charges_work = True
         self._replay_due = math.inf
         self._drawn_at_poll: dict[str, int] = {}
-        self._last_turn = self._catch_up_at = clock.now()
-        self.pacer: Pacer | None = None
+        self.last_turn = self._catch_up_at = clock.now()
+        self._deadline = self._woke_at = 0.0
+        self._counted_to = 0.0  # with a CPU, the moment up to which `waited` has been counted
         self._devices: list[Device] = []
         self._timed: list[TimedDevice] = []
         self._hosts: list[Host] = []
@@ -68,10 +77,43 @@ class Scheduler:
         """Whether the code that runs now was called from a wait, or for an IRQ."""
         return self._waiting
 
-    @is_in_handler.setter
-    def is_in_handler(self, value: bool) -> None:
-        """A CPU clears it, because a handler in 8086 code may wait for a key, or never return."""
-        self._waiting = value
+    @property
+    def lateness(self) -> float:
+        """Seconds by which the alarm that runs is late, or else the current or the last wait."""
+        return max(min(self.clock.now(), self._woke_at) - self._deadline, 0)
+
+    @property
+    def cpu(self) -> JoinedCpu | None:
+        return self._cpu
+
+    def set_cpu(self, cpu: JoinedCpu | None) -> None:
+        self._cpu = cpu
+        self.clock.follow(cpu.seconds_run if cpu else None)
+        if cpu and self._calendar_in_step:
+            self.clock.start_in_step(self._calendar_in_step)
+            self.waited = self.last_turn = self.clock.now()
+        self._counted_to = self.clock.now()
+
+    def keep_in_step(self, calendar: datetime) -> None:
+        """For a recording and its replay: a CPU that joins will run alike on any clock or host.
+
+        It finds this date and time. The hosts get their turns at moments that they do not choose.
+        """
+        self._calendar_in_step = calendar
+
+    def call_code(self, pointer: FarPointer, regs: Registers, as_interrupt: bool) -> None:
+        """Unlike a handler in Python, 8086 code may wait for a key, or never return."""
+        assert self._cpu
+        was_waiting, self._waiting = self._waiting, False
+        try:
+            self._cpu.call(pointer, regs, as_interrupt)
+        finally:
+            self._waiting = was_waiting
+
+    def reschedule(self) -> None:
+        """A device needs `advance` sooner than it last said."""
+        if self._cpu:
+            self._cpu.end_slice()
 
     def attach(self, part: Device | Host) -> None:
         """Devices have their turns before hosts, and each in the order of attaching."""
@@ -119,6 +161,12 @@ class Scheduler:
 
     def call_at(self, moment: float, action: Callable[[], None]) -> None:
         heapq.heappush(self._alarms, (moment, next(self._order), action))
+        self.reschedule()
+
+    def has_plans(self, apart_from: Device) -> bool:
+        """Whether an alarm or a device is going to do something."""
+        devices = (device for device in self._timed if device is not apart_from)
+        return bool(self._alarms) or any(it.longest_sleep() < math.inf for it in devices)
 
     def idle(
         self, question: str, seconds: float = POLL_SLICE, patience: int = 1, chip: bool = False
@@ -127,13 +175,13 @@ class Scheduler:
 
         Inside a handler interrupts are off, so only a `chip` can give a new answer.
         """
-        if self.pacer:
-            return self.pacer.note_poll(question)
+        if self._cpu:
+            return self._cpu.note_poll(question)
         if self._waiting and not chip:
             return
         self._polls[question] += 1
         self._polls_since_wait += 1
-        drawn, drawn_before = self.drawn(), self._drawn_at_poll.get(question)
+        drawn, drawn_before = self._drawn(), self._drawn_at_poll.get(question)
         if self._polls[question] <= patience:
             if self._polls_since_wait > _BUSY_POLLS:
                 self._poll_while_working()
@@ -141,7 +189,7 @@ class Scheduler:
             self._poll_while_working()
         else:
             self.wait(seconds, or_input=True)
-            self._polls[question], drawn = patience, self.drawn()
+            self._polls[question], drawn = patience, self._drawn()
         self._drawn_at_poll[question] = drawn
 
     def _poll_while_working(self) -> None:
@@ -155,14 +203,14 @@ class Scheduler:
 
         The charge of `seconds` moves the virtual clock, and gives input its place in a journal.
         """
-        if self._waiting or not self._charges_work:
+        if self._waiting or self._cpu or not self._charges_work:
             return
         clock = self.clock
         self.waited += seconds
         if not clock.is_real:
             clock.sleep_until(clock.now() + seconds)
         now = clock.now()
-        if now - self._last_turn >= stretch or self.waited >= self._replay_due:
+        if now - self.last_turn >= stretch or self.waited >= self._replay_due:
             self._run(0, or_input=False)
         elif now >= self._catch_up_at or self._pic.pending is not None:
             self._catch_up_at = now + min(self.catch_up(), _CATCH_UP_SECONDS)
@@ -180,8 +228,8 @@ class Scheduler:
         """The program got somewhere, so count its polls afresh: all of them, or one kind."""
         if question is None:
             self._polls.clear()
-            if self.pacer:
-                self.pacer.note_progress()
+            if self._cpu:
+                self._cpu.note_progress()
         else:
             del self._polls[question]
 
@@ -195,8 +243,21 @@ class Scheduler:
         self.waits += 1
         self._run(seconds, or_input)
 
+    def wait_until(self, is_ready: Callable[[], object], seconds: Callable[[], float]) -> None:
+        """Block. `is_ready` is asked after any input, and otherwise every so many `seconds`."""
+        check = None
+        while not is_ready():
+            check = check or self._endless_wait_check()
+            check()
+            self.wait(seconds(), or_input=True)
+
+    def _endless_wait_check(self) -> Callable[[], None]:
+        return (lambda: None) if self._hosts or self.clock.is_real else self._new_check()
+
     def _wait_in_handler(self, seconds: float) -> None:
         """The hardware goes on, but there is no input, and only a CPU can enable interrupts."""
+        if seconds == math.inf:
+            raise TimeoutError("nothing can end this wait, as a handler gets no input")
         self.clock.sleep_until(self.clock.now() + seconds)
         for device in self._timed:
             if device.runs_during_handlers:
@@ -206,11 +267,16 @@ class Scheduler:
     def _run(self, seconds: float, or_input: bool) -> None:
         clock, waited_before = self.clock, self.waited
         now = start = next_handover = clock.now()
-        deadline = start + seconds
-        self._waiting = True
+        deadline, pending = start + seconds, self._pic.pending
+        check = self._endless_wait_check() if seconds == math.inf else None
+        self._waiting, self._deadline, self._woke_at = True, deadline, math.inf
         try:
             while True:
-                self.waited = waited_before + min(now - start, seconds)
+                if self._cpu:  # no two turns are at one moment, so a journal can tell them apart
+                    self.waited += max(now - self._counted_to, _ACCESS_SECONDS)
+                    self._counted_to = now
+                else:
+                    self.waited = waited_before + min(now - start, seconds)
                 self._advance()
                 for host in self._hosts:
                     host.poll()
@@ -224,13 +290,19 @@ class Scheduler:
                     host.present()
                 if (or_input and (self._has_new_input() or arrived)) or now >= deadline:
                     return
+                if self._cpu and not self._cpu.interrupts_enabled and self._pic.pending != pending:
+                    return
+                if check:
+                    check()
                 self._sleep(now, deadline)
                 now = clock.now()
         finally:
-            self._waiting, self._last_turn = False, clock.now()
+            self._waiting = False
+            self.last_turn = self._woke_at = clock.now()
+            self.reschedule()
 
     def _hold_while_paused(self) -> None:
-        clock, hosts = self.clock, self._hosts
+        clock, hosts = self._hosts_clock, self._hosts
         while clock.is_stopped:
             for host in hosts:
                 host.present()
@@ -243,11 +315,19 @@ class Scheduler:
         if self._alarms:
             now = self.clock.now()
             while self._alarms and self._alarms[0][0] <= now:
-                heapq.heappop(self._alarms)[2]()
+                moment, _, action = heapq.heappop(self._alarms)
+                self._ring(moment, action)
         for device in self._timed:
             device.advance()
         if self._pic.pending is not None:
             self._serve_irqs()
+
+    def _ring(self, moment: float, action: Callable[[], None]) -> None:
+        before, self._deadline, self._woke_at = (self._deadline, self._woke_at), moment, math.inf
+        try:
+            action()
+        finally:
+            self._deadline, self._woke_at = before
 
     def _serve_irqs(self, in_handler: bool = False) -> None:
         """Stop after a while, so that handlers that never catch up cannot shut the hosts out."""
@@ -255,11 +335,12 @@ class Scheduler:
             return
         end = self.clock.now() + LONGEST_SLICE
         for _ in range(_MOST_IRQS_AT_ONCE):
-            irq = self._serve(in_handler)
-            if irq is None:
+            irq = self._pic.pending
+            if irq is None or not (self._cpu.interrupts_enabled if self._cpu else not in_handler):
                 return
+            self._serve()
             for device in self._timed:
-                if device.irq == irq:
+                if irq == device.irq or irq in device.other_irqs:
                     device.advance()
             if self.clock.now() > end:
                 return
@@ -278,11 +359,15 @@ class Scheduler:
         longest = LONGEST_SLICE if is_real or deadline == math.inf else math.inf
         if self.events:
             longest = HOLD_SECONDS
+        if self.clock.is_in_step:
+            parts, is_real, longest = [*self._timed], False, _TURN_IN_STEP
         if self._pic.pending is not None:
             longest = _CATCH_UP_SECONDS
         for part in parts:
             if (seconds := part.longest_sleep()) < longest:
                 longest = seconds
+        if self._cpu:  # handlers may have used time since the turn began
+            now = self.clock.now()
         wake = min(deadline, now + longest, self._alarms[0][0] if self._alarms else math.inf)
         readable = [fd for part in parts for fd in part.descriptors()] if is_real else ()
         self.clock.sleep_until(wake, readable)

@@ -4,17 +4,18 @@ from hal.bios import bda
 from hal.bios.key_buffer import KeyBuffer
 from hal.bus import Bus
 from hal.chips.keyboard import Keyboard
-from hal.device import Device
+from hal.device import TimedDevice
 from hal.registers import Registers, log_unknown
 from hal.scheduler import Scheduler
 
 _SET_TYPEMATIC, _GET_TYPEMATIC = 0x0305, 0x0306
 
 
-class KeyboardBios(Device):
+class KeyboardBios(TimedDevice):
     def __init__(self, bus: Bus, keyboard: Keyboard, keys: KeyBuffer, scheduler: Scheduler) -> None:
         self._bus, self._keyboard, self._keys, self._scheduler = bus, keyboard, keys, scheduler
         self.peek, self.drop = keys.peek, keys.drop
+        self.is_awaited = False  # the program is blocked until a key comes
         self.interrupts = {0x16: self.interrupt}
         self.polled = {range(bda.SHIFT_FLAGS, bda.KEY_TAIL + 2): self._note_poll}
 
@@ -42,11 +43,19 @@ class KeyboardBios(Device):
             log_unknown(0x16, regs)
 
     def read(self, enhanced: bool) -> int:
-        while (code := self.peek(enhanced)) is None:
-            self._scheduler.wait(1, or_input=True)
+        self.is_awaited = True
+        try:
+            self._scheduler.wait_until(lambda: self.peek(enhanced) is not None, lambda: 1)
+        finally:
+            self.is_awaited = False
+        code = self.peek(enhanced) or 0
         self.drop()
         self._scheduler.note_progress()
         return code
+
+    def has_new_input(self) -> bool:
+        """A handler may have stored a key, without any event."""
+        return self.is_awaited and self.peek(enhanced=True) is not None
 
     def poll(self, enhanced: bool) -> int | None:
         if self.peek(enhanced) is None:

@@ -3,12 +3,12 @@
 from functools import partial
 
 from hal.bios import bda
-from hal.bios.vectors import FarPointer, Routines, Vectors
+from hal.bios.vectors import Routines, Vectors
 from hal.bus import Bus
 from hal.chips.pic import Pic
 from hal.chips.timer import Timer
 from hal.device import Device
-from hal.registers import Registers, log_unknown
+from hal.registers import FarPointer, Registers, log_unknown
 from hal.scheduler import Scheduler
 
 TICKS_A_DAY = 0x1800B0
@@ -36,6 +36,9 @@ class TimeOfDay(Device):
         self.polled = {range(bda.TICKS, bda.TICKS + 4): self._idle}
         self.tick_chain: list[FarPointer] = []  # FOSSIL's routines, called at each tick
         timer.count_unheard = self._count_unheard
+        self.set_by_calendar()
+
+    def set_by_calendar(self) -> None:
         moment = self._clock.calendar()
         seconds = moment.hour * 3600 + moment.minute * 60 + moment.second
         self._set_count(seconds * TICKS_A_DAY // 86_400)

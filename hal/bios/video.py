@@ -1,5 +1,6 @@
 """INT 10h, the adapter's BIOS. Left out: the monochrome text mode, and the light pen."""
 
+import logging
 from collections.abc import Callable
 
 from hal.bios import bda, video_rom
@@ -14,6 +15,8 @@ from hal.registers import Registers, linear, log_unknown
 
 BELL, BACKSPACE, LINE_FEED, CARRIAGE_RETURN = 0x07, 0x08, 0x0A, 0x0D
 VGA_MODES = range(0x11, 0x14)
+VESA_MODES = 0x100  # and upwards
+_SET_VESA_MODE, _VGA_QUESTIONS = 0x4F02, (0x1A, 0x1B, 0x4F)
 _QUESTIONS = {0x03, 0x04, 0x08, 0x0D, 0x0F, 0x12, 0xF0, 0xF2, 0xF4, 0xFA}  # these draw nothing
 
 
@@ -25,6 +28,8 @@ class VideoBios(Device):
         self._setter = ModeSetter(ega, bus, self.generator)
         self.interrupts, self.roms = {0x10: self.interrupt}, video_rom.roms()
         self.refused_modes: list[int] = []  # the program asked for these, and an EGA lacks them
+        self.was_asked_for_vga = False
+        self._note_mode: Callable[[int, bool], None] = self._log_refusal
         self.after_mode_set: Callable[[], None] = lambda: None  # the mouse driver hooks INT 10h
         self.functions: dict[int, Callable[[Registers], None]] = {
             0x00: self._set_mode,
@@ -55,22 +60,28 @@ class VideoBios(Device):
         if regs.ah in self.functions:
             self.ega.changes += regs.ah not in _QUESTIONS
             self.functions[regs.ah](regs)
+        elif regs.ax == _SET_VESA_MODE:
+            self._note_mode(VESA_MODES | regs.bx & 0x1FF, False)
         else:
+            self.was_asked_for_vga |= regs.ah in _VGA_QUESTIONS
             log_unknown(0x10, regs)
+
+    def report_modes_to(self, note: Callable[[int, bool], None]) -> None:
+        """In place of the log. It gets each mode that is asked for, and whether that was set."""
+        self._note_mode = note
 
     def _set_mode(self, regs: Registers) -> None:
         number = regs.al & ~KEEP_MEMORY
         if not self._setter.set(number, keep_memory=bool(regs.al & KEEP_MEMORY)):
-            return self._refuse(number)
+            return self._note_mode(number, False)
         if self.cells.is_text:
             self.generator.reset_cursor_shape()
         self.after_mode_set()
+        self._note_mode(number, True)
 
-    def _refuse(self, mode: int) -> None:
+    def _log_refusal(self, mode: int, is_set: bool) -> None:
         """An EGA stays in the mode that it is in. The log is told once for each mode."""
-        import logging  # only here, so that a door starts sooner
-
-        if mode not in self.refused_modes:
+        if not is_set and mode not in self.refused_modes:
             self.refused_modes.append(mode)
             reason = "needs a VGA" if mode in VGA_MODES else "is not there"
             logging.getLogger("hal").warning(
@@ -78,6 +89,15 @@ class VideoBios(Device):
                 mode,
                 reason,
             )
+
+    def screen_text(self) -> str:
+        """The active page as function 08h reads it, without the blanks at its edges."""
+        cells, lines = self.cells, []
+        for row in range(cells.rows):
+            places = (cells.offset(cells.active_page, row, it) for it in range(cells.columns))
+            line = bytes(max(cells.get(place) & 0xFF, 0x20) for place in places)
+            lines.append(line.decode("cp437").rstrip())
+        return "\n".join(lines).strip("\n")
 
     def _get_mode(self, regs: Registers) -> None:
         ram = self._bus.ram

@@ -21,8 +21,9 @@ class Pic(Device):
         self.pending: int | None = None  # the IRQ that the CPU should take next
         self.end_program()
 
-    def line(self, irq: int) -> IrqLine:
-        return _Input(self, irq)
+    def line(self, *irqs: int) -> IrqLine:
+        """One wire to these inputs."""
+        return _Input(self, irqs)
 
     def end_program(self) -> None:
         self._initialise(0x11)
@@ -140,8 +141,8 @@ class Pic(Device):
 
 
 class _Input(IrqLine):
-    def __init__(self, pic: Pic, irq: int) -> None:
-        self._pic, self._irq, self._bit = pic, irq, 1 << irq
+    def __init__(self, pic: Pic, irqs: tuple[int, ...]) -> None:
+        self._pic, self._irq, self._bit = pic, irqs[0], sum(1 << irq for irq in irqs)
 
     def set(self, high: bool) -> None:
         pic, bit = self._pic, self._bit
@@ -160,7 +161,7 @@ class _Input(IrqLine):
 
     @property
     def is_masked(self) -> bool:
-        return bool(self._pic.imr & self._bit)
+        return self._pic.imr & self._bit == self._bit
 
     @property
     def is_in_service(self) -> bool:

@@ -204,8 +204,8 @@ class Timer(TimedDevice):
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
-        self.seconds = scheduler.clock.now  # a CPU puts its own time here
-        self.now: Callable[[], float] = lambda: self.seconds() * CLOCK_HZ
+        seconds = scheduler.clock.now
+        self.now: Callable[[], float] = lambda: seconds() * CLOCK_HZ
         self.counters = (
             Counter(self.now, SQUARE_WAVE, 0x10000, gate=True),
             Counter(self.now, RATE_GENERATOR, 18, gate=True),
@@ -236,12 +236,20 @@ class Timer(TimedDevice):
             return
         ticks = _rises(self._waves, now) - _rises(self._waves, self._counted_to)
         self._counted_to, self._next_tick = now, _next_rise(self._waves, now)
-        if ticks and not self.count_unheard(ticks):
+        if not ticks or self.count_unheard(ticks):
+            return
+        if self._scheduler.cpu:  # it is never late, so there is only the edge that a PC has
+            self.irq_line.set(False)
+            self.irq_line.set(True)
+        else:
             self.irq_line.pulse(ticks)
 
     def longest_sleep(self) -> float:
         if self.irq_line.is_masked or self.count_unheard(0):
             return math.inf
+        return self.until_tick()
+
+    def until_tick(self) -> float:
         # Wake a little late, so that rounding cannot leave the clock short of the tick.
         return (self._next_tick + 0.01 - self.now()) / CLOCK_HZ
 
@@ -256,6 +264,7 @@ class Timer(TimedDevice):
         self._waves = self.counters[0].output()
         self._counted_to = self._waves[0].start
         self._next_tick = _next_rise(self._waves, self._counted_to)
+        self._scheduler.reschedule()
 
     def _read(self, counter: Counter) -> int:
         self._scheduler.idle("timer", 100 / CLOCK_HZ, patience=16, chip=True)

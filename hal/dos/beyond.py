@@ -1,45 +1,55 @@
-"""Says so, in one line, when a program asks for hardware that this PC lacks."""
+"""Says so, in one line, when a program wants hardware that this PC lacks."""
 
 from collections.abc import Callable
 
-from hal.bios.vectors import entry
-from hal.bios.video import VGA_MODES
+from hal.bios.video import VESA_MODES, VGA_MODES, VideoBios
 from hal.device import Device
-from hal.dos.cpu import Cpu
 from hal.dos.errors import Crash
-from hal.machine import Machine
-from hal.registers import Registers, linear
 
 VGA = "needs a VGA, and only an EGA is emulated; choose EGA or CGA in its set-up"
-SOUND_CARD = "asks for a sound card, and there is none; choose the PC speaker in its set-up"
+LOOKED_FOR_VGA = "looked for a VGA, found an EGA, and ended; if it needs a VGA, run it in DOSBox"
+SOUND_CARD = "looked for a sound card, and there is none; for sound, choose the PC speaker"
 PROTECTED_MODE = "asks for protected mode, which is not emulated; if it fails, run it in DOSBox"
 
-_SET_VESA_MODE = 0x4F02
-_SOUND_PORTS = (
-    0x388,
-    *range(0x216, 0x270, 0x10),
-    0x331,
-)  # AdLib, the Sound Blaster's reset, the MPU-401
+_ADLIB, _SOUND_BLASTER_RESETS, _MPU_401 = 0x388, range(0x216, 0x270, 0x10), 0x331
 
 
-def watch_for_requests(pc: Machine, cpu: Cpu, tell: Callable[[str], None]) -> None:
-    video_bios = pc.routines.at(linear(*entry(0x10)))
+class MissingHardware(Device):
+    """Most programs look for a sound card or a VGA and then do without, so a look is no cause.
 
-    def stop() -> None:
-        raise Crash(VGA)
+    It is named only when the run is over, and only if nothing graver was found.
+    """
 
-    def watched_video_bios(regs: Registers) -> None:
-        assert video_bios
-        if (regs.ax & 0xFF7F) in VGA_MODES or regs.ax == _SET_VESA_MODE:
-            # It may only be trying the mode. If it draws in it, there would be nothing to see.
-            tell(VGA)
-            cpu.video.on_lost_write = stop
+    def __init__(self, video: VideoBios, running: Callable[[], str], log: Callable[[str], None]):
+        """`running` gives the name of the program that runs."""
+        self._video, self._running, self._log = video, running, log
+        self._sound_seeker = ""
+        self._wants_vga_mode = self._has_named_vga = self._has_had_graphics = False
+        ports = _ADLIB, *_SOUND_BLASTER_RESETS, _MPU_401
+        self.writers = dict.fromkeys(ports, self._note_sound_port)
+        video.report_modes_to(self._note_mode)
+
+    def _note_sound_port(self, byte: int) -> None:
+        self._sound_seeker = self._running()
+
+    def _note_mode(self, mode: int, is_set: bool) -> None:
+        self._wants_vga_mode = mode in VGA_MODES or mode >= VESA_MODES
+        self._has_had_graphics |= is_set and not self._video.cells.is_text
+        if self._wants_vga_mode and not self._has_named_vga:
+            self._has_named_vga = True
+            self._log(f"{self._running()} {VGA}")
+
+    def note_lost_write(self) -> None:
+        """A program may only be trying a mode. If it draws in it, there is nothing to see."""
+        if self._wants_vga_mode:
+            raise Crash(VGA)
+
+    def report(self, program: str, status: int | None) -> None:
+        """The run is over, without a crash. `status` is None if it was ended from outside."""
+        if self._has_named_vga and not self._has_had_graphics:
             return
-        if regs.ax < 0x100:
-            cpu.video.on_lost_write = lambda: None
-        video_bios(regs)
-
-    pc.vectors.install(0x10, watched_video_bios)
-    no_card = Device()
-    no_card.writers = dict.fromkeys(_SOUND_PORTS, lambda byte: tell(SOUND_CARD))
-    pc.plug(no_card)
+        may_have_given_up = status is not None and (status or self._sound_seeker)
+        if self._video.was_asked_for_vga and may_have_given_up and not self._has_had_graphics:
+            self._log(f"{self._sound_seeker or program} {LOOKED_FOR_VGA}")
+        elif self._sound_seeker:
+            self._log(f"{self._sound_seeker} {SOUND_CARD}")

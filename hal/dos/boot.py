@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from hal.dos import unattended
+from hal.dos.beyond import MissingHardware
 from hal.dos.cmos import Cmos
 from hal.dos.cpu import Cpu
 from hal.dos.errors import CannotRun, Crash, DosError
@@ -12,6 +13,8 @@ from hal.dos.kernel import Kernel
 from hal.dos.processes import LONGEST_TAIL
 from hal.dos.shell.host import ShellHost, cannot_load
 from hal.dos.system import DosState
+from hal.dos.trace import Trace
+from hal.events import Quit
 from hal.machine import Machine
 
 _MOST_NOTICES = 100
@@ -35,7 +38,8 @@ class Dos:
     ) -> None:
         """`log` gets each notice once, and `copy` all that is written to the device CON."""
         pc.plug(Cmos(pc.clock))
-        cpu = Cpu(pc, speed, watches_screen=is_attended)
+        self._missing = pc.plug(MissingHardware(pc.video, lambda: self._running, log))
+        cpu = Cpu(pc, speed, is_attended, self._missing)
         self.system = system = DosState(pc, cpu, drive, copy)
         self._processes, self._log = system.processes, log
         system.has_keyboard = is_attended
@@ -43,12 +47,10 @@ class Dos:
         self._told: set[str] = set()
         self._shells = ShellHost(system, self._kernel.characters, log, self._tell)
         if not is_attended:
-            unattended.press_enter(pc, self._tell)
+            pc.scheduler.attach(unattended.AbsentSysop(pc, self._tell))
         if trace:
-            from hal.dos.trace import Trace
-
             tracer = Trace(system.memory, trace)
-            cpu.on_interrupt = tracer.note_interrupt
+            pc.observe(tracer)
             self._kernel.on_return = tracer.note_return
 
     def run(
@@ -71,11 +73,16 @@ class Dos:
             system.change_folder(path[:-1])
             system.drive.existing(path)
             tail = tail.encode("cp437", "replace").decode("cp437")
-            return self._shells.run(path, tail, variables, terminal)
+            status = self._shells.run(path, tail, variables, terminal)
+        except Quit:
+            self._missing.report(program.name, None)
+            raise
         except DosError as error:
             raise CannotRun(cannot_load(program, error)) from None
         except Crash as crash:
             raise CannotRun(f"{self._running} {crash}") from None
+        self._missing.report(program.name, status)
+        return status
 
     @property
     def _running(self) -> str:

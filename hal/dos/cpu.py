@@ -4,8 +4,9 @@ import struct
 from collections import deque
 from collections.abc import Callable
 
-from hal.bios.vectors import BARE_IRET, BIOS_SEGMENT, FarPointer
+from hal.bios.vectors import BARE_IRET, BIOS_SEGMENT
 from hal.dos import engine
+from hal.dos.beyond import MissingHardware
 from hal.dos.boundaries import is_in_shadow, run_length
 from hal.dos.errors import Crash
 from hal.dos.memory import MEGABYTE, PAGE_FRAME, PAGE_FRAME_SIZE, Memory
@@ -14,7 +15,7 @@ from hal.dos.state import INTERRUPTS_ON, ORDER, TRAP, State
 from hal.dos.video import END, Video
 from hal.events import Quit
 from hal.machine import Machine
-from hal.registers import WORDS, Registers, linear
+from hal.registers import WORDS, FarPointer, Registers, linear
 
 _ROMS = ((END, PAGE_FRAME), (PAGE_FRAME + PAGE_FRAME_SIZE, MEGABYTE))
 _RETURN, _RESET = (BIOS_SEGMENT, 0xCF00), (0xFFFF, 0)
@@ -25,7 +26,7 @@ _LONGEST_RUN = 2000
 _EMPTY_MEMORY = bytes(32)
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
-# Time jumps ahead at a rest, which would upset a program that reads the timer between CLI and STI.
+# The BIOS may count a tick at a rest, which would upset a program that reads the time after CLI.
 # So while interrupts are disabled, a rest is put off for up to this many instructions.
 _MOST_OVERRUN = 40
 _END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
@@ -42,15 +43,20 @@ class _Unwind(BaseException):
 
 
 class Cpu:
-    def __init__(self, pc: Machine, speed: float = 1, watches_screen: bool = True) -> None:
+    """It keeps the contract in `hal/cpu_socket.py`."""
+
+    def __init__(
+        self, pc: Machine, speed: float, is_attended: bool, missing: MissingHardware
+    ) -> None:
         self._pc, self._pic, self._ram = pc, pc.pic, pc.bus.ram
         self._readers, self._writers = pc.bus.readers, pc.bus.writers
         self._engine = engine.Engine(self._read_port, self._write_port)
         self.memory = Memory(pc.bus, self._engine.forget_code)
-        self.pace = Pace(pc, speed, watches_screen, self._engine.executed)
-        self.video = Video(pc, self._engine, self.memory, self.pace)
+        self.pace = pace = Pace(pc, self._engine, speed, is_attended)
+        self.seconds_run, self.end_slice = pace.seconds_run, pace.end_slice
+        self.note_poll, self.note_progress = pace.note_poll, pace.note_progress
+        self.video = Video(pc, self._engine, self.memory, pace, missing.note_lost_write)
         self.depth = 0
-        self.on_interrupt: Callable[[int, State], None] | None = None  # each INT, for a trace
         self.on_unserved: Callable[[int, State], None] = lambda number, regs: None
         self._serving: State | None = None  # the caller's registers, while Python serves it
         self._traps: dict[int, Service] = {}
@@ -65,8 +71,20 @@ class Cpu:
         self.trap(_RETURN, self._return)
         self.trap(_RESET, self._reboot)
         pc.vectors.install(0x19, self._reboot)
-        pc.routines.cpu, pc.scheduler.pacer = self, self.pace
-        pc.timer.seconds, pc.cpu = self.pace.time_for_timer, self.pace
+
+    @property
+    def speed(self) -> float:
+        return self.pace.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        if not self._pc.scheduler.clock.is_in_step:  # a journal does not hold the change
+            self.pace.speed = speed
+
+    @property
+    def place(self) -> FarPointer:
+        words = self._engine.registers()
+        return words[_CS], words[_IP]
 
     def trap(self, pointer: FarPointer, service: Service) -> None:
         """Call `service` when execution gets there. It then goes on two bytes later."""
@@ -79,11 +97,8 @@ class Cpu:
 
     def run(self, regs: State) -> None:
         """Until a service or a host raises an exception."""
-        try:
+        with self._pc.joined_by(self):
             self._execute(regs.words())
-        finally:
-            self._pc.routines.cpu = self._pc.scheduler.pacer = self._pc.cpu = None
-            self._pc.timer.seconds = self._pc.clock.now
 
     def return_to_depth(self, depth: int, regs: State) -> None:
         """A program has ended. If it did so inside a handler, that handler will never return."""
@@ -98,7 +113,7 @@ class Cpu:
         return self._serving is not None
 
     def call(self, pointer: FarPointer, regs: Registers, as_interrupt: bool) -> None:
-        caller, scheduler = self._serving, self._pc.scheduler
+        caller = self._serving
         if pointer == (0, 0):
             return
         if caller is None:  # a mouse handler, which must wait until interrupts are enabled
@@ -111,7 +126,6 @@ class Cpu:
         self.push(inner, *[inner.words()[_FLAGS]] * as_interrupt, *_RETURN)
         inner.cs, inner.ip = pointer
         inner.flags &= ~(INTERRUPTS_ON | TRAP)
-        was_in_handler, scheduler.is_in_handler = scheduler.is_in_handler, False
         self._serving = None
         self.depth += 1
         try:
@@ -122,7 +136,7 @@ class Cpu:
             _copy(State(unwind.words), regs)
         finally:
             self.depth -= 1
-            self._serving, scheduler.is_in_handler = caller, was_in_handler
+            self._serving = caller
 
     def push(self, regs: State, *words: int) -> None:
         regs.sp = regs.sp - 2 * len(words) & 0xFFFF
@@ -158,7 +172,7 @@ class Cpu:
                         pace.rest()
                 elif self._owes_catch_up and not pic.isr:
                     self._owes_catch_up = False
-                    self._pc.scheduler.catch_up()
+                    pace.catch_up()
                 count, is_past_shadow = min(pace.left + credit, _LONGEST_RUN), False
                 address = (words[_CS] << 4) + words[_IP]
                 if pic.pending is None and not self._put_off:
@@ -181,7 +195,7 @@ class Cpu:
                 elif self.video.span:
                     self.video.finish_span(regs := State(words))
                     words = regs.words()
-                elif executed == _LONGEST_RUN:
+                elif executed >= _LONGEST_RUN:
                     self._check_long_run(words)
             except _Unwind as unwind:
                 if unwind.depth != self.depth:
@@ -191,7 +205,7 @@ class Cpu:
     def _check_long_run(self, words: tuple[int, ...]) -> None:
         if self._ram.startswith(_EMPTY_MEMORY, (words[_CS] << 4) + words[_IP]):
             raise self._crash("ran into empty memory", State(words))
-        self.pace.rest_if_late()
+        self.pace.end_slice_if_late()
 
     def _take_irq(self, regs: State) -> tuple[int, ...]:
         if self._pic.pending is not None:
@@ -218,8 +232,6 @@ class Cpu:
         else:
             if stop <= engine.GENERAL_PROTECTION:
                 self._check_real_mode()
-            if self.on_interrupt:
-                self.on_interrupt(stop, regs)
             if stop in (engine.INVALID_OPCODE, engine.GENERAL_PROTECTION):
                 self._check_fault(stop, regs)
             self._interrupt(stop, regs)
@@ -273,16 +285,16 @@ class Cpu:
         raise Quit("the program asked for a reboot")
 
     def _read_port(self, port: int, size: int) -> int:
-        self.pace.left -= _PORT_COST
+        self._engine.count.value += _PORT_COST
         value = self._readers[port]()
         if size > 1:
             return value | self._read_port(port + 1, size - 1) << 8
-        if self._pic.pending is not None or self.pace.left <= 0:
+        if self._pic.pending is not None:
             self._engine.end_run()
         return value
 
     def _write_port(self, port: int, size: int, value: int) -> None:
-        self.pace.left -= _PORT_COST
+        self._engine.count.value += _PORT_COST
         if port == _TIMER_CONTROL_PORT:
             self.pace.note_timer_latch()
         elif port != _END_OF_INTERRUPT_PORT:
@@ -290,7 +302,7 @@ class Cpu:
         self._writers[port](value & 0xFF)
         if size > 1:
             self._write_port(port + 1, size - 1, value >> 8)
-        elif self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT or self.pace.left <= 0:
+        elif self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT:
             self._engine.end_run()
 
     def _read_wrapped(self, offset: int, size: int) -> int:

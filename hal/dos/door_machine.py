@@ -10,18 +10,20 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from hal.bios import bda
-from hal.chips.uart import COM1
+from hal.bus import Bus
+from hal.chips.uart import COM1, Uart
 from hal.clock import RealClock
-from hal.device import Device, IrqLine, TimedDevice
+from hal.device import TimedDevice
 from hal.events import Hangup
-from hal.lines.buffers import BUFFER_SIZE
+from hal.lines.buffers import BUFFER_SIZE, LineBuffers
 from hal.lines.line import Line
 from hal.machine import Machine
+from hal.scheduler import Scheduler
 
 GRACE_SECONDS = 5.0  # to save in. Synchronet kills a door 10 seconds after the hang-up.
 BAUD = 38_400  # what a door is told, if the line has no speed
 
-_PORTS, _IRQS = (COM1, 0x2F8, 0x3E8, 0x2E8), (3, 4, 5, 7)
+_PORTS = COM1, 0x2F8, 0x3E8, 0x2E8
 _DTR_SECONDS = 0.5  # a modem hangs up if DTR stays low for this long
 _UNREAD_SECONDS = 5.0
 _TURN_SECONDS = 0.004
@@ -32,8 +34,8 @@ class Modem(Line, TimedDevice):
 
     runs_during_handlers = True
 
-    def __init__(self, caller: Machine, check: Callable[[bytes], object]) -> None:
-        """`check` gets what the caller has typed, at every turn. It ends the call by raising."""
+    def __init__(self, caller: Machine, check: Callable[[bytes], object] = len) -> None:
+        """Whatever is raised in a wait of the `caller`, such as a limit, ends the call."""
         super().__init__()
         self.ending: BaseException | None = None
         self._caller, self._far, self._check = caller, caller.buffers, check
@@ -44,7 +46,8 @@ class Modem(Line, TimedDevice):
         self._unread = 0
         self.pc = Machine(self, mouse=False, clock=_Clock(caller, self.wait))
         self.pc.plug(self)
-        _answer_on_every_port(self.pc)
+        self.pc.plug(_UartOnEveryPort(self.pc.buffers, self.pc.bus, self.pc.scheduler))
+        self.pc.buffers.set_dtr(True)
         caller.interrupt(0x14, ah=0x14, al=0)  # a hang-up is ours to handle, not the watchdog's
 
     @property
@@ -138,36 +141,16 @@ class _Clock(RealClock):
             self._wait(seconds)
 
 
-class _AnyIrq(IrqLine):
-    """The UART's wire, led to each IRQ that a COM port may have. The door unmasks its own."""
+class _UartOnEveryPort(Uart):
+    """It answers as COM1 to COM4, and on each IRQ that those may have. The door unmasks its own."""
 
-    def __init__(self, pc: Machine) -> None:
-        self._lines = [pc.pic.line(irq) for irq in _IRQS]
-        self._is_high = False
+    other_irqs = (3, 5, 7)
 
-    def set(self, high: bool) -> None:
-        if high != self._is_high:
-            self._is_high = high
-            for line in self._lines:
-                line.set(high)
-
-    @property
-    def is_masked(self) -> bool:
-        return all(line.is_masked for line in self._lines)
-
-    @property
-    def is_in_service(self) -> bool:
-        return any(line.is_in_service for line in self._lines)
-
-
-def _answer_on_every_port(pc: Machine) -> None:
-    bus = pc.bus
-    for number, base in enumerate(_PORTS):
-        bus.set_word(bda.COM1_PORT + 2 * number, base)
-        alias = Device()
-        alias.readers = {base + port - COM1: read for port, read in pc.uart.readers.items()}
-        alias.writers = {base + port - COM1: write for port, write in pc.uart.writers.items()}
-        pc.plug(alias)
-    bus.set_word(bda.EQUIPMENT, bus.word(bda.EQUIPMENT) & ~0x0E00 | len(_PORTS) << 9)
-    pc.uart.irq_line = _AnyIrq(pc)
-    pc.buffers.set_dtr(True)
+    def __init__(self, buffers: LineBuffers, bus: Bus, scheduler: Scheduler) -> None:
+        super().__init__(buffers, scheduler)
+        offsets = [base - COM1 for base in _PORTS]
+        self.readers = {port + by: it for port, it in self.readers.items() for by in offsets}
+        self.writers = {port + by: it for port, it in self.writers.items() for by in offsets}
+        for number, base in enumerate(_PORTS):
+            bus.set_word(bda.COM1_PORT + 2 * number, base)
+        bus.set_word(bda.EQUIPMENT, bus.word(bda.EQUIPMENT) & ~0x0E00 | len(_PORTS) << 9)

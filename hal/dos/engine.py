@@ -35,14 +35,15 @@ class Engine:
         self._roms: list[tuple[int, bytearray]] = []
         self._spoilt: list[tuple[bytearray, int, bytes]] = []  # ROM, offset, what was there
         self._interrupt: int | None = None
-        self._is_running = False
+        self.is_running = False
         self._error: BaseException | None = None
         self._values = (c_uint64 * len(ORDER))()
         self._numbers = (c_int * len(ORDER))(*(REGISTERS[name] for name in ORDER))
         self._few_numbers = (c_int * 3)(*(REGISTERS[name] for name in ("cx", "cs", "ip")))
         start = ctypes.addressof(self._values)
         self._places = (c_void_p * len(ORDER))(*range(start, start + _WORDS.size, 8))
-        self._executed, self._limit = self._find_counter()
+        # A port or a device's memory adds its wait states to `count`.
+        self.count, self._limit = self._find_counter()
         _check(library.uc_context_alloc(self._handle, byref(self._unfaulted)))
         _check(library.uc_context_save(self._handle, self._unfaulted))
         self._hook(unicorn.HOOK_INTERRUPT, unicorn.ON_INTERRUPT(self._stop_at_interrupt))
@@ -79,9 +80,9 @@ class Engine:
         library.uc_reg_read_batch(self._handle, self._numbers, self._places, len(ORDER))
         return _WORDS.unpack(self._values)
 
-    def executed(self) -> int | None:
-        """The instructions of this run so far, or None between runs."""
-        return self._executed.value if self._is_running else None
+    def executed(self) -> int:
+        """The instructions of this run so far, or 0 between runs."""
+        return self.count.value if self.is_running else 0
 
     def rounds_and_place(self) -> tuple[int, int]:
         """CX, and the address of the instruction that is being executed."""
@@ -101,10 +102,10 @@ class Engine:
         """
         _WORDS.pack_into(self._values, 0, *registers)
         library.uc_reg_write_batch(self._handle, self._numbers, self._places, len(ORDER))
-        self._interrupt, self._is_running = None, True
+        self._interrupt, self.is_running = None, True
         start = (registers[_CS] << 4) + registers[_IP]
         status = library.uc_emu_start(self._handle, start, 0, 0, count)
-        executed, self._is_running = self._executed.value, False
+        executed, self.is_running = self.count.value, False
         while self._spoilt:
             rom, offset, before = self._spoilt.pop()
             rom[offset : offset + len(before)] = before

@@ -5,7 +5,7 @@ from functools import partial
 from typing import cast
 
 from hal.bios.vectors import Routine
-from hal.dos import beyond, layout
+from hal.dos import layout
 from hal.dos.calls import fcb_files, sectors
 from hal.dos.calls.characters import Characters
 from hal.dos.calls.critical_errors import FAIL, CriticalErrors
@@ -81,7 +81,6 @@ class Kernel:
         self._cpu.trap((layout.SEGMENT, layout.CASE_MAP), settings.case_map)
         self._cpu.trap(layout.CALL_5, self._call_5)
         self._cpu.on_unserved = self._note_unserved
-        beyond.watch_for_requests(system.pc, self._cpu, tell)
 
     def _dos_call(self, regs: State) -> None:
         function, asked = regs.ax >> 8, regs.ax

@@ -1,170 +1,132 @@
-"""Holds the CPU to its speed, and sleeps for a program that only polls.
+"""Turns instructions into time, and lets the CPU run from one thing that is due to the next.
 
-The CPU runs a few milliseconds' worth of instructions at once, and then rests until they are due.
+The instructions between two looks at the devices are a slice. After a slice the CPU rests.
 """
 
-import math
-from collections.abc import Callable
+from __future__ import annotations
 
-from hal.chips.timer import CLOCK_HZ
+import math
+from typing import TYPE_CHECKING
+
+from hal.dos.idling import Idling
 from hal.machine import Machine
+
+if TYPE_CHECKING:  # the command line needs the speeds, with or without unicorn
+    from hal.dos.engine import Engine
 
 AT_SPEED = 2_000_000  # instructions a second, as on a 12 MHz 286
 FULL_SPEED = 100.0  # times an AT, which no host reaches
 
-_LONGEST_SLICE, _SHORTEST_SLICE, _MOST_INSTRUCTIONS = 0.008, 0.0002, 200_000
+_LONGEST_SLICE, _SHORTEST_SLICE = 0.008, 0.00002
 _HOSTS_TURN = 0.004  # the least time between two turns of the hosts
-_MOST_BEHIND = 0.02  # lost time beyond this is not made up
+_SHORTEST_UNHEARD_TICK = 0.001  # faster ticks that no program has hooked are counted in groups
+# A host that cannot keep up gets a slower CPU, so that the timer keeps its rate. The speed halves
+# with each step of further lateness, but a slice keeps enough for a handler and for the program.
+_MOST_BEHIND, _HALVING_STEP, _FEWEST_INSTRUCTIONS = 0.03, 0.005, 2000
 _POLL_COST = 200  # instructions
-# A program is idle if it has shown nothing for a while, and does little between its polls.
-_QUIET_SECONDS, _POLLS_A_NAP, _MOST_WORK_A_POLL = 0.1, 12, 2500
-_NAP_SHARE, _LONGEST_NAP = 0.1, 0.11  # a nap grows with the quiet, so short delays stay exact
-_LATCHES_A_NAP, _MOST_WORK_A_LATCH, _TIMER_NAP = 100, 200, 0.001
-_TIMER_READS_A_PAUSE, _TIMER_PAUSE = 16, 100 / CLOCK_HZ
+# A delay that watches the timer chip is given its time in larger pieces, which costs the host less.
+_READS_A_DELAY, _SECONDS_A_READ = 16, 6e-6  # port 61h's refresh bit changes every 15 microseconds
+_LATCHES_A_DELAY, _MOST_WORK_A_LATCH, _SECONDS_A_LATCH = 100, 200, 0.001
 
 
 class Pace:
-    def __init__(
-        self, pc: Machine, speed: float, watches_screen: bool, running: Callable[[], int | None]
-    ) -> None:
-        """A door's own screen is seen by nobody, so drawing on it is no sign of life.
-
-        While the CPU executes, `running` gives the instructions not yet taken from `left`.
-        """
-        self._pc, self._clock, self._scheduler = pc, pc.clock, pc.scheduler
-        self._rate, self._watches_screen = speed * AT_SPEED, watches_screen
+    def __init__(self, pc: Machine, engine: Engine, speed: float, is_attended: bool) -> None:
+        self._pc, self._engine, self._scheduler = pc, engine, pc.scheduler
+        self._time, self._idling = pc.scheduler.clock, Idling(pc, engine, is_attended)
+        self.note_progress, self.note_work = self._idling.note_progress, self._idling.note_work
+        self.speed, self._rate = speed, speed * AT_SPEED  # the rate is that of this slice
         self.left = self._granted = 0  # instructions until the next rest
-        self._due = self._busy_at = self._turn_at = pc.now
-        self._waits = self._drawn = self._polls = self._work = 0
-        self._has_progressed, self._running = False, running
+        self._done, self._seconds = 0, 0.0  # before this slice
+        self._behind_at_start = 0.0
         self._latches = self._done_at_latch = self._timer_reads = 0
-        self._owed_pause = 0.0
-        self._timer_time, self._done, self._done_at_timer_time = pc.now, 0, 0
 
-    @property
-    def speed(self) -> float:
-        """In times an AT."""
-        return self._rate / AT_SPEED
+    def seconds_run(self) -> float:
+        return self._seconds + (self._granted - self.left + self._engine.executed()) / self._rate
 
-    @speed.setter
-    def speed(self, speed: float) -> None:
-        self._rate = speed * AT_SPEED
+    def charge(self, instructions: int) -> None:
+        """Let the time of so many instructions pass."""
+        if self._engine.is_running:
+            self._engine.count.value += instructions
+        else:
+            self.left -= instructions
+
+    def end_slice(self) -> None:
+        self._shorten_slice(0)
+        self._engine.end_run()
+
+    def end_slice_if_late(self) -> None:
+        """At a high speed one slice could keep the hosts waiting for long."""
+        if self._is_overdue():
+            self.end_slice()
+
+    def _is_overdue(self) -> bool:
+        return self._time.behind > self._behind_at_start + _MOST_BEHIND
+
+    def catch_up(self) -> None:
+        """Within a slice: let the devices see what a handler has done."""
+        self._shorten_slice(math.ceil(min(self._scheduler.catch_up(), 1) * self._rate))
+
+    def _shorten_slice(self, left: int) -> None:
+        if left < self.left:
+            self._granted -= self.left - left
+            self.left = left
 
     def note_poll(self, question: str) -> None:
-        if question == "timer":  # a program that reads the timer chip is timing something short
+        if question == "timer":
             self._timer_reads += 1
-            if self._timer_reads > _TIMER_READS_A_PAUSE:
-                self._pause_soon(_TIMER_PAUSE)
+            if self._timer_reads > _READS_A_DELAY:
+                self.charge(round(_SECONDS_A_READ * self._rate))
             return
-        self.left -= _POLL_COST
-        self._polls += 1
-        if self._polls == _POLLS_A_NAP and self._clock.now() - self._busy_at > _QUIET_SECONDS:
-            self._end_slice()
+        self.charge(_POLL_COST)
+        if self._idling.is_idle_at_poll(question):
+            self.end_slice()
 
     def note_timer_latch(self) -> None:
         """A program that latches the timer over and over, and does little else, is in a delay."""
-        done = self._executed(self._running())
-        follows_closely = done - self._done_at_latch < _MOST_WORK_A_LATCH
-        self._latches = self._latches + 1 if follows_closely else 0
-        self._done_at_latch = done
-        if self._latches > _LATCHES_A_NAP:
-            self._pause_soon(_TIMER_NAP)
+        left = self.left - self._engine.executed()
+        done = self._done + self._granted - left
+        self._latches = self._latches + 1 if done - self._done_at_latch < _MOST_WORK_A_LATCH else 0
+        self._done_at_latch, self._timer_reads = done, 0
+        if self._latches > _LATCHES_A_DELAY:  # it must have read the count before the next tick
+            skipped = max(min(round(_SECONDS_A_LATCH * self._rate), left - _READS_A_DELAY * 4), 0)
+            self.charge(skipped)
+            self._done_at_latch += skipped
         self._pc.timer.advance()  # the count of ticks must agree with what is latched
 
     def note_port_write(self) -> None:
-        """The program may be using the timer to drive the speaker, which a nap would spoil."""
-        self._latches = 0
-
-    def _executed(self, running: int | None) -> int:
-        """All the instructions since the start."""
-        return self._done + self._granted - self.left + (running or 0)
-
-    def _pause_soon(self, seconds: float) -> None:
-        """Pause at the next rest, as the program may now be half way through reading the time."""
-        self._owed_pause = max(self._owed_pause, seconds)
-        self._end_slice()
-
-    def rest_if_late(self) -> None:
-        if self._clock.now() - self._turn_at > _MOST_BEHIND:
-            self._end_slice()
-
-    def _end_slice(self) -> None:
-        self._granted -= self.left
-        self.left = 0
-
-    def note_progress(self) -> None:
-        self._has_progressed = True
-
-    def note_work(self) -> None:
-        """The polls so far were not an idle loop's."""
-        self._polls = 0
-
-    def time_for_timer(self) -> float:
-        """Within a burst, the timer chip goes by the instructions, and not by the host's clock.
-
-        A program that measures the CPU with it then finds the same, right speed every time.
-        """
-        running = self._running()
-        done = self._executed(running)
-        if running is None or self._scheduler.is_in_handler:
-            self._timer_time = max(self._timer_time, self._clock.now())
-        else:
-            self._timer_time += max(done - self._done_at_timer_time, 0) / self._rate
-        self._done_at_timer_time = done
-        return self._timer_time
+        """The program may be using the timer to drive the speaker, which needs every moment."""
+        self._latches = self._timer_reads = 0
 
     def rest(self) -> None:
-        pause, self._owed_pause, self._timer_reads = self._owed_pause, 0, 0
-        if pause:
-            self._scheduler.wait(pause)
-        now, spent = self._clock.now(), self._granted - self.left
-        self._done, self._granted = self._done + spent, self.left
-        if self._waits != self._scheduler.waits:  # a service or a port has waited meanwhile
-            self._due, spent, self._polls = max(self._due, now), 0, 0
-            self._turn_at = now  # the hosts had their turn then, and would now paint half a frame
-        self._due = max(self._due + spent / self._rate, now - _MOST_BEHIND)
-        if nap := self._nap(now, spent):
-            self._wait(min(nap, self._scheduler.catch_up()))
-            self._due = self._clock.now()
-        elif max(now, self._due) - self._turn_at >= _HOSTS_TURN:
-            self._wait(max(0, self._due - now), or_input=self._due - now < _MOST_BEHIND)
-        else:
-            self._clock.sleep_until(self._due)
-        seconds = min(max(self._scheduler.catch_up(), _SHORTEST_SLICE), _LONGEST_SLICE)
-        self.left = self._granted = min(math.ceil(seconds * self._rate), _MOST_INSTRUCTIONS)
-        self._waits = self._scheduler.waits
+        spent = self._granted - self.left
+        self._done, self._seconds = self._done + spent, self._seconds + spent / self._rate
+        self.left = self._granted = self._timer_reads = 0
+        now = self._time.now()
+        if nap := self._idling.nap(spent):
+            self._wait(nap)
+        elif now - self._scheduler.last_turn >= _HOSTS_TURN or self._is_overdue():
+            self._time.sleep_until(now)
+            self._scheduler.wait(0)
+        self._start_slice()
+
+    def _start_slice(self) -> None:
+        seconds = min(self._scheduler.catch_up(), self._until_tick(), _LONGEST_SLICE)
+        seconds, rate = max(seconds, _SHORTEST_SLICE), self.speed * AT_SPEED
+        self._behind_at_start = self._time.behind
+        if (steps := (self._behind_at_start - _MOST_BEHIND) / _HALVING_STEP) > 0:
+            rate = max(rate * 0.5**steps, min(rate, _FEWEST_INSTRUCTIONS / seconds))
+        self._rate = rate
+        self.left = self._granted = math.ceil(seconds * rate)
 
     def halt(self) -> None:
         """HLT: sleep until an IRQ, or until a tick that the BIOS counts without one."""
-        wave, now = self._pc.timer.counters[0].output()[0], self._pc.timer.now()
-        period = wave.period or 0x10000
-        tick = (now + period - (now - wave.origin) % period) / CLOCK_HZ
-        delivered = self._scheduler.delivered
-        while self._pc.pic.pending is None and (left := tick + 1e-6 - self._clock.now()) > 0:
-            if self._scheduler.delivered != delivered:
-                break
-            self._wait(min(left, self._scheduler.catch_up()))
+        self._scheduler.catch_up()
+        self._wait(1)
 
-    def _nap(self, now: float, spent: int) -> float:
-        drawn = self._pc.ega.changes * self._watches_screen
-        if self._has_progressed or drawn != self._drawn:
-            self._has_progressed, self._drawn, self._busy_at = False, drawn, now
-            self._polls = self._work = 0
-        self._work += spent
-        if self._work > max(self._polls, _POLLS_A_NAP) * _MOST_WORK_A_POLL:
-            self._polls = self._work = 0
-        if self._polls < _POLLS_A_NAP:
-            return 0
-        self._polls = self._work = 0
-        quiet = now - self._busy_at
-        if quiet <= _QUIET_SECONDS or self._pc.pic.pending is not None:
-            return 0
-        return max(min(quiet * _NAP_SHARE, _LONGEST_NAP), self._due - now)
+    def _wait(self, seconds: float) -> None:
+        """A program that watches the count of ticks must see each one, so a tick ends the wait."""
+        if self._pc.pic.pending is None:
+            self._scheduler.wait(min(seconds, self._until_tick()), or_input=True)
 
-    def _wait(self, seconds: float, or_input: bool = True) -> None:
-        scheduler, received = self._scheduler, self._pc.buffers.received
-        before = scheduler.delivered, len(received)
-        scheduler.wait(max(seconds, 0), or_input)
-        self._turn_at = self._clock.now()
-        if (scheduler.delivered, len(received)) != before:
-            self._busy_at = self._turn_at
+    def _until_tick(self) -> float:
+        return max(self._pc.timer.until_tick(), _SHORTEST_UNHEARD_TICK)

@@ -65,12 +65,12 @@ class DosState:
         """The time of day is the BIOS's count of ticks, so it moves in steps of 55 ms."""
         ticks = int.from_bytes(self.memory.read(bda.TICKS, 4), "little") % TICKS_A_DAY
         since_midnight = _DAY * ticks / TICKS_A_DAY
-        noon = self.pc.clock.calendar() + self._shift - since_midnight + _DAY / 2
+        noon = self.pc.scheduler.clock.calendar() + self._shift - since_midnight + _DAY / 2
         return datetime.combine(noon.date(), time()) + since_midnight
 
     @now.setter
     def now(self, moment: datetime) -> None:
-        self._shift = moment - self.pc.clock.calendar()
+        self._shift = moment - self.pc.scheduler.clock.calendar()
         since_midnight = moment - datetime.combine(moment.date(), time())
         ticks = min(-(-since_midnight * TICKS_A_DAY // _DAY), TICKS_A_DAY - 1)
         self.memory.write(bda.TICKS, ticks.to_bytes(4, "little"))

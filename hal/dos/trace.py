@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from hal.dos.memory import Memory
 from hal.dos.state import State
+from hal.observer import Observer
+from hal.registers import Registers
 
 _NAME_AT_DX = {0x39: "make folder", 0x3A: "remove folder", 0x3B: "change folder", 0x3C: "create"}
 _NAME_AT_DX |= {0x3D: "open", 0x41: "delete", 0x43: "attributes", 0x4B: "run", 0x4E: "find"}
@@ -13,7 +15,7 @@ _NAME_AT_SI = {0x60: "full name", 0x6C: "open or create"}
 _ALWAYS_SHOWN = {*_NAME_AT_DX, *_NAME_AT_SI, 0x3E, 0x3F, 0x40, 0x42, 0x4C, 0x5C}
 
 
-class Trace:
+class Trace(Observer):
     """Polls and characters would drown the rest, so a call from a recent place is left out."""
 
     def __init__(self, memory: Memory, write: Callable[[str], None]) -> None:
@@ -21,7 +23,9 @@ class Trace:
         self._recent: deque[tuple[int, ...]] = deque(maxlen=16)
         self._is_shown = False
 
-    def note_interrupt(self, number: int, regs: State) -> None:
+    def interrupt(self, number: int, regs: Registers, is_irq: bool) -> None:
+        if is_irq or not isinstance(regs, State):  # the program did not ask for it
+            return
         place = number, regs.ah, regs.cs, regs.ip
         is_new = place not in self._recent
         self._is_shown = is_new or (number == 0x21 and regs.ah in _ALWAYS_SHOWN)

@@ -13,18 +13,27 @@ from hal.registers import linear
 START, END = RAM_END, 0xC0000
 
 _WAIT_STATES = 3  # a byte on the card takes as long as this many instructions
-_SHORTEST_SPAN = 4
+_SHORTEST_SPAN, _BYTES_ANYWAY = 4, 160
 _MOVS, _STOS, _REPS = 0xA4, 0xAA, b"\xf2\xf3"
 _OVERRIDES = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds"}
 
 
 class Video:
-    def __init__(self, pc: Machine, engine: Engine, memory: Memory, pace: Pace) -> None:
+    def __init__(
+        self,
+        pc: Machine,
+        engine: Engine,
+        memory: Memory,
+        pace: Pace,
+        on_lost_write: Callable[[], None],
+    ) -> None:
+        """`on_lost_write` is called for a write outside the card's window."""
         self._ega, self._ram = pc.ega, pc.bus.ram
         self._engine, self._memory, self._pace = engine, memory, pace
-        self.on_lost_write: Callable[[], None] = lambda: None  # it was outside the card's window
+        self._count, self._on_lost_write = engine.count, on_lost_write
         self.span: tuple[int, str] | None = None  # the REP at which the CPU has been stopped
-        self._expects_span = False  # a picture is many rows, so one span foretells another
+        # Pictures are drawn row by row, so after one REP the next write probably starts another.
+        self._expects_span = False
         self._last_read = self._last_write = 0
         self._has_written = False  # since the last read
         engine.map_device(START, END - START, self._read, self._write)
@@ -37,7 +46,8 @@ class Video:
         step = -size if regs.flags & DOWNWARDS else size
         other = regs.si if is_move else regs.di
         room = 0x10000 - max(regs.di, other) if step > 0 else min(regs.di, other)  # in the segment
-        rounds = min(regs.cx, room // size)
+        in_time = max(self._pace.left // _WAIT_STATES, _BYTES_ANYWAY)  # an IRQ may be due then
+        rounds = min(regs.cx, room // size, in_time // size)
         count = rounds * size
         back = count - size if step < 0 else 0
         target = linear(regs.es, regs.di) - back
@@ -99,7 +109,7 @@ class Video:
     def _read(self, offset: int, size: int) -> int:
         ega = self._ega
         start, end = ega.window
-        self._pace.left -= _WAIT_STATES * size
+        self._count.value += _WAIT_STATES * size
         if not self._has_written and abs(offset - self._last_read) == size:
             self._look_for_span()
         self._last_read, self._has_written = offset, False
@@ -115,13 +125,13 @@ class Video:
     def _write(self, offset: int, size: int, value: int) -> None:
         ega = self._ega
         start, end = ega.window
-        self._pace.left -= _WAIT_STATES * size
+        self._count.value += _WAIT_STATES * size
         if self._expects_span or abs(offset - self._last_write) == size:
             self._look_for_span()
         self._last_write, self._has_written = offset, True
         offset += START - start
         if not 0 <= offset < end - start:
-            return self.on_lost_write()
+            return self._on_lost_write()
         ega.write_byte(offset, value & 0xFF)
         for at in range(1, size):
             ega.write_byte(offset + at, value >> 8 * at & 0xFF)

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from hal.bios.keyboard import KeyboardBios
 from hal.bios.time_of_day import TimeOfDay
-from hal.bios.vectors import FarPointer, Routines, entry
+from hal.bios.vectors import Routines, entry
 from hal.bios.video import VideoBios
 from hal.bus import Bus
 from hal.device import TimedDevice
 from hal.events import Hangup, Quit
 from hal.lines.buffers import BUFFER_SIZE, LineBuffers
 from hal.lines.line import Framing
-from hal.registers import Registers, linear, log_unknown
+from hal.registers import FarPointer, Registers, linear, log_unknown
 from hal.scheduler import POLL_SLICE, Scheduler
 
 SIGNATURE, REVISION, HIGHEST_FUNCTION = 0x1954, 5, 0x1B
@@ -138,11 +138,13 @@ class Fossil(TimedDevice):
         return status
 
     def _block_until(self, ready: Callable[[], object]) -> None:
-        while not ready():
-            if self._buffers.carrier_lost:
-                raise Hangup("the carrier has gone")
-            self._scheduler.wait(POLL_SLICE if self._buffers.unsent else 0.1, or_input=True)
+        self._scheduler.wait_until(ready, self._next_look)
         self._scheduler.note_progress()
+
+    def _next_look(self) -> float:
+        if self._buffers.carrier_lost:
+            raise Hangup("the carrier has gone")
+        return POLL_SLICE if self._buffers.unsent else 0.1
 
     def _set_baud(self, regs: Registers) -> None:
         code = self._baud_code = regs.al

@@ -11,7 +11,6 @@ DISPLAY_OFF, VERTICAL_RETRACE = 0x01, 0x08
 _LINE_RATE_350, _LINE_RATE_200 = 16_257_000 / 744, 14_318_180 / 912
 _DISPLAYED_PART_OF_LINE = 640 / 744
 _JUST_PAST = 1e-3  # of a line, so that rounding cannot leave the beam short of an edge
-_MOST_FRAMES_BEHIND = 3
 _LINE_EDGE_READS, _BLANK_READS = 4, 12
 _MOST_READS_WITHOUT_A_WAIT = 2000
 
@@ -29,7 +28,6 @@ class Beam(TimedDevice):
         self._next_retrace = 0.0  # in seconds
         self._is_polled = False  # true while a read of the status sleeps
         self._position = 0.0  # in scan lines since power-on, at the last read
-        self._lag = 0.0  # in scan lines
         self._changes_at_last_read = -1
         self._reads_in_a_row = self._reads_since_wait = self._waits = 0
 
@@ -95,7 +93,7 @@ class Beam(TimedDevice):
         self._reads_since_wait += 1
         if self._reads_since_wait > _MOST_READS_WITHOUT_A_WAIT:  # a loop that draws as it polls
             self._reads_in_a_row = self._reads_before_a_sleep() + 1
-        now = self._clock.now() * self._line_rate - self._lag
+        now = self._clock.now() * self._line_rate
         if self._reads_in_a_row:
             self._ega.crtc.is_watched = True
         if self._reads_in_a_row == 0:
@@ -114,22 +112,16 @@ class Beam(TimedDevice):
 
     def _go_to_next_vertical_edge(self, now: float) -> None:
         """The status is that of the edge, so a sleep that runs long cannot miss the retrace."""
-        if not self._scheduler.pacer:
-            self._position = self._next_vertical_edge(max(now, self._position))
-            return self._sleep((self._position - now) / self._line_rate)
-        # For 8086 code the beam may lag. A game then keeps its rate, and a slow host skips frames.
-        is_close = now - self._position < self._total / 2
-        self._position = self._next_vertical_edge(self._position if is_close else now)
-        if (late := now + self._lag - self._position) < self._total / 4:
-            self._sleep(max(-late, 0) / self._line_rate)
-        self._reads_in_a_row = self._reads_since_wait = 0
-        late = self._clock.now() * self._line_rate - self._position
-        self._lag = min(max(late, 0), _MOST_FRAMES_BEHIND * self._total)
+        edge = self._next_vertical_edge(max(now, self._position))
+        self._position = edge
+        self._sleep((edge - now) / self._line_rate)
+        if self._scheduler.cpu:  # an IRQ may have ended the sleep before the edge
+            self._position = min(edge, self._clock.now() * self._line_rate)
 
     def _reads_before_a_sleep(self) -> int:
         """8086 code may find the blank lines before the retrace by a run of blank readings."""
         line = self._position % self._total
-        is_blank = self._scheduler.pacer and self._ega.crtc.lines <= line < self._retrace()[0]
+        is_blank = self._scheduler.cpu and self._ega.crtc.lines <= line < self._retrace()[0]
         return _BLANK_READS if is_blank else _LINE_EDGE_READS
 
     def _sleep(self, seconds: float) -> None:
@@ -153,7 +145,7 @@ class Beam(TimedDevice):
 
     def _next_vertical_edge(self, position: float) -> float:
         frame, line = divmod(position, self._total)
-        blanking = [self._ega.crtc.lines] * bool(self._scheduler.pacer)
+        blanking = [self._ega.crtc.lines] * bool(self._scheduler.cpu)
         edge = min(edge for edge in (*blanking, *self._retrace(), self._total) if edge > line)
         return frame * self._total + edge + _JUST_PAST
 

@@ -257,6 +257,12 @@ class NotingCpu:
     def __init__(self):
         self.calls = []
 
+    def seconds_run(self):
+        return 0
+
+    def end_slice(self):
+        pass
+
     def call(self, pointer, regs, as_interrupt):
         self.calls.append((pointer, as_interrupt))
         if len(self.calls) == 3:
@@ -264,23 +270,23 @@ class NotingCpu:
 
 
 def test_a_blocking_call_runs_the_cpus_tick_routine():
-    pc = Machine()
-    pc.routines.cpu = cpu = NotingCpu()
+    pc, cpu = Machine(), NotingCpu()
     pc.bus.set_vector(0x1C, 0x1234, 0x10)
     segment, offset = entry(0x16)
-    with pytest.raises(Quit):
+    with pytest.raises(Quit), pc.joined_by(cpu):
         pc.routines.at(segment * 16 + offset)(Registers(ah=0))
 
     assert cpu.calls == [((0x1234, 0x10), True)] * 3
 
 
 def test_with_interrupts_off_the_irq_waits_for_the_cpu_to_take_it():
-    pc = Machine()
-    pc.routines.cpu = cpu = NotingCpu()
+    pc, cpu = Machine(), NotingCpu()
     cpu.interrupts_enabled = False
     pc.bus.set_vector(0x08, 0x1234, 0x10)
-    pc.wait(0.06)
+    with pc.joined_by(cpu):
+        pc.wait(1)
 
+    assert pc.now == pytest.approx(65536 / 1_193_182)
     assert (cpu.calls, pc.pic.pending, pc.pic.acknowledge(), pc.pic.pending) == ([], 0, 8, None)
 
 

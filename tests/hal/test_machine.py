@@ -103,7 +103,7 @@ from hal import Machine, open_line
 ours, theirs = socket.socketpair()
 pc = Machine(open_line(f"fd:{ours.fileno()}"))
 pc.interrupt(0x14, ah=4), pc.interrupt(0x14, ah=1), pc.interrupt(0x10, ax=0x0E07), pc.wait(0)
-print([name for name in ("numpy", "pygame", "serial", "logging") if name in sys.modules])
+print([name for name in ("numpy", "pygame", "serial", "unicorn") if name in sys.modules])
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], env=environment(), text=True)
 

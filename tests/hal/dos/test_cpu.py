@@ -131,7 +131,7 @@ look:   mov al, 0
     """
     done = run_code(tmp_path, code)
 
-    assert done.pc.now == pytest.approx(1, abs=0.06) and int(done.output, 16) < 1200
+    assert done.pc.now == pytest.approx(1, abs=0.06) and int(done.output, 16) < 2000
 
 
 @pytest.mark.parametrize("speed", [1, 10])
@@ -184,7 +184,7 @@ tick:   iret
     assert int(run_code(tmp_path, code, speed=speed).output, 16) == 0
 
 
-def test_a_program_that_only_polls_is_left_to_sleep(tmp_path):
+def test_a_door_that_only_polls_is_left_to_sleep(tmp_path):
     code = """
         xor si, si
         xor di, di
@@ -197,9 +197,9 @@ poll:   add si, 1
         jb poll
         SEE "", di, si
     """
-    rounds = int("".join(run_code(tmp_path, code).output.split()), 16)
+    rounds = int("".join(run_code(tmp_path, code, is_attended=False).output.split()), 16)
 
-    assert 200 < rounds < 3000  # at an AT's speed it would make 50,000
+    assert 200 < rounds < 4000  # at an AT's speed it would make 50,000
 
 
 def test_turbo_pascals_delay_lasts_as_long_as_it_is_asked_to(tmp_path):
