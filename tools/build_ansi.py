@@ -25,6 +25,7 @@ from typing import NamedTuple
 
 from games.kit import ansi
 from games.kit.ansi import Colour
+from hal.ansi import writer
 
 ART = Path(__file__).parent / "art" / "ansi"
 DATA = Path(__file__).parent.parent / "games" / "redorblack" / "data"
@@ -165,13 +166,13 @@ def to_ansi(drawing: Drawing) -> bytes:
         for index, run in enumerate(runs):
             while not (drawn := _in_pen(*run, pen)):
                 before, pen = pen, max(_PENS, key=partial(_reach, runs[index:]))
-                out += ansi.change(ansi.select(*before), ansi.select(*pen))
+                out += writer.change(writer.select(*before), writer.select(*pen))
             out += drawn
         if edge != BLANK:
             before, pen = pen, (pen[0], edge.background)
-            out += ansi.change(ansi.select(*before), ansi.select(*pen)) + ansi.CLEAR_LINE
+            out += writer.change(writer.select(*before), writer.select(*pen)) + writer.CLEAR_LINE
         out += b"\r\n"
-    return bytes(out) + ansi.RESET
+    return bytes(out) + writer.RESET
 
 
 def build(art: Path = ART) -> dict[str, bytes]:

@@ -1,18 +1,12 @@
-"""The few ANSI sequences that every terminal shares, and text as CP437."""
+"""What every ANSI terminal has: 79x24 cells, the PC's colours, and text as CP437."""
 
 import unicodedata
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 COLUMNS = 79  # some terminals wrap as soon as column 80 is written
 ROWS = 24
 
-CLEAR_SCREEN = b"\x1b[2J\x1b[H"  # only some terminals go home on 2J
-CLEAR_LINE = b"\x1b[K"
-RESET = b"\x1b[0m"
-
-# ANSI counts red, green, blue from the lowest bit; the PC counts blue, green, red.
-_ANSI_ORDER = (0, 4, 2, 6, 1, 5, 3, 7)
 # Two bytes become spaces. Telnet would take FFh, the no-break space, for a command, and terminals
 # disagree on whether 0Ch is a picture, a line feed or a clear screen.
 _SPECIAL = str.maketrans("♥♦♣♠\xa0\f", "\x03\x04\x05\x06  ")
@@ -38,55 +32,6 @@ class Colour(IntEnum):
     LIGHT_MAGENTA = 13
     YELLOW = 14
     WHITE = 15
-
-
-def select(foreground: Colour, background: Colour = Colour.BLACK) -> bytes:
-    """The sequence for these colours. It starts with a reset, so earlier ones do not matter."""
-    if background > Colour.GREY:
-        raise ValueError(f"{Colour(background).name} is too bright for a background")
-    codes = [0, 1] if foreground > Colour.GREY else [0]
-    if foreground != Colour.GREY or background != Colour.BLACK:
-        codes.append(30 + _ANSI_ORDER[foreground & 7])
-    if background != Colour.BLACK:
-        codes.append(40 + _ANSI_ORDER[background])
-    return f"\x1b[{';'.join(map(str, codes))}m".encode()
-
-
-def goto(row: int, column: int) -> bytes:
-    return b"\x1b[%d;%dH" % (row, column)
-
-
-def move(cursor: tuple[int, int] | None, row: int, column: int) -> bytes:
-    """The shortest way from `cursor`, which is None if it is not known."""
-    ways = [goto(row, column)]
-    if cursor and cursor[0] == row and cursor[1] <= column:
-        ways.append(_forward(column - cursor[1]))
-    elif cursor and cursor[0] + 1 == row:
-        ways.append(b"\r\n" + _forward(column - 1))
-    return min(ways, key=len)
-
-
-def _forward(count: int) -> bytes:
-    return {0: b"", 1: b"\x1b[C"}.get(count, b"\x1b[%dC" % count)
-
-
-@cache
-def change(before: bytes | None, after: bytes) -> bytes:
-    """The shortest way from one result of `select` to another."""
-    if before is None:
-        return after
-    old, new = _codes(before), _codes(after)
-    if (old - new) & {1, 5}:  # ANSI.SYS can only turn bold and blink off by a reset.
-        return after
-    codes = ";".join(map(str, sorted(new - old)))
-    return min(f"\x1b[{codes}m".encode(), after, key=len) if codes else b""
-
-
-def _codes(selection: bytes) -> set[int]:
-    """With the codes for grey and for black, which `select` leaves out."""
-    codes = set(map(int, selection[2:-1].split(b";")))
-    has_foreground = any(30 <= code < 40 for code in codes)
-    return codes | {0 if has_foreground else 37, 0 if max(codes) >= 40 else 40}
 
 
 def encode(text: str) -> bytes:

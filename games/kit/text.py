@@ -1,9 +1,19 @@
 """The text in a file, however the user's editor saved it."""
 
+import math
+
+from charset_normalizer import from_bytes
+
 
 def decode(content: bytes, legacy: str = "cp437") -> str:
-    """`legacy` is the 8-bit character set of a file that is neither UTF-8 nor UTF-16."""
-    from charset_normalizer import from_bytes
+    """`legacy` is the 8-bit character set of a file that is not Unicode, such as "cp1252"."""
+    likeliest_first = ["utf_32", "utf_16", "utf_8", legacy, "utf_16_le", "utf_16_be"]
+    # The library ranks readings by how much they look like prose, which art and names do not.
+    # So none is ruled out, and they are ranked by their blanks, of which a wrong one has fewer.
+    readings = from_bytes(content, cp_isolation=likeliest_first, threshold=math.inf)
+    texts = [str(it) for it in sorted(readings, key=lambda it: likeliest_first.index(it.encoding))]
+    return max(texts, key=_share_of_blanks, default=content.decode(legacy, "replace"))
 
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", legacy])
-    return str(best.best() or content.decode(legacy, "replace"))
+
+def _share_of_blanks(text: str) -> float:
+    return sum(map(text.count, " \r\n")) / (len(text) or 1)

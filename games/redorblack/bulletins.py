@@ -6,6 +6,7 @@ from pathlib import Path
 
 from games.kit import ansi
 from games.kit.ansi import Colour
+from games.kit.door import display
 from games.kit.sharing import follow_folder
 from games.redorblack.tournament import Scores, Standing
 
@@ -41,14 +42,11 @@ def standing_text(place: int, standing: Standing) -> str:
 
 def publish(folder: Path, scores: Scores) -> None:
     """Bring the four files up to date. Only one node at a time may do this."""
-    coloured = b"".join(
-        ansi.select(colour) + ansi.encode(text) + b"\r\n" for colour, text in score_lines(scores)
-    )
     files = {
         "ROB.DTE": f"{scores.day.isoformat()}\r\n".encode(),
         "ROB.HSC": _plain(winners_lines(scores)),
         "ROBSCORE.ASC": _plain(score_lines(scores, rule="-")),
-        "ROBSCORE.ANS": ansi.RESET + ansi.CLEAR_SCREEN + b"\r\n" + coloured + ansi.RESET,
+        "ROBSCORE.ANS": display.bulletin(score_lines(scores)),
     }
     for name, content in files.items():
         _replace(folder / name, content)

@@ -2,7 +2,11 @@
 
 from typing import NamedTuple
 
-from hal.drivers.console import PC_COLOUR
+from hal.ansi import writer
+from hal.ansi.writer import HIDE_CURSOR as HIDE_CURSOR
+from hal.ansi.writer import MOUSE_OFF as MOUSE_OFF
+from hal.ansi.writer import MOUSE_ON as MOUSE_ON
+from hal.ansi.writer import SHOW_CURSOR as SHOW_CURSOR
 from hal.ega import crtc
 from hal.ega.adapter import PLANE_SIZE
 from hal.lines.charset import glyphs
@@ -10,10 +14,6 @@ from hal.machine import Machine
 from hal.screens.probe import Terminal
 from hal.screens.screen import TerminalScreen
 
-MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1006l\x1b[?1000l"
-HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
-# This erases in the current colours, because the terminal's own may be black on white.
-_ERASE = b"\x1b[2J\x1b[H"
 SETTLE_SECONDS = 0.25
 
 Cell = tuple[int, int]  # character, attribute
@@ -55,10 +55,8 @@ def read_page(pc: Machine, in_graphics: bytes = _NO_GRAPHICS) -> Page:
 
 
 def rendition(attribute: int, bright_codes: bool = False) -> bytes:
-    ink, paper = PC_COLOUR[attribute & 7], PC_COLOUR[attribute >> 4]
-    if not attribute & 8:
-        return b"\x1b[0;3%d;4%dm" % (ink, paper)
-    return b"\x1b[0;1;3%d;4%d%sm" % (ink, paper, b";9%d" % ink * bright_codes)
+    """Every colour is named, because the terminal's own may be black on white."""
+    return writer.select(attribute & 15, attribute >> 4, in_full=True, bright_codes=bright_codes)
 
 
 class AnsiScreen(TerminalScreen):
@@ -88,7 +86,7 @@ class AnsiScreen(TerminalScreen):
         self._sent_changes = self._pc.ega.changes
         out = bytearray()
         if not self._shown:
-            out += rendition(_BLANK[1]) + _ERASE + HIDE_CURSOR
+            out += rendition(_BLANK[1]) + writer.CLEAR_SCREEN + HIDE_CURSOR
             out += MOUSE_ON * self._terminal.mouse + self._alt_on
             self._shown = [[_BLANK] * width for _ in range(height)]
         if page.cursor:
@@ -121,17 +119,20 @@ class AnsiScreen(TerminalScreen):
             for character, attribute in cells[first : column + 1]:
                 same_paper = self._attribute is not None and self._attribute >> 4 == attribute >> 4
                 if attribute != self._attribute and not (character == 0x20 and same_paper):
-                    out += rendition(attribute, self._terminal.bright_codes)
-                    self._attribute = attribute
+                    self._use(out, attribute)
                 out += self._glyphs[character]
             # At the right edge, terminals wrap in different ways.
             self._place = (row, column + 1) if column + 1 < len(cells) else None
 
+    def _use(self, out: bytearray, attribute: int) -> None:
+        is_bright = self._terminal.bright_codes
+        before = None if self._attribute is None else rendition(self._attribute, is_bright)
+        out += writer.change(before, rendition(attribute, is_bright))
+        self._attribute = attribute
+
     def _move(self, out: bytearray, place: tuple[int, int]) -> None:
-        if self._place and self._place[0] == place[0] and self._place[1] < place[1]:
-            out += b"\x1b[%dC" % (place[1] - self._place[1])
-        elif self._place != place:
-            out += b"\x1b[%d;%dH" % (place[0] + 1, place[1] + 1)
+        cursor = self._place and (self._place[0] + 1, self._place[1] + 1)
+        out += writer.move(cursor, place[0] + 1, place[1] + 1)
         self._place = place
 
     def _write_cursor(self, out: bytearray, cursor: tuple[int, int] | None) -> None:
@@ -144,7 +145,7 @@ class AnsiScreen(TerminalScreen):
     def finish(self) -> bytes:
         used = [row for row, cells in enumerate(self._shown, 1) if set(cells) != {_BLANK}]
         modes = MOUSE_OFF * self._terminal.mouse + self._alt_off + SHOW_CURSOR
-        return b"\x1b[0m" + modes + b"\x1b[%d;1H\r\n" % max(used, default=1)
+        return writer.RESET + modes + writer.goto(max(used, default=1), 1) + b"\r\n"
 
 
 class AsciiScreen(TerminalScreen):

@@ -3,13 +3,14 @@
 Only the fields that a door needs are read. No message quotes the file, which may hold a password.
 """
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
+
+from games.kit.text import decode
 
 LARGEST = 64 * 1024
 # The rest of a line is ignored, because normalising a long run of accents takes quadratic time.
@@ -19,7 +20,7 @@ CHAIN, BBSDEV = "CHAIN.TXT", "BBSDEV.DRP"
 
 _MOST_MINUTES = 999_999  # so that the figure fits any status line
 _CURE = "check which kind of drop file the BBS writes for this door"
-_PADDING = " \t\r\0\x1a\xa0\ufeff"
+_PADDING = b" \t\r\n\0\x1a"
 _CONTROLS = re.compile(r"\x1b\[[0-?]*[@-~]|[\x00-\x1f\x7f-\x9f]")
 _CHARSETS = {"UTF-8": "utf8", "UTF8": "utf8", "US-ASCII": "ascii", "ASCII": "ascii"}
 
@@ -63,44 +64,23 @@ def read_drop_file(path: Path, kind: str, now: datetime) -> DropFile:
     return _bbsdev(lines, now) if kind == BBSDEV else _READERS[kind](lines)
 
 
-def _without_wide_characters(content: bytes) -> bytes:
-    """Convert UTF-16 and UTF-32 to UTF-8. Notepad and PowerShell may save a file that way."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif re.match(rb"([^\0]\0){4}", content):
-        encoding = "utf-16-le"
-    elif re.match(rb"(\0[^\0]){4}", content):
-        encoding = "utf-16-be"
-    else:
-        return content.removeprefix(codecs.BOM_UTF8)
-    return content.decode(encoding, "replace").encode()
-
-
-def _decode(line: bytes) -> str:
-    # Each line is decoded alone, so that odd bytes elsewhere cannot change the caller's name.
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp437")
-
-
 class _Lines:
     """A drop file's lines, numbered from 1 as in every description of these files."""
 
     def __init__(self, path: Path, content: bytes) -> None:
-        content = _without_wide_characters(content)
+        if b"\0" in content.rstrip(b"\0"):  # UTF-16 cannot be cut into lines as it is.
+            content = decode(content).encode()
         line_end = b"\n" if b"\n" in content.rstrip(b"\r\n\0\x1a") else b"\r"
         self._path = path
-        self._lines = [_decode(line).strip(_PADDING + "\n") for line in content.split(line_end)]
+        self._lines = [line.strip(_PADDING) for line in content.split(line_end)]
         while self._lines and not self._lines[-1]:
             self._lines.pop()
         self.count = len(self._lines)
 
     def __getitem__(self, number: int) -> str:
         """That line, or an empty string if the file is shorter."""
-        text = self._lines[number - 1][:LONGEST_LINE] if number <= self.count else ""
+        # Each line is decoded alone, so that odd bytes elsewhere cannot change the caller's name.
+        text = decode(self._lines[number - 1])[:LONGEST_LINE] if number <= self.count else ""
         text = _CONTROLS.sub("", text.replace("\t", " ").replace("\xa0", " "))
         return unicodedata.normalize("NFC", text).strip()
 

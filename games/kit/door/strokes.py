@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from games.kit import ansi
 from games.kit.ansi import Colour
+from hal.ansi import writer
 
 
 class Stroke(NamedTuple):
@@ -37,7 +38,7 @@ def encode(
         check_place(row, column)
         check_place(row, column + len(text[1:]))
         colours = select(foreground, background)
-        data += ansi.move(brush.cursor, row, column) + ansi.change(brush.colours, colours)
-        data += ansi.encode(text) or ansi.CLEAR_LINE
+        data += writer.move(brush.cursor, row, column) + writer.change(brush.colours, colours)
+        data += ansi.encode(text) or writer.CLEAR_LINE
         brush = Brush((row, column + len(text)), colours)
     return bytes(data), brush

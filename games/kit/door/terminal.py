@@ -14,6 +14,7 @@ from games.kit.door.keys import Hotspot, Keys
 from games.kit.door.strokes import Brush, Stroke
 from games.kit.limits import LimitReached, Limits
 from hal import Machine, Quit
+from hal.ansi import writer
 
 ENTER, BACKSPACE = "\r", "\b"
 
@@ -41,7 +42,7 @@ class Door:
         self._cursor: tuple[int, int] | None = None  # known only straight after `paint`
         self._shows_bright_background = False
         self._unsent = b""
-        self._colour = ansi.RESET
+        self._colour = writer.RESET
         self._sent_colour: bytes | None = None
         # The current line's output. Sending it again puts the cursor back after a warning.
         self._line = bytearray()
@@ -59,7 +60,7 @@ class Door:
         self._unsent += self._abilities.stop_clicks()
         if is_orderly and (ice_off := self._abilities.leave_ice_mode()):
             # Any bright background that is left on the screen would begin to blink.
-            wipe = ansi.RESET + ansi.CLEAR_SCREEN
+            wipe = writer.RESET + writer.CLEAR_SCREEN
             self._unsent += wipe * self._shows_bright_background + ice_off
         self._unsent += self._parting(str(error) if at_limit else "")
         with suppress(Quit):
@@ -94,13 +95,15 @@ class Door:
         self._sent_colour = None
 
     def colour(self, foreground: Colour, background: Colour = Colour.BLACK) -> None:
-        self._colour = ansi.select(foreground, background)
+        if Colour(background) > Colour.GREY:
+            raise ValueError(f"{Colour(background).name} is too bright for a background")
+        self._colour = writer.select(Colour(foreground), background)
 
     def goto(self, row: int, column: int) -> None:
         """The top left is 1, 1. Every terminal has room for 24 rows of 79 columns."""
         strokes.check_place(row, column)
         if self.call.ansi:
-            self._start_line(ansi.goto(row, column))
+            self._start_line(writer.goto(row, column))
 
     def paint(self, picture: Sequence[Stroke]) -> int:
         """Draw the strokes in order, and return the bytes sent: none to a caller without ANSI."""
@@ -149,14 +152,14 @@ class Door:
         """Blank the screen and go back to grey on black. Without ANSI, start a new line."""
         self._status, self._shows_bright_background = None, False
         self.colour(Colour.GREY)
-        self._send(self._colour_change() + ansi.CLEAR_SCREEN if self.call.ansi else b"\r\n")
+        self._send(self._colour_change() + writer.CLEAR_SCREEN if self.call.ansi else b"\r\n")
         self._line.clear()
 
     def clear_line(self) -> None:
         """Blank the rest of the row and go back to grey on black."""
         self.colour(Colour.GREY)
         if self.call.ansi:
-            self._send(self._colour_change() + ansi.CLEAR_LINE)
+            self._send(self._colour_change() + writer.CLEAR_LINE)
 
     def status(self, text: str) -> None:
         """Until the next `clear`, keep a bar on row 24 with `text`, the time left and warnings.
@@ -247,12 +250,12 @@ class Door:
             kept = room if text[:room] == self._shown_status[:room] else 0
             self._shown_status = text
             background = Colour.RED if self._warning else Colour.BLUE
-            self._interrupt(ansi.goto(ansi.ROWS, 1 + kept), Colour.WHITE, background, text[kept:])
+            self._interrupt(writer.goto(ansi.ROWS, 1 + kept), Colour.WHITE, background, text[kept:])
 
     def _interrupt(self, move: bytes, foreground: Colour, background: Colour, text: str) -> None:
         message = ansi.encode(text)
         if self.call.ansi:
-            message = ansi.select(foreground, background) + message + ansi.RESET
+            message = writer.select(foreground, background) + message + writer.RESET
         self._sent_colour = None
         self._transmit(move + message + self._line)
 
@@ -290,11 +293,11 @@ class Door:
         """Leave the BBS a plain screen, with no status bar."""
         last_line = ansi.encode(f"{farewell}\r\n") if farewell else b""
         if self._status is None:
-            return ansi.RESET * self.call.ansi + b"\r\n" * bool(farewell) + last_line
-        no_bar = ansi.goto(ansi.ROWS, 1) + ansi.RESET + ansi.CLEAR_LINE
+            return writer.RESET * self.call.ansi + b"\r\n" * bool(farewell) + last_line
+        no_bar = writer.goto(ansi.ROWS, 1) + writer.RESET + writer.CLEAR_LINE
         if not farewell:
             return no_bar
-        return no_bar + ansi.goto(ansi.ROWS - 1, 1) + ansi.CLEAR_LINE + last_line
+        return no_bar + writer.goto(ansi.ROWS - 1, 1) + writer.CLEAR_LINE + last_line
 
     def _drain(self) -> None:
         """Wait for a slow line, but not for a caller who has stopped reading."""

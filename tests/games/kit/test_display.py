@@ -33,8 +33,8 @@ def test_a_file_saved_as_unicode_is_shown_as_the_cp437_file(encoding, text):
     assert prepare(text.encode(encoding), ansi=True) == text.encode("cp437")
 
 
-@pytest.mark.parametrize("art", ["─┐", "═╗ ╔╗\r\n╚╝"])
-def test_cp437_art_that_is_valid_utf_8_by_chance_is_left_alone(art):
+@pytest.mark.parametrize("art", ["┌─┐", "╔═╗ ╔╗\r\n╚╝"])
+def test_cp437_art_with_pairs_that_are_utf_8_by_chance_is_left_alone(art):
     assert prepare(art.encode("cp437"), ansi=True) == art.encode("cp437")
 
 
