@@ -1,0 +1,1 @@
+"""A look inside a running machine: its video memory, registers, ports and interrupts."""
