@@ -78,15 +78,17 @@ class Link:
             self._picture.append(data[at : at + size])
             at += size
 
-    def next_body(self, now: float) -> bytes | None:
-        """What should go next. Call it when the line has room."""
+    def next_body(self, now: float, longest_piece: int = LONGEST_BODY) -> bytes | None:
+        """What should go next. Call it when the line has room.
+
+        A short `longest_piece` of a picture lets a message that comes after it go sooner.
+        """
         if self._owes_ack:
             self._owes_ack = False
             held = sum(1 << number - self.wanted for number in self._early)
             return _ACK.pack(Kind.ACK, self.wanted % NUMBERS, held, self._token_heard)
-        packet = (
-            next((p for p in self._unanswered.values() if p.order is None), None) or self._new()
-        )
+        lost = (packet for packet in self._unanswered.values() if packet.order is None)
+        packet = next(lost, None) or self._new(longest_piece)
         if packet:
             self._order += 1
             packet.order, self._quiet_since = self._order, now
@@ -121,7 +123,7 @@ class Link:
     def _slowest_poll(self) -> float:
         return max(SLOWEST_POLL_SECONDS, self._first_poll)
 
-    def _new(self) -> _Unanswered | None:
+    def _new(self, longest_piece: int) -> _Unanswered | None:
         if self._next - self._oldest >= WINDOW or not (self._messages or self._picture):
             return None
         room, data, twice = LONGEST_BODY - 1, b"", False
@@ -131,6 +133,9 @@ class Link:
             data, twice = data + message, twice or is_urgent
         if channel == PICTURES:
             data = self._picture.popleft()
+            if rest := data[longest_piece:]:
+                data = data[:longest_piece]
+                self._picture.appendleft(rest)
         packet = _Unanswered(bytes([channel << 6 | self._next % NUMBERS]) + data, None, twice)
         self._unanswered[self._next] = packet
         self._next += 1

@@ -24,6 +24,7 @@ ANIMATION_SHARE = 0.5  # of a paced line
 _OFFER_SECONDS, _QUIET_SECONDS = 1.0, 2.0
 SESSION_SECONDS = 1.0  # between the first pictures of two sessions, as each is a whole picture
 _MOST_QUEUED_MESSAGES = 32
+_LONGEST_WAIT_OF_A_NOTE, _SHORT_PIECE = 0.1, 85  # seconds; bytes, a third of a packet
 _ABILITIES = Ability.MODELLED | Ability.SIMPLE | Ability.HELD_KEYS | Ability.RECALL
 
 
@@ -39,7 +40,12 @@ class TilesScreen(Screen):
     def _begin(self, session: int, coding: Coding) -> None:
         packet_seconds = packets.LONGEST_TEXT * self._byte_time
         self._session, self._link, self._coding = session, Link(packet_seconds), coding
-        self._tones = ToneSender(self._pc, packet_seconds)
+        # A note may wait behind a packet, and is played that much late. So while notes are being
+        # sent on a slow line, the pictures go in short packets.
+        is_slow = packet_seconds > _LONGEST_WAIT_OF_A_NOTE
+        self._piece_with_tones = _SHORT_PIECE if is_slow else packets.LONGEST_BODY
+        share = self._piece_with_tones / packets.LONGEST_BODY
+        self._tones = ToneSender(self._pc, packet_seconds * share)
         self._owes_offer = False
         self._pointer: Pointer | None = None
         self._pointer_shown = False
@@ -47,6 +53,8 @@ class TilesScreen(Screen):
         self._changed_at = self._next_frame_at = self._pc.now
 
     def receive(self, data: bytes) -> list[Event]:
+        if self._session:
+            self._tones.listen()
         events: list[Event] = []
         for item in self._splitter.feed(data):
             if not isinstance(item, Sealed):  # perhaps a terminal that has just been opened
@@ -123,14 +131,14 @@ class TilesScreen(Screen):
             return packets.greeting(Kind.OFFER, VERSION, self._session, _ABILITIES)
         if not self._session:
             return b""
-        tones = self._tones.batch()
-        if link.backlog < _MOST_QUEUED_MESSAGES:
-            for message in filter(None, [tones, *self._pointer_messages()]):
-                link.send_message(message)
         if self._picture_is_due():
             self._send_picture()
-        out = b""
-        while not (out and self._byte_time) and (body := link.next_body(now)):
+        tones = self._tones.messages(self._owes_picture)
+        if link.backlog < _MOST_QUEUED_MESSAGES:
+            for message in *tones, *self._pointer_messages():
+                link.send_message(message)
+        out, piece = b"", self._piece_with_tones if self._tones.is_playing else packets.LONGEST_BODY
+        while not (out and self._byte_time) and (body := link.next_body(now, piece)):
             out += packets.seal(body, self._session, from_host=True)
         return out
 
@@ -152,9 +160,11 @@ class TilesScreen(Screen):
         self._queue(self._coding.update(Picture(layers, frames[0].palette.tobytes())))
 
     def _queue(self, update: bytes) -> None:
+        on_the_wire = 1.3 * len(update) * self._byte_time
+        if not self._coding.awaits_answer:
+            self._tones.note_picture(on_the_wire)
         if update:
             self._link.send_picture(update, self._coding.is_streamed)
-            on_the_wire = 1.3 * len(update) * self._byte_time
             self._next_frame_at = self._pc.now + max(FRAME_SECONDS, on_the_wire / ANIMATION_SHARE)
 
     def _pointer_messages(self) -> list[bytes]:
@@ -172,9 +182,13 @@ class TilesScreen(Screen):
         return found
 
     @property
+    def _owes_picture(self) -> bool:
+        return self._sent_changes != self._pc.ega.changes or self._coding.awaits_answer
+
+    @property
     def settled(self) -> bool:
-        shown = self._sent_changes == self._pc.ega.changes and not self._coding.awaits_answer
-        return not self._session or (shown and self._link.is_idle and not self._tones.is_pending)
+        has_more = self._owes_picture or self._tones.is_pending or not self._link.is_idle
+        return not (self._session and has_more)
 
     def progress(self, line: Line) -> int:
         return self._link.answered
