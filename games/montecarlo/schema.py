@@ -1,4 +1,11 @@
-"""MC.DAT's tables."""
+"""MC.DAT's tables, and the check of what they hold."""
+
+from sqlite3 import Connection
+
+from games.kit.storage.audit import COUNT, DAY, SHOWN_NAME, TEXT, number, require
+from games.montecarlo.rules import WINNING_SCORE
+
+_FLAG = number(0, 1)
 
 MIGRATIONS = [
     [
@@ -22,3 +29,16 @@ MIGRATIONS = [
             player TEXT PRIMARY KEY, name TEXT NOT NULL, chosen INTEGER NOT NULL)""",
     ],
 ]
+
+
+def audit(db: Connection) -> None:
+    """Raise `ValueError` for a value that the game could not have written.
+
+    It covers every column but a game in play's own, where damage costs only that game.
+    """
+    flags = dict.fromkeys(("sound", "session_statistics", "winnable"), _FLAG)
+    require(db, "players", player=TEXT, background=TEXT, back=TEXT, **flags)
+    require(db, "games", player=TEXT, ticket=TEXT)
+    require(db, "names", player=TEXT, name=SHOWN_NAME, chosen=_FLAG)
+    require(db, "results", player=TEXT, deal=COUNT, score=number(0, WINNING_SCORE), day=DAY)
+    require(db, "results", seconds=COUNT.or_null(), counts=_FLAG)

@@ -13,9 +13,19 @@ from typing import NamedTuple
 
 from games.kit.names import clean_name, player_key
 from games.kit.storage import DamagedStore, DataFile, ForeignStore, Store
+from games.kit.storage.audit import COUNT
 from games.montecarlo import roster, schema
 from games.montecarlo.rules import SIZE, WINNING_SCORE, Game, Move
 from games.montecarlo.statistics import DaysResult, Statistics
+
+
+def _flaws(db: Connection) -> list[str]:
+    return [
+        f"a game in play of {clean_name(row.player)} is damaged, and will be dropped"
+        for row in _saved_rows(db)
+        if row.saved is None
+    ]
+
 
 MC_DAT = DataFile(
     "MC.DAT",
@@ -24,7 +34,9 @@ MC_DAT = DataFile(
     players=["players.player", "names.player", "games.player", "results.player"],
     shown_name="names.name",
     starts_afresh=True,
+    audit=schema.audit,
     durable=False,
+    flaws=_flaws,
     summaries=roster.summaries,
     before_move=roster.before_move,
     reset=roster.reset,
@@ -137,19 +149,16 @@ class PlayerRecord:
         ]
 
     def games_in_play(self) -> dict[str, SavedGame]:
-        """The saved games by ticket, with the latest last."""
+        """The saved games by ticket, with the latest last. Any that is damaged is left out."""
         with self._store.reading() as db:
-            query = "SELECT ticket, deal, moves, seconds FROM games WHERE player = ? ORDER BY rowid"
-            rows = db.execute(query, [self._player]).fetchall()
-        try:
-            return {
-                ticket: SavedGame(
-                    Game.start(self._whole(deal), _read_moves(str(moves))), self._time(seconds)
-                )
-                for ticket, deal, moves, seconds in rows
-            }
-        except ValueError:
-            raise DamagedStore(f"{self._store.path}: a saved game is damaged") from None
+            return {row.ticket: row.saved for row in _saved_rows(db, self._player) if row.saved}
+
+    def drop_damaged_games(self) -> bool:
+        """Say whether the player had a game in play that could not be read."""
+        with self._store.transaction() as db:
+            damaged = [[row.rowid] for row in _saved_rows(db, self._player) if row.saved is None]
+            db.executemany("DELETE FROM games WHERE rowid = ?", damaged)
+        return bool(damaged)
 
     def keep(
         self, ticket: str, game: Game, seconds: int | None = None, instead_of: str = ""
@@ -202,7 +211,7 @@ class PlayerRecord:
     def _whole(self, value: object) -> int:
         """SQLite lets any column hold any type, so a number is checked as it is read."""
         if not isinstance(value, int) or value < 0:
-            raise DamagedStore(f"{self._store.path}: a saved number is damaged")
+            raise self._store.damaged(f"a result holds {value!r:.40}, not a number")
         return value
 
     def _time(self, value: object) -> int | None:
@@ -212,6 +221,32 @@ class PlayerRecord:
 def _forget(db: Connection, ticket: str) -> None:
     for table in ("games", "results"):
         db.execute(f"DELETE FROM {table} WHERE ticket = ?", [ticket])
+
+
+class _SavedRow(NamedTuple):
+    rowid: int
+    player: str
+    ticket: str
+    saved: SavedGame | None  # None if it is damaged
+
+
+def _saved_rows(db: Connection, player: str | None = None) -> list[_SavedRow]:
+    """One player's games in play, or everybody's. Damaged text may not even be UTF-8."""
+    rows = db.execute(
+        """SELECT rowid, player, ticket, CAST(moves AS BLOB),
+            CASE typeof(deal) WHEN 'integer' THEN deal ELSE -1 END,
+            CASE WHEN typeof(seconds) IN ('integer', 'null') THEN seconds ELSE -1 END
+        FROM games WHERE player = coalesce(?, player) ORDER BY rowid""",
+        [player],
+    )
+    found = []
+    for rowid, key, ticket, moves, deal, seconds in rows.fetchall():
+        saved = None
+        with suppress(ValueError):
+            if COUNT.allows(deal) and COUNT.allows(seconds or 0):
+                saved = SavedGame(Game.start(deal, _read_moves(moves.decode())), seconds)
+        found.append(_SavedRow(rowid, key, ticket, saved))
+    return found
 
 
 def _read_moves(text: str) -> list[Move]:

@@ -4,8 +4,19 @@ from datetime import date
 from sqlite3 import Connection
 
 from games.kit.names import player_key
-from games.kit.storage.store import Step
-from games.redorblack.tournament import STAKE
+from games.kit.storage.audit import (
+    COUNT,
+    DAY,
+    MONTH,
+    SHOWN_NAME,
+    SIGNED,
+    TEXT,
+    matching,
+    number,
+    require,
+)
+from games.kit.storage.layout import Step
+from games.redorblack.tournament import DELAYS, STAKE
 
 _VERSION_1 = [
     "CREATE TABLE tournament (day TEXT, moves INTEGER NOT NULL, winners_month TEXT)",
@@ -42,11 +53,10 @@ _VERSION_2_TABLES = [
         make_ups INTEGER NOT NULL, PRIMARY KEY (player, day)) WITHOUT ROWID""",
     "CREATE INDEX coups_by_player ON coups (player)",
 ]
-_DATE = "a date", "date({0}, '+0 days') IS {0} AND {0} >= '0001'"
-_MONTH = "a month", "date({0} || '-01') IS {0} || '-01' AND {0} >= '0001'"
-_NUMBER = "a number", "typeof({0}) = 'integer'"
-_TEXT = "text", "typeof({0}) = 'text'"
-_Columns = dict[str, tuple[str, str]]
+_BET = matching("a bet", "[RBCI]")
+_CARD = "[A2-9TJQK][CDHS]"
+_ROW = matching("a row of cards", f"{_CARD}( {_CARD}){{3,30}}")
+_DELAY = number(DELAYS[0], DELAYS[-1])
 
 
 def month_of(day: date) -> str:
@@ -55,30 +65,26 @@ def month_of(day: date) -> str:
 
 def audit(db: Connection) -> None:
     """Raise `ValueError` for a value that the game could not have written."""
-    _check(db, "players", {"name": _TEXT, "delay": _NUMBER})
-    numbers = dict.fromkeys(("bankroll", "stakes", "coups", "reached", "stakes_told"), _NUMBER)
-    _check(db, "months", {"month": _MONTH, "last_day": _DATE, **numbers})
-    _check(db, "days", {"day": _DATE, "turns_taken": _NUMBER, "make_ups": _NUMBER})
-    _check(db, "(SELECT DISTINCT day FROM coups)", {"day": _DATE}, "coups")
+    require(db, "players", key=TEXT, name=SHOWN_NAME, delay=_DELAY, champion_told=TEXT)
+    counts = dict.fromkeys(("bankroll", "stakes", "coups", "stakes_told"), COUNT)
+    require(db, "months", player=TEXT, month=MONTH, last_day=DAY, reached=SIGNED, **counts)
+    require(db, "days", player=TEXT, day=DAY, turns_taken=COUNT, make_ups=COUNT)
+    _audit_coups(db)
 
 
-def _check(db: Connection, source: str, columns: _Columns, table: str = "") -> None:
-    tests = [f"({test.format(column)})" for column, (_, test) in columns.items()]
-    query = f"SELECT {', '.join([*tests, *columns])} FROM {source}"
-    if row := db.execute(f"{query} WHERE NOT ({' AND '.join(tests)}) LIMIT 1").fetchone():
-        at = row.index(0)
-        column, value = list(columns)[at], row[len(columns) + at]
-        raise ValueError(
-            f"{table or source}.{column} holds {value!r:.40}, not {columns[column][0]}"
-        )
+def _audit_coups(db: Connection) -> None:
+    require(db, "coups", player=TEXT, day=DAY, bet=_BET, wager=number(1), gain=SIGNED)
+    require(db, "coups", black=_ROW, red=_ROW)
+    db.execute("SELECT max(id) FROM coups")  # It can hold only numbers, but it must be there.
 
 
 def _to_version_2(db: Connection) -> None:
     counts = "bankroll", "stakes", "coups", "days_made_up", "turns_taken", "make_ups_today"
-    _check(db, "players", {"day": _DATE, **dict.fromkeys(counts, _NUMBER)})
-    _check(db, "(SELECT day FROM tournament WHERE day IS NOT NULL)", {"day": _DATE}, "tournament")
-    _check(db, "coups", {"day": _DATE, "gain": _NUMBER})
-    _check(db, "winners", {"month": _MONTH, "name": _TEXT, "score": _NUMBER, "place": _NUMBER})
+    require(db, "players", key=TEXT, name=SHOWN_NAME, day=DAY, **dict.fromkeys(counts, COUNT))
+    require(db, "players", delay=_DELAY, reached=SIGNED)
+    require(db, "tournament", day=DAY.or_null())
+    require(db, "winners", month=MONTH, name=SHOWN_NAME, score=COUNT, place=COUNT, coups=COUNT)
+    _audit_coups(db)
     db.execute("ALTER TABLE players RENAME TO old")
     db.execute("DROP INDEX IF EXISTS standings")
     for statement in _VERSION_2_TABLES:

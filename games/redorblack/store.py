@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -12,13 +12,13 @@ from games.kit.cards import Card
 from games.kit.limits import LimitReached
 from games.kit.names import clean_name, player_key
 from games.kit.storage import DataFile, Store
-from games.kit.storage.errors import damaged
 from games.redorblack import bulletins, roster, schema
 from games.redorblack.rules import Bet, Coup
 from games.redorblack.schema import month_of
 from games.redorblack.tournament import WINNERS, House, Player, Scores, Standing
 
 _EVERYONE = -1  # as a LIMIT
+_DAYS_OF_PLAY_KEPT = 62
 
 
 class PastCoup(NamedTuple):
@@ -149,7 +149,7 @@ class Entrant:
                 for day, bet, wager, black, red, gain in rows
             ]
         except (ValueError, TypeError) as error:
-            raise damaged(self._store.path, f"a coup cannot be read: {error}") from None
+            raise self._store.damaged(f"a coup cannot be read: {error}") from None
 
     def take_news(self) -> News:
         """Each piece of news is given once, to whichever of the player's nodes asks first."""
@@ -244,16 +244,20 @@ def _save(db: Connection, player: Player, saved: Player | None) -> None:
 
 
 def _forget_old_coups(db: Connection, day: date) -> None:
-    """At a month's first coup, drop the cards from before last month, so the file stays small.
+    """At a month's first coup, drop the cards and turns of old months, so the file stays small.
 
-    Scores are never dropped. The clock may be wrong, so nothing is dropped after a month without
-    a coup, and nothing that seems to be over a year old.
+    The clock may be wrong, so no date can prove that a month is over. It counts as over once coups
+    have been played on many other days since its last. Scores are never dropped.
     """
-    last_month = month_of(day.replace(day=1) - timedelta(days=1))
-    if not _standings(db, month_of(day), 1) and _standings(db, last_month, 1):
-        a_year_ago = month_of(day.replace(year=day.year - 1, day=1))
-        for table in ("coups", "days"):
-            db.execute(f"DELETE FROM {table} WHERE day > ? AND day < ?", (a_year_ago, last_month))
+    if _standings(db, month_of(day), 1):
+        return
+    query = "SELECT day FROM coups GROUP BY day ORDER BY max(id) DESC LIMIT ?"
+    latest = db.execute(query, [_DAYS_OF_PLAY_KEPT]).fetchall()
+    kept = {month_of(day), *(played[:7] for (played,) in latest)}
+    for (month,) in db.execute("SELECT DISTINCT substr(day, 1, 7) FROM coups").fetchall():
+        if month not in kept:
+            for table in ("coups", "days"):
+                db.execute(f"DELETE FROM {table} WHERE substr(day, 1, 7) = ?", [month])
 
 
 def _standings(db: Connection, month: str, count: int) -> list[Standing]:

@@ -5,14 +5,17 @@ The number gives their order, because a date or a file's time is only as good as
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from games.kit.storage.errors import StoreError
+
 FOLDER = "backups"
-KEPT = 7  # of each kind of automatic backup
-DAILY, BEFORE = "daily-", "before-"
+DAILY, BEFORE, LATEST = "daily-", "before-", "latest"
+KEPT = {DAILY: 7, BEFORE: 7, LATEST: 2}  # by how the label starts; all others are kept for good
 
 _NAME = re.compile(r"(?P<stem>.+?)\.(?P<number>[0-9]{4,})\.(?P<label>[^.]+)(?P<suffix>\.[^.]+)?")
 
@@ -47,6 +50,29 @@ def of(file: Path) -> list[Backup]:
     )
 
 
+def newest_sound(file: Path, examine: Callable[[Path], object]) -> Path | None:
+    """`examine` raises `StoreError` for a backup that could not be restored."""
+    for backup in reversed(of(file)):
+        with suppress(StoreError):
+            examine(backup.path)
+            return backup.path
+    return None
+
+
+def advice(file: Path, examine: Callable[[Path], object]) -> str:
+    """What the sysop can do about a file that is damaged."""
+    if backup := newest_sound(file, examine):
+        folder = str(file.parent.absolute())  # The sysop may read this in a log, somewhere else.
+        words = "retro data restore", _quoted(backup.name), "--data", _quoted(folder)
+        return f"go back to the last sound backup with: {' '.join(words)}"
+    return f"there is no sound backup in {folder_of(file)}, so restore your own or move it away"
+
+
+def _quoted(word: str) -> str:
+    """Double quotes work in the shells of both Unix and Windows."""
+    return word if all(char.isalnum() or char in "/\\:._-" for char in word) else f'"{word}"'
+
+
 def is_daily_due(file: Path, today: date) -> bool:
     return all(backup.label != f"{DAILY}{today}" for backup in of(file))
 
@@ -63,7 +89,7 @@ def next_path(file: Path, label: str) -> Path:
 
 
 def prune(file: Path) -> None:
-    for kind in (DAILY, BEFORE):
-        for backup in [it for it in of(file) if it.label.startswith(kind)][:-KEPT]:
+    for kind, count in KEPT.items():
+        for backup in [it for it in of(file) if it.label.startswith(kind)][:-count]:
             with suppress(OSError):
                 backup.path.unlink()

@@ -1,12 +1,13 @@
 """A program's description of its data file, from which `retro` knows how to look after it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
 
-from games.kit.storage.store import Step, Store
+from games.kit.storage.layout import Step
+from games.kit.storage.store import Store
 
 
 def _nothing(*arguments: object) -> None:
@@ -27,7 +28,7 @@ class DataFile:
     _: KW_ONLY
     players: Sequence[str] = ()  # each column that holds a player's key, as "table.column"
     shown_name: str = ""  # the column, in one of those tables, with the name that others see
-    starts_afresh: bool = False  # The program sets a damaged file aside, so it can still start.
+    starts_afresh: bool = False  # The program calls `recover`, so damage does not stop it.
 
     # These are passed to `Store`.
     audit: Callable[[Connection], object] = _nothing
@@ -38,6 +39,8 @@ class DataFile:
     # These are the hooks of `retro data`.
     # (db, today) gives a few words about each player, by key, for the list.
     summaries: Callable[[Connection, date], Mapping[str, str] | None] = _nothing
+    # (db) gives a line for each damaged thing that the program drops by itself, and plays on.
+    flaws: Callable[[Connection], Iterable[str] | None] = _nothing
     # (db, key, name) runs before a player's rows go to the player called `name`. Where a row
     # then clashes with one that `name` has, it is dropped.
     before_move: Callable[[Connection, str, str], object] = _nothing

@@ -1,9 +1,8 @@
 """Why a data file cannot be used, in words that give the cause and the cure."""
 
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
-
-from games.kit.storage import backups
 
 STRICT_SINCE = 3, 37  # An older SQLite takes a STRICT table for damage.
 
@@ -33,11 +32,10 @@ class LockedStore(StoreError):
 
 
 _FAULTS = {
-    sqlite3.SQLITE_FULL: (StoreError, "the disk is full", "free some space"),
-    sqlite3.SQLITE_IOERR: (StoreError, "the disk is full or failing", "check it and any quota"),
-    sqlite3.SQLITE_READONLY: (StoreError, "the data is read-only", "allow writing, or use --data"),
-    sqlite3.SQLITE_CANTOPEN: (StoreError, "the file cannot be opened", "check it, or use --data"),
-    sqlite3.SQLITE_BUSY: (LockedStore, "the file stays locked", "close the program that holds it"),
+    sqlite3.SQLITE_FULL: ("the disk is full", "free some space"),
+    sqlite3.SQLITE_IOERR: ("the disk is full or failing", "check it and any quota"),
+    sqlite3.SQLITE_READONLY: ("the data is read-only", "allow writing, or use --data"),
+    sqlite3.SQLITE_CANTOPEN: ("the file cannot be opened", "check it, or use --data"),
 }
 
 
@@ -46,13 +44,16 @@ def result_code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
 
 
-def explain(path: Path, error: sqlite3.Error) -> StoreError:
+def explain(path: Path, error: sqlite3.Error, repair: Callable[[], str]) -> StoreError:
+    """`repair` gives the cure for a file that is damaged or foreign."""
     code, detail = result_code(error), str(error)
     if code in _FAULTS:
-        kind, cause, cure = _FAULTS[code]
-        return kind(f"{path}: {cause}; {cure}", cause)
+        cause, cure = _FAULTS[code]
+        return StoreError(f"{path}: {cause}; {cure}", cause)
+    if code == sqlite3.SQLITE_BUSY:
+        return locked(path)
     if code == sqlite3.SQLITE_NOTADB:
-        return foreign(path)
+        return foreign(path, repair())
     if "STRICT" in detail and sqlite3.sqlite_version_info < STRICT_SINCE:
         cause = "the file needs SQLite 3.37 or later"
         return StoreError(
@@ -61,28 +62,27 @@ def explain(path: Path, error: sqlite3.Error) -> StoreError:
             cause,
         )
     if code == sqlite3.SQLITE_CORRUPT or detail.startswith(("no such table", "no such column")):
-        return damaged(path, detail)
+        return damaged(path, detail, repair())
     return StoreError(f"{path}: SQLite {sqlite3.sqlite_version} says {detail!r}; please report it")
 
 
-def damaged(path: Path, detail: str) -> DamagedStore:
+def damaged(path: Path, detail: str, cure: str) -> DamagedStore:
     cause = "the file is damaged"
-    return DamagedStore(f"{path}: {cause} ({detail}); {_cure(path)}", cause)
+    return DamagedStore(f"{path}: {cause} ({detail}); {cure}", cause)
 
 
-def foreign(path: Path) -> ForeignStore:
+def foreign(path: Path, cure: str) -> ForeignStore:
     cause = "the file is not this game's"
-    return ForeignStore(f"{path}: {cause}; {_cure(path)}", cause)
+    return ForeignStore(f"{path}: {cause}; {cure}", cause)
 
 
-def _cure(path: Path) -> str:
-    if kept := backups.of(path):
-        folder = str(path.parent.absolute())  # The sysop may read this in a log, somewhere else.
-        words = "retro data restore", _quoted(kept[-1].path.name), "--data", _quoted(folder)
-        return f"go back to the last backup with: {' '.join(words)}"
-    return f"there is no backup in {backups.folder_of(path)}, so restore your own or move it away"
+def locked(path: Path) -> LockedStore:
+    cause = "the file stays locked"
+    return LockedStore(f"{path}: {cause}; close the program that holds it", cause)
 
 
-def _quoted(word: str) -> str:
-    """Double quotes work in the shells of both Unix and Windows."""
-    return word if all(char.isalnum() or char in "/\\:._-" for char in word) else f'"{word}"'
+def unwritten(path: Path, error: OSError) -> StoreError:
+    return StoreError(
+        f"cannot write {path}: {error.strerror}; check the folder, or use --data",
+        "a file cannot be written",
+    )

@@ -1,15 +1,31 @@
 """Making, copying and renaming SQLite files so that nobody ever finds half of one."""
 
 import os
+import re
+import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from games.kit.sharing import follow_folder
-from games.kit.storage import locks
-from games.kit.storage.errors import LockedStore, StoreError
+from games.kit.storage import backups, journals, locks
+from games.kit.storage.errors import StoreError, locked, result_code, unwritten
+
+Fill = Callable[[sqlite3.Connection], object]  # puts the data into a new file
+Identity = tuple[int, int]  # of a file, whatever its name: its device and its inode
+
+_DRAFT = re.compile(r"(.+)\.[0-9a-f]{8}\.tmp")
+
+
+def identity(path: Path) -> Identity | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_dev, status.st_ino
+    return None
 
 
 def connect(path: Path | None, mode: str = "rw") -> sqlite3.Connection:
@@ -29,6 +45,39 @@ def peek(path: Path) -> closing[sqlite3.Connection]:
     return closing(connect(path, "ro&immutable=1"))
 
 
+def connect_to_read(path: Path, has_stale_log: bool) -> sqlite3.Connection:
+    """Open the file, or else a copy in memory: SQLite may need to write even in order to read."""
+    if not has_stale_log:
+        db = connect(path)
+        try:
+            locks.execute(db, "PRAGMA user_version")
+            return db
+        except BaseException as error:
+            db.close()
+            unwritable = sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY
+            if not (isinstance(error, sqlite3.Error) and result_code(error) in unwritable):
+                raise
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            for suffix in ("",) if has_stale_log else ("", "-wal", "-journal"):
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{path}{suffix}", Path(folder, path.name + suffix))
+            with closing(connect(Path(folder, path.name))) as file:
+                return in_memory(file, path)
+    except OSError as error:
+        raise StoreError(
+            f"cannot read {path} or copy it to a temporary folder: {error.strerror}; check both"
+        ) from error
+
+
+def in_memory(source: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    with ExitStack() as on_failure:
+        memory = on_failure.enter_context(closing(connect(None)))
+        copy(source, memory, path)
+        on_failure.pop_all()
+    return memory
+
+
 def require_writable(path: Path) -> None:
     """Make the file's folder if need be."""
     try:
@@ -42,30 +91,109 @@ def require_writable(path: Path) -> None:
             raise StoreError(f"cannot write to {place}; allow writing, or use --data")
 
 
+def create(path: Path, private: bool, fill: Fill) -> bool:
+    """Make a data file, unless it exists by now. Say whether it was made."""
+    with locks.changing_names(path):
+        if os.path.exists(path):
+            return False
+        with _draft(path, private, fill) as draft:
+            with suppress(PermissionError):  # Windows: a node has made the file, and uses them.
+                journals.remove(path)  # They are those of a file that was moved away.
+            return _give_name(draft, path)
+
+
+def create_backup(path: Path, label: str, private: bool, fill: Fill) -> Path:
+    """The caller holds the write lock of `path`, so nobody else is backing it up."""
+    backup = backups.next_path(path, label)
+    with suppress(OSError):  # If it cannot be made, the next step says why.
+        backup.parent.mkdir()
+        follow_folder(backup.parent)
+    with locks.changing_names(path):
+        _clear_drafts(path)
+    with _draft(backup, private, fill) as draft:
+        _give_name(draft, backup)
+    return backup
+
+
+def replace_damaged(path: Path, damaged: Identity | None, private: bool, fill: Fill) -> str | None:
+    """Put a new file in its place in one step, and return the name under which the old is kept.
+
+    Return None if `path` is no longer the file `damaged`: another node has replaced it.
+    """
+    with _keeping_writers_out(path), locks.changing_names(path):
+        if identity(path) != damaged:
+            return None
+        names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        with _draft(path, private, fill) as draft, ExitStack() as on_failure:
+            for suffix in ("", "-wal", "-journal"):
+                if os.path.exists(f"{path}{suffix}"):
+                    on_failure.callback(journals.remove, kept, (suffix,))
+                    _link_or_copy(f"{path}{suffix}", f"{kept}{suffix}")
+            journals.remove(path, ("-journal",))
+            os.replace(draft, path)
+            on_failure.pop_all()
+            with suppress(OSError):  # The next node to open the file would find it stale.
+                journals.remove_log(path)
+    return kept.name
+
+
 @contextmanager
-def new_file(path: Path, private: bool) -> Iterator[sqlite3.Connection]:
-    """Build a database under another name, and then call it `path` unless that exists by now."""
+def _keeping_writers_out(path: Path) -> Iterator[None]:
+    """A file that is too damaged to be locked is too damaged for a node to write."""
+    with ExitStack() as cleanup:
+        if sys.platform != "win32":  # There our own connection would prevent the renaming.
+            with suppress(sqlite3.Error):
+                locks.execute(cleanup.enter_context(closing(connect(path))), "BEGIN IMMEDIATE")
+        yield
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy(source, target)
+
+
+@contextmanager
+def _draft(path: Path, private: bool, fill: Fill) -> Iterator[Path]:
+    """A finished database beside `path`, whose own name is deleted when the block ends."""
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
+        _clear_drafts(path)
         draft.touch(0o600 if private else 0o644, exist_ok=False)
         follow_folder(draft, private=private)
         with closing(connect(draft)) as db:
             db.execute("PRAGMA journal_mode = MEMORY")
-            yield db
+            fill(db)
             db.execute("PRAGMA journal_mode = DELETE")  # A copy of a WAL file stands alone.
-        try:
-            os.link(draft, path)
-        except OSError:  # The name is taken, or this file system has no hard links.
-            if not os.path.exists(path):
-                os.rename(draft, path)
+        yield draft
     except OSError as error:
-        raise StoreError(
-            f"cannot write {path}: {error.strerror}; check the folder, or use --data",
-            "a file cannot be written",
-        ) from error
+        raise unwritten(path, error) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            journals.remove(draft, (*journals.SUFFIXES, ""))
+
+
+def _clear_drafts(path: Path) -> None:
+    """Delete what a killed process left of its try at this file, or at any backup of the same."""
+    original = backups.original_of(path.name) or path.name
+    with suppress(OSError):
+        for name in os.listdir(path.parent):
+            match = _DRAFT.match(name)
+            if match and original in (match[1], backups.original_of(match[1])):
+                with suppress(OSError):
+                    os.unlink(path.parent / name)
+
+
+def _give_name(draft: Path, path: Path) -> bool:
+    try:
+        os.link(draft, path)
+    except OSError:  # The name is taken, or this file system has no hard links.
+        if os.path.exists(path):
+            return False
+        os.rename(draft, path)
+    return True
 
 
 def copy(source: sqlite3.Connection, target: sqlite3.Connection, path: Path) -> None:
@@ -74,8 +202,7 @@ def copy(source: sqlite3.Connection, target: sqlite3.Connection, path: Path) -> 
 
     def keep_trying(status: int, *pages: int) -> None:
         if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED) and next(tries):
-            cause = "the file stays locked"
-            raise LockedStore(f"{path}: {cause}; close the program that holds it", cause)
+            raise locked(path)
 
     source.backup(target, progress=keep_trying, sleep=0.01)
 

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Self
 from games.kit import rtc
 from games.kit.call import Call
 from games.kit.names import clean_name, player_key
+from games.kit.storage import audit
 from games.kit.storage.data_file import DataFile
-from games.kit.storage.errors import StoreError, damaged
+from games.kit.storage.errors import StoreError
 
 if TYPE_CHECKING:
     from hal import Machine
@@ -39,9 +40,16 @@ def described(file_name: str) -> DataFile:
         MIGRATIONS,
         players=["players.key"],
         shown_name="players.name",
+        audit=_audit,
         summaries=_summaries,
         reset=_reset,
     )
+
+
+def _audit(db: Connection) -> None:
+    record = audit.Rule("a JSON object", lambda text: isinstance(json.loads(text), dict))
+    for table in ("players", "world"):
+        audit.require(db, table, key=audit.TEXT, name=audit.SHOWN_NAME, record=record)
 
 
 def _summaries(db: Connection, today: date) -> dict[str, str]:
@@ -138,4 +146,4 @@ class Players:
         try:
             return {**json.loads(defaults), **json.loads(text)}
         except (ValueError, TypeError):
-            raise damaged(self._store.path, "a record is not a JSON object") from None
+            raise self._store.damaged("a record is not a JSON object") from None

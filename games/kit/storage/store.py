@@ -1,28 +1,21 @@
 """A game's SQLite file, shared by many processes. A file that is not ours is never written."""
 
 import os
-import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
+from weakref import WeakKeyDictionary
 
 from games.kit.sharing import follow_folder
-from games.kit.storage import backups, files, locks
-from games.kit.storage.errors import (
-    STRICT_SINCE,
-    NewerStore,
-    StoreError,
-    damaged,
-    explain,
-    foreign,
-    result_code,
-)
+from games.kit.storage import backups, errors, files, journals, locks
+from games.kit.storage.errors import DamagedStore, NewerStore, StoreError
+from games.kit.storage.layout import Layout, Step, pragma
 
-Step = str | Callable[[sqlite3.Connection], object]
-_WAL_ATTEMPTS = 1000
+# The stores that this process has open, and their files.
+_open_files: "WeakKeyDictionary[Store, files.Identity | None]" = WeakKeyDictionary()
 
 
 class Store:
@@ -52,21 +45,18 @@ class Store:
         audit: Callable[[sqlite3.Connection], object] = lambda db: None,
         companions: Sequence[str] = (),
     ) -> None:
-        self.path = path
-        self._application_id, self._migrations = application_id, migrations
-        self._private, self._audit, self._companions = private, audit, companions
-        with self._explained():
-            if writable:
-                self._create()
-            elif not os.path.exists(path):
-                raise StoreError(f"cannot find {path}; check the name, and who may read its folder")
-            self._refuse_unopened()
-            self._db = files.connect(path)
-        try:
-            self._prepare(durable, writable)
-        except BaseException:
-            self.close()
-            raise
+        self.path = path = Path(path)
+        self._layout = Layout(application_id, migrations, audit)
+        self._durable, self._writable = durable, writable
+        self._private, self._companions = private, companions
+        if writable:
+            files.require_writable(path)
+            if not os.path.exists(path):
+                with self._explained():
+                    files.create(path, private, self._fill_new_file)
+        elif not os.path.exists(path):
+            raise StoreError(f"cannot find {path}; check the name, and who may read its folder")
+        self._open()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -81,14 +71,18 @@ class Store:
             yield db
 
     def back_up(self, label: str, *, prune: bool = True) -> Path:
-        """Copy the file, as last committed, into the folder `backups`. Return the copy's path."""
-        with self.transaction(), closing(files.connect(self.path)) as source:
-            path = backups.next_path(self.path, label)
-            with suppress(OSError):  # If it cannot be made, the next step says why.
-                path.parent.mkdir()
-                follow_folder(path.parent)
-            with files.new_file(path, self._private) as target:
+        """Copy the file, as last committed, into the folder `backups`. Return the copy's path.
+
+        A copy that proves to be damaged is not kept, so it never pushes a sound one out.
+        """
+
+        def fill(target: sqlite3.Connection) -> None:
+            with closing(files.connect(self.path)) as source:
                 files.copy(source, target, self.path)
+            self._as_damage(self._layout.check, target)
+
+        with self.transaction():
+            path = files.create_backup(self.path, label, self._private, fill)
             if prune:
                 backups.prune(self.path)
         return path
@@ -102,10 +96,13 @@ class Store:
                     self.back_up(f"{backups.DAILY}{today}")
 
     def check_fully(self) -> None:
-        """Compare the indexes with the tables too, which takes too long for every opening."""
+        """Repeat the checks of the opening, which only a store that was kept open can need."""
         with self.reading() as db:
-            if _pragma(db, "integrity_check(1)") != "ok":
-                raise damaged(self.path, "it fails SQLite's check")
+            self._as_damage(self._layout.check, db)
+
+    def damaged(self, detail: str) -> DamagedStore:
+        """The error to raise for a value that makes no sense. It tells the sysop what to do."""
+        return errors.damaged(self.path, detail, self._repair())
 
     def replace_with(self, other: "Store") -> None:
         """Take all of another store's data. Other nodes see it from their next transaction."""
@@ -113,7 +110,11 @@ class Store:
             files.copy(other._db, self._db, self.path)
 
     def close(self) -> None:
-        self._db.close()
+        if self in _open_files and self._writable and not self._durable:
+            with locks.unless_locked(), locks.changing_names(self.path):
+                if not self._has_moved():  # Or else the WAL file is another's by now.
+                    journals.leave_wal_mode(self._db)
+        self._disconnect()
 
     def __enter__(self) -> Self:
         return self
@@ -123,133 +124,169 @@ class Store:
 
     @contextmanager
     def _begun(self, begin: str) -> Iterator[sqlite3.Connection]:
-        db = self._db
         with self._explained():
-            if db.in_transaction:  # A block inside another is part of it.
-                yield db
+            if self._db.in_transaction:  # A block inside another is part of it.
+                yield self._db
                 return
+            db = self._lock(begin)
             try:
-                locks.execute(db, begin)
-                # This takes the read lock, and finds out if a later release has migrated the file.
-                self._refuse_newer(locks.execute(db, "PRAGMA user_version")[0])
                 yield db
                 if db.in_transaction:
                     locks.execute(db, "COMMIT")
             finally:
                 db.rollback()
 
-    def _create(self) -> None:
-        files.require_writable(self.path)
-        if not os.path.exists(self.path):
-            with files.new_file(self.path, self._private) as db:
-                db.execute("BEGIN")
-                self._migrate(db)
-                db.execute("COMMIT")
+    def _lock(self, begin: str) -> sqlite3.Connection:
+        """Begin a transaction on the file that has our name now: a restore may have replaced it."""
+        while True:
+            if self._has_moved():
+                if not os.path.exists(self.path):
+                    cause = "the sysop has just moved the data, so please call again"
+                    raise StoreError(f"{self.path} was moved away during a call", cause)
+                self._open(instead_of=self._db)
+            try:
+                locks.execute(self._db, begin)
+                # This takes the read lock, and finds out if a later release has migrated the file.
+                version = locks.execute(self._db, "PRAGMA user_version")[0]
+                if not self._has_moved():
+                    self._refuse_newer(version)
+                    return self._db
+            except BaseException:
+                self._db.rollback()
+                raise
+            self._db.rollback()
+
+    def _has_moved(self) -> bool:
+        return self in _open_files and files.identity(self.path) != _open_files[self]
+
+    def _fill_new_file(self, db: sqlite3.Connection) -> None:
+        db.execute("BEGIN")
+        self._layout.migrate(db)
+        db.execute("COMMIT")
+
+    def _open(self, instead_of: sqlite3.Connection | None = None) -> None:
+        with self._explained():
+            self._refuse_unopened()
+            identity, has_stale_log = files.identity(self.path), self._leave_stale_log()
+            if self._writable:
+                self._db = files.connect(self.path)
+            else:
+                self._db = files.connect_to_read(self.path, has_stale_log)
+        _open_files[self] = identity
+        if instead_of:
+            instead_of.close()
+        try:
+            self._prepare()
+        except BaseException:
+            if instead_of:
+                _open_files[self] = 0, 0  # It is no file's, so the next transaction tries again.
+            else:
+                self._disconnect()
+            raise
+
+    def _disconnect(self) -> None:
+        self._db.close()
+        _open_files.pop(self, None)
 
     def _refuse_unopened(self) -> None:
         """Look at the header alone, because a normal open would replay a stranger's journal."""
         # Without locks, a file that is being written can look broken, so errors prove nothing here.
         with suppress(sqlite3.Error), files.peek(self.path) as db:
-            if _pragma(db, "page_count"):
+            if pragma(db, "page_count"):
                 self._version(db)
 
-    def _prepare(self, durable: bool, writable: bool) -> None:
+    def _leave_stale_log(self) -> bool:
+        """Delete a WAL file that is another's, or else say that it must be ignored."""
+        if not journals.has_log(self.path):
+            return False
+        with locks.changing_names(self.path):
+            in_use = [_open_files.get(it()) for it in _open_files.keyrefs() if it()]
+            if files.identity(self.path) in in_use or not journals.log_is_stale(self.path):
+                return False
+            if self._writable:
+                try:
+                    journals.remove_log(self.path)
+                except OSError as error:
+                    raise errors.unwritten(self.path, error) from error
+            return not self._writable
+
+    def _prepare(self) -> None:
+        layout = self._layout
         with self.reading() as db:
             version = self._examine(db)
-            if version == len(self._migrations):
-                self._as_damage(self._audit, db)
-        if not writable and version < len(self._migrations):
-            with self._explained(), closing(self._db) as file:
-                self._db = files.connect(None)
-                files.copy(file, self._db, self.path)
-        if version < len(self._migrations):
+        if version < layout.version:
+            if not self._writable:
+                with self._explained(), closing(self._db) as file:
+                    self._db = files.in_memory(file, self.path)
             with self.transaction() as db:
                 # Another node may have done the work while this one waited for the lock.
-                version = _pragma(db, "user_version")
-                if writable and 0 < version < len(self._migrations):
+                version = pragma(db, "user_version")
+                if self._writable and 0 < version < layout.version:
                     self._back_up_version(version)
-                self._as_damage(self._migrate, db)
-                self._as_damage(self._audit, db)
-        if writable:
+                self._migrate(db)
+        if self._writable:
             follow_folder(self.path, private=self._private)
             with self._explained():
-                locks.execute(self._db, f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                if not durable:
-                    self._enter_wal_mode()
+                safety = "FULL" if self._durable else "NORMAL"
+                locks.execute(self._db, f"PRAGMA synchronous = {safety}")
+                if not self._durable:
+                    journals.enter_wal_mode(self._db, self.path, self._private)
 
     def _examine(self, db: sqlite3.Connection) -> int:
         """Raise unless the file is ours and whole. Return its version."""
         size = self.path.stat().st_size
-        if not _pragma(db, "page_count"):
+        if not pragma(db, "page_count"):
             if size:  # SQLite takes a file of one byte for an empty one.
-                raise foreign(self.path)
+                raise errors.foreign(self.path, self._repair())
             has_companion = any(self.path.with_name(name).exists() for name in self._companions)
             if has_companion or backups.of(self.path):
-                raise damaged(self.path, "it is empty")
+                raise self.damaged("it is empty")
             return 0
         version = self._version(db)
         # SQLite reads a missing tail as zeros. While a WAL file holds pages, it is not needed.
         wal = Path(f"{self.path}-wal")
-        if size % _pragma(db, "page_size") and not (wal.exists() and wal.stat().st_size):
-            raise damaged(self.path, "its end is missing")
-        if _pragma(db, "quick_check(1)") != "ok":
-            raise damaged(self.path, "it fails SQLite's check")
+        if size % pragma(db, "page_size") and not (wal.exists() and wal.stat().st_size):
+            raise self.damaged("its end is missing")
+        self._as_damage(self._layout.check, db)
         return version
 
     def _version(self, db: sqlite3.Connection) -> int:
-        if _pragma(db, "application_id") != self._application_id:
-            raise foreign(self.path)
-        version = int(_pragma(db, "user_version"))
+        if pragma(db, "application_id") != self._layout.application_id:
+            raise errors.foreign(self.path, self._repair())
+        version = int(pragma(db, "user_version"))
         self._refuse_newer(version)
         return version
 
     def _refuse_newer(self, version: int) -> None:
-        if version > len(self._migrations):
+        if version > self._layout.version:
             cause = "the file is from a newer release"
             raise NewerStore(f"{self.path}: {cause}; upgrade retro-hal, or use --data", cause)
 
     def _back_up_version(self, version: int) -> None:
         """Try the migration in memory first, or each try on a damaged file would add a backup."""
-        with closing(files.connect(self.path)) as file, closing(files.connect(None)) as trial:
-            files.copy(file, trial, self.path)
-            self._as_damage(self._migrate, trial)
-            self._as_damage(self._audit, trial)
+        with (
+            closing(files.connect(self.path)) as file,
+            closing(files.in_memory(file, self.path)) as trial,
+        ):
+            self._migrate(trial)
         self.back_up(f"version-{version}")
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        done = _pragma(db, "user_version")
-        for version, steps in enumerate(self._migrations[done:], start=done + 1):
-            for step in steps:
-                if callable(step):
-                    step(db)
-                elif sqlite3.sqlite_version_info < STRICT_SINCE:
-                    db.execute(re.sub(r"\)\s*STRICT\s*$", ")", step))
-                else:
-                    db.execute(step)
-            db.execute(f"PRAGMA application_id = {self._application_id}")
-            db.execute(f"PRAGMA user_version = {version}")
+        self._as_damage(self._layout.migrate, db)
+        self._as_damage(self._layout.audit, db)
 
-    def _as_damage(
-        self, work: Callable[[sqlite3.Connection], object], db: sqlite3.Connection
-    ) -> None:
+    def _as_damage(self, work: files.Fill, db: sqlite3.Connection) -> None:
         try:
             work(db)
         except ValueError as error:
-            raise damaged(self.path, str(error)) from None
+            raise self.damaged(str(error)) from None
 
-    def _enter_wal_mode(self) -> None:
-        for attempts_left in reversed(range(_WAL_ATTEMPTS)):
-            try:
-                self._db.execute("PRAGMA journal_mode = WAL")
-                break
-            except sqlite3.OperationalError as error:
-                if result_code(error) != sqlite3.SQLITE_BUSY or not attempts_left:
-                    raise
-            with self.transaction():  # This waits for the lock, which the pragma does not.
-                pass
-        with self.reading():
-            for suffix in ("-wal", "-shm"):
-                follow_folder(Path(f"{self.path}{suffix}"), private=self._private)
+    def _repair(self) -> str:
+        identity, migrations, audit = self._layout
+        return backups.advice(
+            self.path,
+            lambda backup: Store(backup, identity, migrations, writable=False, audit=audit).close(),
+        )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -258,11 +295,7 @@ class Store:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise  # These are mistakes in the game, and not in the file.
         except sqlite3.DatabaseError as error:
-            raise explain(self.path, error) from error
-
-
-def _pragma(db: sqlite3.Connection, name: str) -> Any:
-    return db.execute(f"PRAGMA {name}").fetchone()[0]
+            raise errors.explain(self.path, error, self._repair) from error
 
 
 def _has_rows(db: sqlite3.Connection) -> bool:

@@ -109,7 +109,7 @@ def test_a_strict_table_is_not_taken_for_damage_by_an_old_sqlite(tmp_path, monke
     )
     error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT  # All this is as SQLite 3.34 reports it.
 
-    explained = errors.explain(tmp_path / "MC.DAT", error)
+    explained = errors.explain(tmp_path / "MC.DAT", error, str)
 
     assert "needs SQLite 3.37" in str(explained) and not isinstance(explained, DamagedStore)
 

@@ -74,8 +74,25 @@ def test_a_number_that_is_none_is_damage(tmp_path, change):
     with closing(sqlite3.connect(tmp_path / "MC.DAT")) as db, db:
         db.execute(f"UPDATE results SET {change}")
 
-    with store.open_store(tmp_path) as file, pytest.raises(DamagedStore):
-        PlayerRecord(file, "Renée").statistics()
+    with pytest.raises(DamagedStore, match=r"results\.s"):
+        store.open_store(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "change", ["moves = '0-24'", "moves = CAST(x'ff' AS TEXT)", "deal = 'one'", "seconds = -1"]
+)
+def test_a_damaged_game_in_play_costs_only_that_game(tmp_path, change):
+    sample(tmp_path, 2).close()
+    with closing(sqlite3.connect(tmp_path / "MC.DAT")) as db, db:
+        db.execute(f"UPDATE games SET {change}")
+
+    with store.open_store(tmp_path) as file:
+        record = PlayerRecord(file, "Renée")
+        with file.reading() as db:
+            assert "renée" in store.MC_DAT.flaws(db)[0]
+        assert record.games_in_play() == {}
+        assert [record.drop_damaged_games() for _ in range(2)] == [True, False]
+        assert record.statistics().scores == [52, 2]
 
 
 def test_a_copy_that_ends_a_saved_game_too_late_leaves_its_result_alone(tmp_path):

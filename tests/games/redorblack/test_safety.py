@@ -109,6 +109,8 @@ def test_an_empty_file_is_damage_only_beside_what_it_wrote(tmp_path):
         (1, "winners", "score"),
         (2, "days", "day"),
         (2, "coups", "day"),
+        (2, "coups", "black"),
+        (2, "coups", "wager"),
         (2, "months", "month"),
         (2, "months", "stakes"),
     ],

@@ -1,5 +1,5 @@
 import shutil
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -46,8 +46,8 @@ def test_a_file_of_each_version_opens(tmp_path, version):
     assert (ann.bankroll, ann.turns_taken, ann.delay, bob.bankroll) == (1300, 2, 250, 1000)
 
 
-def test_coups_are_kept_for_this_month_and_the_last(store):
-    for day in ("1991-08-31", "1991-09-01", "1991-10-01"):
+def test_a_coup_is_kept_with_its_cards(store):
+    for day in ("1991-09-01", "1991-10-01"):
         lose(account(store, day=day), 7)
 
     with store.reading() as db:
@@ -99,3 +99,27 @@ def test_a_clock_that_is_years_ahead_over_a_month_end_drops_no_coup_and_no_turn(
             win(account(store, "Somebody Else", wrong_day), 5)
 
         assert (account(store).visit(), account(store).last_coups(5)) == before
+
+
+def test_calls_dated_in_each_of_the_next_months_drop_no_coup_and_give_no_turn_back(store):
+    ann = account(store, day="1991-12-10")
+    for _ in range(5):
+        win(ann, 5)
+    before = ann.visit(), ann.last_coups(9)
+
+    for month in range(1, 13):
+        win(account(store, "Bob", f"1992-{month:02}-10"), 5)
+
+    assert (ann.visit(), ann.last_coups(9)) == before
+
+
+def test_a_months_coups_are_dropped_after_62_other_days_of_play_and_its_scores_stay(store):
+    with store.transaction() as db:
+        for day in range(93):  # from 1 August to 1 November
+            win(account(store, day=str(date(1991, 8, 1) + timedelta(day))), 1)
+        assert db.execute("SELECT min(day) FROM coups").fetchone() == ("1991-08-01",)
+        win(account(store, day="1991-12-01"), 1)
+
+        for table in ("coups", "days"):
+            assert db.execute(f"SELECT min(day) FROM {table}").fetchone() == ("1991-09-01",)
+        assert db.execute("SELECT min(month) FROM months").fetchone() == ("1991-08",)
