@@ -8,7 +8,7 @@ from games.kit import rtc
 from games.kit.call import Call
 from games.kit.limits import Limits
 from games.kit.storage import DamagedStore, ForeignStore, StoreError
-from games.kit.storage.files import set_aside
+from games.kit.storage.recovery import recover
 from games.montecarlo import dialogs, store
 from games.montecarlo.controller import Controller
 from games.montecarlo.scene import GRAPHICS_GRID, TEXT_GRID, Scene, View
@@ -76,25 +76,21 @@ def main(pc: Machine, switches: Switches = _PLAIN) -> None:
 def _open_account(
     pc: Machine, call: Call, open_files: ExitStack, notices: list[str]
 ) -> store.PlayerRecord:
-    def attempt() -> store.PlayerRecord:
-        file = open_files.enter_context(store.open_store(call.data))
-        name = call.user or store.chosen_name(file) or DEFAULT_PLAYER
-        account = store.PlayerRecord(file, name, call.alias)
-        # Reading it all now finds any damage before the game begins.
-        account.options()
-        account.games_in_play()
-        account.statistics()
-        with suppress(StoreError):  # A backup that fails is no reason to stop the game.
-            file.back_up_daily(rtc.today(pc))
-        return account
-
     try:
-        return attempt()
+        file = store.open_store(call.data)
     except (DamagedStore, ForeignStore):
-        open_files.close()
-        name = set_aside(call.data / store.DATA_FILE)
-        notices.append(f"{store.DATA_FILE} is damaged. It was kept as {name}, and a new one begun.")
-        return attempt()
+        if done := recover(store.MC_DAT, call.data):
+            then = "its last backup put back" if done.backup else "a new one begun"
+            notices.append(f"MC.DAT is damaged. It was kept as {done.kept_as}, and {then}.")
+        file = store.open_store(call.data)
+    open_files.enter_context(file)
+    name = call.user or store.chosen_name(file) or DEFAULT_PLAYER
+    account = store.PlayerRecord(file, name, call.alias)
+    with suppress(StoreError):  # A backup that fails is no reason to stop the game.
+        file.back_up_daily(rtc.today(pc))
+    if account.drop_damaged_games():
+        notices.append("Your game in play was damaged, so it was dropped. Your results are safe.")
+    return account
 
 
 def _choose_view(pc: Machine, call: Call, lcd: bool, notices: list[str]) -> View:

@@ -41,7 +41,6 @@ MC_DAT = DataFile(
     before_move=roster.before_move,
     reset=roster.reset,
 )
-DATA_FILE = MC_DAT.name
 _DEAL = "D"
 
 
@@ -155,10 +154,13 @@ class PlayerRecord:
 
     def drop_damaged_games(self) -> bool:
         """Say whether the player had a game in play that could not be read."""
+        with self._store.reading() as db:
+            if all(row.saved for row in _saved_rows(db, self._player)):
+                return False
         with self._store.transaction() as db:
             damaged = [[row.rowid] for row in _saved_rows(db, self._player) if row.saved is None]
             db.executemany("DELETE FROM games WHERE rowid = ?", damaged)
-        return bool(damaged)
+        return True
 
     def keep(
         self, ticket: str, game: Game, seconds: int | None = None, instead_of: str = ""

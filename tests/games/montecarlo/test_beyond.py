@@ -165,9 +165,13 @@ def test_a_move_that_cannot_be_saved_is_not_made(start):
     assert player.scene.score == 2
 
 
-def damage_moves(path):
-    with closing(sqlite3.connect(path)) as db, db:
+def test_a_damaged_game_in_play_is_dropped_and_the_player_is_told(start, tmp_path):
+    start().close_window()
+    with closing(sqlite3.connect(tmp_path / "MC.DAT")) as db, db:
         db.execute("UPDATE games SET moves = '0-24'")
+
+    assert "dropped" in start().dialog_text
+    assert not list(tmp_path.glob("*.damaged-*"))
 
 
 @pytest.mark.parametrize(
@@ -175,9 +179,8 @@ def damage_moves(path):
     [
         lambda path: path.write_bytes(b"not a database" * 99),
         lambda path: path.write_bytes(path.read_bytes()[:5000]),
-        damage_moves,
     ],
-    ids=["foreign", "cut short", "impossible move"],
+    ids=["foreign", "cut short"],
 )
 def test_a_damaged_file_is_set_aside_and_the_player_is_told(start, tmp_path, damage):
     start().close_window()
