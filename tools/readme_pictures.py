@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
-from hal.hosts.scaler import Scaler
+from hal.hosts.monitors import SHARP
+from hal.hosts.scaler import enlarged
 from retro import Program
 from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
 from retro.session.connection import Connection
@@ -33,11 +33,7 @@ def _picture(program: Program, seed: int, *events: Key | Mouse) -> Image.Image:
             pc.post(*events)
             pc.scheduler.call_at(_SETTLED_SECONDS, _stop)
             program.start(pc)
-    frame = pc.frame()
-    colours = np.pad(frame.palette, ((0, 0), (0, 1))).view(np.uint32).ravel()
-    pixels = np.zeros((HEIGHT, WIDTH), np.uint32)
-    Scaler(frame.indices.shape, WIDTH, HEIGHT).paint(frame.indices, colours, pixels)
-    return Image.fromarray(pixels.view(np.uint8).reshape(HEIGHT, WIDTH, 4)[..., :3])
+    return Image.fromarray(enlarged(pc.frame(), (WIDTH, HEIGHT), SHARP))
 
 
 def pictures() -> dict[str, Image.Image]:

@@ -3,11 +3,10 @@
 import ctypes
 import os
 from contextlib import suppress
-from pathlib import Path
 
 from hal.hosts.display import NoDisplay
-from hal.hosts.placement import Placement, recall, remember, starting_size
 from hal.hosts.sdl import pygame, readable_title, sdl, without_stderr
+from hal.hosts.window_settings import Placement, starting_size
 
 _FULLSCREEN_DESKTOP = 0x1001
 _MOST_WINDOWS = 64
@@ -30,9 +29,10 @@ class _SystemInfo(ctypes.Structure):
 
 
 class DesktopWindow:
-    def __init__(self, icon: pygame.Surface, extra_height: float, memory: Path | None) -> None:
-        """`memory` is the file that keeps the size and place from one run to the next."""
-        self._memory, self._is_full_screen = memory, False
+    def __init__(
+        self, icon: pygame.Surface, extra_height: float, recalled: Placement | None
+    ) -> None:
+        self._recalled, self.is_full_screen = recalled, False
         try:
             with without_stderr():
                 pygame.display.init()
@@ -40,8 +40,9 @@ class DesktopWindow:
             if self._driver in ("dummy", "offscreen") and not os.environ.get("SDL_VIDEODRIVER"):
                 raise NoDisplay("the display cannot be opened")
             self._desktop = pygame.display.get_desktop_sizes()[0]
-            recalled = recall(memory, self._desktop) if memory else None
-            self._placement = recalled or Placement(starting_size(self._desktop, extra_height))
+            self._placement = Placement(self._desktop, starting_size(self._desktop, extra_height))
+            if recalled and recalled.desktop == self._desktop:
+                self._placement = recalled
             pygame.display.set_caption("retro-hal")
             pygame.display.set_icon(icon)
             with without_stderr():
@@ -66,14 +67,13 @@ class DesktopWindow:
     def toggle_full_screen(self) -> None:
         """pygame's own way makes a new window, which moves it on X11 and crashes on Wayland."""
         self._note_placement()
-        self._is_full_screen = not self._is_full_screen
-        sdl.SDL_SetWindowFullscreen(self._handle, _FULLSCREEN_DESKTOP * self._is_full_screen)
+        self.is_full_screen = not self.is_full_screen
+        sdl.SDL_SetWindowFullscreen(self._handle, _FULLSCREEN_DESKTOP * self.is_full_screen)
 
-    def close(self) -> None:
+    def placement_to_remember(self) -> Placement | None:
+        """One that the user has not chosen is not kept, so the desktop may go on choosing."""
         self._note_placement()
-        if self._memory and self._placement != self._at_start:
-            remember(self._memory, self._desktop, self._placement)
-        pygame.quit()
+        return self._recalled if self._placement == self._at_start else self._placement
 
     def event_descriptor(self) -> int | None:
         """What `select` can watch for the window's events. Windows and macOS have none."""
@@ -85,10 +85,10 @@ class DesktopWindow:
         return None
 
     def _note_placement(self) -> None:
-        if not self._is_full_screen:
+        if not self.is_full_screen:
             knows_place = self._driver != "wayland"  # Wayland places windows itself
             place = self._pair(sdl.SDL_GetWindowPosition) if knows_place else None
-            self._placement = Placement(self._pair(sdl.SDL_GetWindowSize), place)
+            self._placement = Placement(self._desktop, self._pair(sdl.SDL_GetWindowSize), place)
 
     def _pair(self, function: "ctypes._NamedFuncPointer") -> tuple[int, int]:
         first, second = ctypes.c_int(), ctypes.c_int()

@@ -1,117 +1,163 @@
-"""Enlarging a picture so that its pixels are sharp and all the same size.
+"""Enlarging a frame as a monitor shows it, at any size, and again only where it changes.
 
 Each output pixel takes the colours under it by area, so only the one that straddles the edge
-between two source pixels is a mixture.
+between two of the frame's pixels is a mixture, and they all look the same size.
 """
-
-from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint32]
-Box = tuple[slice, slice]  # rows, columns
+from hal.ega.changes import Box, changed_boxes
+from hal.ega.frame import Frame
+from hal.hosts import tube
+from hal.hosts.monitors import Look
+from hal.hosts.tube import GLOW_REACH, Levels, Pixels
 
 _ALTERNATE_BYTES = np.uint32(0x00FF00FF)
-_STEPS = 16
-_BAND_GAP = 8  # changes this many rows apart are redrawn separately
-_STRIP = 96  # output rows at a time, so that the work stays in the processor's cache
+_SHARES = 16  # a mixture is made in sixteenths
+_PHASES = 128  # so many places in a scan line are told apart
+_PAIRS = 16 * 16
+_STRIP = 64  # output rows at a time, so that the work stays in the processor's cache
 
 
-class Axis:
-    """For each output pixel: the two source pixels under it, and the second one's share."""
+class _Axis:
+    """For each output pixel: the source pixel in which it ends, where, and that one's share."""
 
     def __init__(self, source: int, target: int) -> None:
-        starts = np.arange(target) * source
-        self.first = starts // target
-        spill = np.clip(starts + source - (self.first + 1) * target, 0, source)
-        self.weight = ((spill * _STEPS + source // 2) // source).astype(np.uint32)
-        self.second = np.minimum(self.first + (self.weight > 0), source - 1)
-        self.whole_times = target // source if target % source == 0 else 0
-        # Neighbours that are made alike form a run, and only its first is worked out.
-        is_new = np.diff(self.first * 2 * _STEPS + self.weight, prepend=-1) != 0
-        self.run, self.run_starts = is_new.cumsum() - 1, is_new.nonzero()[0]
+        self.times = target / source
+        self.pixel, rest = np.divmod(np.arange(1, target + 1) * source - 1, target)
+        self.phase = (rest + 1) / target
+        self.share = np.round(np.minimum(self.phase * self.times, 1) * _SHARES).astype(np.uint32)
 
-    def affected(self, changed: slice) -> slice:
-        """The output pixels that these source pixels show in."""
-        low = int(np.searchsorted(self.second, changed.start))
-        return slice(low, int(np.searchsorted(self.first, changed.stop)))
-
-    def needed(self, span: slice) -> slice:
-        return slice(int(self.first[span.start]), int(self.second[span.stop - 1]) + 1)
-
-    def widened(self, pixels: Pixels, span: slice) -> Pixels:
-        """The rows of `pixels` begin at `needed(span)`."""
-        first, second = (at[span] - self.first[span.start] for at in (self.first, self.second))
-        wide: Pixels = pixels.take(first, axis=1)
-        (mixed,) = self.weight[span].nonzero()
-        far = pixels.take(second[mixed], axis=1)
-        wide[:, mixed] = _mix(wide.take(mixed, axis=1), far, self.weight[span][mixed])
-        return wide
+    def showing(self, span: slice, reach: int) -> slice:
+        """The output pixels of these source pixels, and of those within `reach`."""
+        low, high = np.searchsorted(self.pixel, (span.start - reach, span.stop + reach)).tolist()
+        return slice(low, high)
 
 
-@lru_cache(maxsize=4)
-def _blends(palette: bytes, times: int) -> Pixels:
-    """Every mixture of two colours, `times` over. Its row is weight * 256 + near * 16 + far."""
-    colours = np.resize(np.frombuffer(palette, np.uint32), 16)
-    weights = np.arange(_STEPS + 1, dtype=np.uint32)[:, None, None]
-    return _mix(colours[:, None], colours, weights).reshape(-1, 1).repeat(times, axis=1)
+class Scaler:
+    """A row's colours are looked up in a table, by its kind and the two lines that it touches."""
+
+    def __init__(
+        self,
+        source: tuple[int, ...],
+        size: tuple[int, int],
+        look: Look,
+        shifts: tuple[int, ...] = (0, 8, 16),
+    ) -> None:
+        """`shifts` gives the bits of an output pixel at which red, green and blue begin."""
+        self.source, self._look, self._shifts = source, look, shifts
+        self._down = down = _Axis(source[0], size[1])
+        self._across = across = _Axis(source[1], size[0])
+        self._is_whole = across.times.is_integer()  # then the table's entries are already wide
+        self._entry_width = int(across.times) if self._is_whole else 1
+        self._scan_lines = look.scan_lines(source[0])
+        phases = down.phase if down.times.is_integer() else np.round(down.phase * _PHASES) / _PHASES
+        gaps = tube.gap_shape(phases, down.times) * bool(self._scan_lines.depth)
+        kinds, kind = np.unique(np.stack([down.share, gaps], axis=1), axis=0, return_inverse=True)
+        self._kind, (self._shares, self._gaps) = kind.ravel(), kinds.T.astype(np.float32)
+        self._shown: Frame | None = None
+
+    def paint(self, frame: Frame, target: Pixels) -> list[Box]:
+        """Bring `target` up to date, and return the parts of it that were painted."""
+        before, self._shown = self._shown, frame
+        if before is None or before.palette.tobytes() != frame.palette.tobytes():
+            self._make_tables(frame.palette)
+        painted, reach = [], 1 + GLOW_REACH * bool(self._look.glow)
+        for lines, pixels in changed_boxes(before, frame):
+            rows, columns = self._down.showing(lines, reach), self._across.showing(pixels, reach)
+            if rows.start < rows.stop and columns.start < columns.stop:
+                self._enlarge(frame.indices, rows, columns, target[rows, columns])
+                painted.append((rows, columns))
+        return painted
+
+    def plain(self, colour: tuple[int, int, int], rows: range) -> Pixels:
+        """One colour as it shows in each of these rows, which may lie outside the picture."""
+        levels = tube.tinted(self._look, np.array(colour, np.uint8))
+        by_kind = self._packed(tube.scanned(levels, self._scan_lines, self._gaps))
+        return by_kind.take(self._kind.take(np.mod(rows, len(self._kind))))
+
+    def _packed(self, levels: Levels) -> Pixels:
+        """The fourth byte is 255, which is opaque where it is alpha."""
+        pixels = np.full((*levels.shape[:-1], 4), 255, np.uint8)
+        for channel, shift in enumerate(self._shifts):
+            pixels[..., shift // 8] = levels[..., channel] + 0.5
+        return pixels.view("<u4")[..., 0].astype(np.uint32, copy=False)
+
+    def _make_tables(self, palette: NDArray[np.uint8]) -> None:
+        colours = tube.tinted(self._look, np.resize(palette, (16, 3)))
+        own = self._packed(tube.scanned(colours, self._scan_lines, self._gaps))
+        shares = self._shares.astype(np.uint32)[:, None, None]
+        pairs = _mix(own[:, :, None], own[:, None, :], shares)  # by kind, line above, own line
+        self._table = pairs.reshape(-1, 1).repeat(self._entry_width, axis=1)
+        self._glow_colours = self._packed(colours * self._look.glow) & tube.FAINT
+
+    def _enlarge(
+        self, indices: NDArray[np.uint8], rows: slice, columns: slice, out: Pixels
+    ) -> None:
+        lines, kinds = self._down.pixel[rows], self._kind[rows]
+        pixels = self._across.pixel[columns]
+        top, left = int(lines[0]) - 1, int(pixels[0]) - (not self._is_whole)
+        around = _with_margin(indices, np.s_[top : lines[-1] + 1, left : pixels[-1] + 1])
+        part = around[GLOW_REACH:-GLOW_REACH, GLOW_REACH:-GLOW_REACH]
+        pairs = part[:-1] * np.uint16(16) | part[1:]
+        if self._look.glow:
+            glow = tube.glow(self._glow_colours.take(around))[1:].repeat(self._entry_width, axis=1)
+        if not self._is_whole:
+            widening = _Widening(pixels - left, self._across.share[columns])
+        # Neighbouring rows that are alike form a run, and only its first is worked out.
+        is_new = np.ones(len(lines), bool)
+        is_new[1:] = (lines[1:] != lines[:-1]) | (kinds[1:] != kinds[:-1])
+        run, (starts,) = is_new.cumsum() - 1, is_new.nonzero()
+        lines, offsets = lines[starts] - top - 1, (kinds[starts, None] * _PAIRS).astype(np.uint16)
+        for first in range(0, len(run), _STRIP):
+            strip = run[first : first + _STRIP]
+            runs = slice(strip[0], strip[-1] + 1)
+            codes = pairs.take(lines[runs], axis=0)
+            codes += offsets[runs]
+            # With "clip", numpy neither checks the indices nor makes a copy.
+            made = self._table.take(codes, axis=0, mode="clip").reshape(len(codes), -1)
+            if self._look.glow:
+                tube.add_glow(made, glow.take(lines[runs], axis=0))
+            if not self._is_whole:
+                made = widening.of(made)
+            made.take(strip - runs.start, axis=0, out=out[first : first + _STRIP], mode="clip")
 
 
-def _mix(near: Pixels, far: Pixels, weight: Pixels) -> Pixels:
+class _Widening:
+    """Stretches rows by a number of times that is not whole."""
+
+    def __init__(self, pixels: NDArray[np.intp], shares: NDArray[np.uint32]) -> None:
+        """For each output column: its pixel, from 1, and that one's share."""
+        count, is_mixed = int(pixels[-1]), shares < _SHARES
+        self._shares = np.zeros(count, np.uint32)
+        self._shares[pixels[is_mixed] - 1] = shares[is_mixed]
+        self._choice = pixels + count * is_mixed
+
+    def of(self, rows: Pixels) -> Pixels:
+        choices = np.hstack([rows, _mix(rows[:, :-1], rows[:, 1:], self._shares)])
+        return choices.take(self._choice, axis=1, mode="clip")
+
+
+def _mix(before: Pixels, own: Pixels, share: Pixels) -> Pixels:
     """Blend two of a pixel's four bytes at once. The bytes between them take the carries."""
-    rest = _STEPS - weight
-    low = (near & _ALTERNATE_BYTES) * rest + (far & _ALTERNATE_BYTES) * weight
-    high = (near >> 8 & _ALTERNATE_BYTES) * rest + (far >> 8 & _ALTERNATE_BYTES) * weight
+    rest = _SHARES - share
+    low = (before & _ALTERNATE_BYTES) * rest + (own & _ALTERNATE_BYTES) * share
+    high = (before >> 8 & _ALTERNATE_BYTES) * rest + (own >> 8 & _ALTERNATE_BYTES) * share
     mixed: Pixels = low >> 4 & _ALTERNATE_BYTES | (high >> 4 & _ALTERNATE_BYTES) << 8
     return mixed
 
 
-class Scaler:
-    """Remembers the last picture, and paints only what has changed."""
+def _with_margin(indices: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
+    """A box and what glows into it. Beyond the picture, its edges are repeated."""
+    for axis, span in enumerate(box):
+        wanted = np.arange(span.start - GLOW_REACH, span.stop + GLOW_REACH)
+        indices = indices.take(wanted, axis=axis, mode="clip")
+    return indices
 
-    def __init__(self, source: tuple[int, ...], width: int, height: int) -> None:
-        self.source = source
-        self._down, self._across = Axis(source[0], height), Axis(source[1], width)
-        self._shown: tuple[NDArray[np.uint8], Pixels] | None = None
 
-    def paint(self, indices: NDArray[np.uint8], colours: Pixels, target: Pixels) -> list[Box]:
-        """Bring `target` up to date, and return the parts of it that were painted."""
-        painted = []
-        for rows, columns in self._changed_boxes(indices, colours):
-            rows, columns = self._down.affected(rows), self._across.affected(columns)
-            if columns.start >= columns.stop or rows.start >= rows.stop:
-                continue
-            for top in range(rows.start, rows.stop, _STRIP):
-                strip = slice(top, min(top + _STRIP, rows.stop))
-                self._enlarge(indices, colours, strip, columns, target[strip, columns])
-            painted.append((rows, columns))
-        return painted
-
-    def _enlarge(
-        self, indices: NDArray[np.uint8], colours: Pixels, rows: slice, columns: slice, out: Pixels
-    ) -> None:
-        down, across = self._down, self._across
-        runs, part = down.run[rows], indices[:, across.needed(columns)]
-        starts = down.run_starts[runs[0] : runs[-1] + 1]
-        pairs = part[down.first[starts]] * np.uint8(16) | part[down.second[starts]]
-        codes = pairs + down.weight[starts, None].astype(np.uint16) * np.uint16(256)
-        blends = _blends(colours.tobytes(), across.whole_times or 1)
-        pixels = blends.take(codes, axis=0, mode="clip").reshape(len(starts), -1)
-        if not across.whole_times:
-            pixels = across.widened(pixels, columns)
-        pixels.take(runs - runs[0], axis=0, out=out, mode="clip")  # "clip" writes with no copy
-
-    def _changed_boxes(self, indices: NDArray[np.uint8], colours: Pixels) -> Iterator[Box]:
-        before, self._shown = self._shown, (indices, colours)
-        if before is None or not np.array_equal(before[1], colours):
-            yield slice(0, indices.shape[0]), slice(0, indices.shape[1])
-            return
-        changed = before[0] != indices
-        (rows,) = changed.any(axis=1).nonzero()
-        if rows.size:
-            for band in np.split(rows, (np.diff(rows) > _BAND_GAP).nonzero()[0] + 1):
-                span = slice(int(band[0]), int(band[-1]) + 1)
-                (columns,) = changed[span].any(axis=0).nonzero()
-                yield span, slice(int(columns[0]), int(columns[-1]) + 1)
+def enlarged(frame: Frame, size: tuple[int, int], look: Look) -> NDArray[np.uint8]:
+    """The frame as (height, width, 3) of red, green and blue."""
+    pixels = np.zeros(size[::-1], np.uint32)
+    Scaler(frame.indices.shape, size, look).paint(frame, pixels)
+    return pixels.astype("<u4").view(np.uint8).reshape(*pixels.shape, 4)[..., :3]

@@ -5,6 +5,8 @@ from hal.machine import Machine
 
 
 class WindowView:
+    sound_in_hand = 0.025  # seconds; sound is this late, and has no gap if a turn is no later
+
     def __init__(self, pc: Machine) -> None:
         self.pc = pc
 

@@ -89,6 +89,13 @@ class WindowKeyboard:
         return [event for name in wrong for event in (KeyDown.of(name), KeyUp.of(name))]
 
 
+def keystroke(event: pygame.event.Event) -> int:
+    """INT 16h's word for a press, without waiting for its text event; 0 for a key such as Shift."""
+    with suppress(ValueError):  # not in CP437
+        return _code(event.key, event.mod) or (Key.of(event.unicode).code if event.unicode else 0)
+    return 0
+
+
 def _code(key: int, modifiers: int) -> int:
     """INT 16h's word for the key, or 0 if it has none or its text event will give it."""
     # The right Alt key is AltGr on many layouts, and then it types.

@@ -8,6 +8,7 @@ from hal.hosts.window_picture import WindowPicture
 
 _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2, pygame.BUTTON_MIDDLE: 4}
 _FOCUS_CLICK_SECONDS = 0.03  # a press this soon after the focus is the one that brought it
+_NEW_POINTER_SECONDS = 0.25  # a program hides its pointer for less than this while it draws
 
 
 class WindowMouse:
@@ -17,6 +18,8 @@ class WindowMouse:
         self.is_held = False
         self._buttons = 0
         self._x = self._y = 0.0
+        self._point: tuple[int, int] | None = None  # in the window, once the mouse has been there
+        self._hidden_since = -math.inf  # the program's pointer
         self._is_inside = self._may_be_held = True
         self._ignores_a_press_until = -math.inf
 
@@ -31,6 +34,26 @@ class WindowMouse:
         """Let go of the pointer until the next click."""
         self._may_be_held = False
 
+    def pass_over(self, event: pygame.event.Event) -> list[Mouse]:
+        """The event was not for the program, whose buttons therefore come up."""
+        self._point = getattr(event, "pos", self._point)
+        held, self._buttons = self._buttons, 0
+        return [self._state] if held else []
+
+    def start_program(self) -> None:
+        self._buttons, self._hidden_since = 0, -math.inf
+
+    def place_new_pointer(self, is_drawn: bool, picture: WindowPicture, now: float) -> list[Mouse]:
+        """A driver's pointer starts in the middle, but a click would land where the mouse is."""
+        if not is_drawn:
+            self._hidden_since = min(self._hidden_since, now)
+            return []
+        is_new, self._hidden_since = now - self._hidden_since > _NEW_POINTER_SECONDS, math.inf
+        if not (is_new and self._point):
+            return []
+        self._x, self._y = picture.pixel_at(self._point)
+        return [self._state]
+
     def suit(self, draws_pointer: bool, wants_motion: bool) -> None:
         """Show, hide or hold the desktop's pointer, as the program now needs."""
         is_held = wants_motion and self._may_be_held and self._is_inside
@@ -44,7 +67,7 @@ class WindowMouse:
     def feed(self, event: pygame.event.Event, picture: WindowPicture, now: float) -> Mouse:
         """A press that gives the window the focus, or falls beside the picture, is no click."""
         if not self.is_held:
-            self._is_inside = picture.holds(event.pos)
+            self._point, self._is_inside = event.pos, picture.holds(event.pos)
             self._x, self._y = picture.pixel_at(event.pos)
         elif event.type == pygame.MOUSEMOTION:
             self._x += event.rel[0] * picture.pixels_a_point[0]
@@ -55,4 +78,8 @@ class WindowMouse:
             self._ignores_a_press_until, self._may_be_held = -math.inf, True
         elif event.type == pygame.MOUSEBUTTONUP:
             self._buttons &= ~_BUTTONS.get(event.button, 0)
+        return self._state
+
+    @property
+    def _state(self) -> Mouse:
         return Mouse(math.floor(self._x), math.floor(self._y), self._buttons)

@@ -1,11 +1,12 @@
 """Paints a view in the window: the picture at 4:3, the border round it, and any status line."""
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
-from hal.bios import fonts
-from hal.cp437 import CP437
+import numpy as np
+
 from hal.ega.frame import Frame
+from hal.hosts import lettering, tube
+from hal.hosts.monitors import SHARP, Look
 from hal.hosts.scaler import Scaler
 from hal.hosts.sdl import pygame
 from hal.hosts.view import WindowView
@@ -16,106 +17,138 @@ _BLACK = 0, 0, 0
 _SHARE_WITH_A_BORDER = 0.96
 
 
-class _Pane:
-    """A rectangle of the window that shows one frame."""
+class Overlay(NamedTuple):
+    """Something of the window's own, which lies over the picture."""
 
-    def __init__(self, window: pygame.Surface, area: pygame.Rect) -> None:
+    image: pygame.Surface
+    area: pygame.Rect
+
+
+class _Pane:
+    """A rectangle of the window that shows frames of one size."""
+
+    def __init__(
+        self, window: pygame.Surface, area: pygame.Rect, source: tuple[int, ...], look: Look
+    ) -> None:
         self._window, self.area = window, area
         # Pixels go straight to the window, unless the desktop has fewer than 32 bits for each.
         self._is_direct = window.get_bytesize() == 4 and window.get_rect().contains(area)
         self._surface = window if self._is_direct else pygame.Surface(area.bottomright, 0, 32)
-        self._scaler: Scaler | None = None
+        self.scaler = Scaler(source, area.size, look, self._surface.get_shifts()[:3])
 
     def draw(self, frame: Frame) -> list[pygame.Rect]:
-        if self._scaler is None or self._scaler.source != frame.indices.shape:
-            self._scaler = Scaler(frame.indices.shape, *self.area.size)
-        shifts = np.array(self._surface.get_shifts()[:3], np.uint32)
-        colours = (frame.palette.astype(np.uint32) << shifts).sum(axis=1, dtype=np.uint32)
-        colours |= np.uint32(self._surface.get_masks()[3] & 0xFFFFFFFF)  # opaque, if it has alpha
         area = self.area
         target = pygame.surfarray.pixels2d(self._surface).T
-        boxes = self._scaler.paint(
-            frame.indices, colours, target[area.top : area.bottom, area.left : area.right]
-        )
+        boxes = self.scaler.paint(frame, target[area.top : area.bottom, area.left : area.right])
         del target  # it locks the surface
         parts = [
             pygame.Rect(
                 across.start, down.start, across.stop - across.start, down.stop - down.start
-            )
+            ).move(area.topleft)
             for down, across in boxes
         ]
-        for part in parts:
-            part.move_ip(area.topleft)
-            if not self._is_direct:
-                self._window.blit(self._surface, part, part)
+        for part in () if self._is_direct else parts:
+            self._window.blit(self._surface, part, part)
         return parts
+
+    def fill_round(self, colour: tuple[int, int, int], outline: pygame.Rect) -> None:
+        """The border, with its scan lines in step with the picture's."""
+        outline = outline.clip(self._window.get_rect())
+        rows = range(outline.top - self.area.top, outline.bottom - self.area.top)
+        column = pygame.Surface((1, outline.height), 0, self._surface)
+        pygame.surfarray.blit_array(column, self.scaler.plain(colour, rows)[None])
+        self._window.blit(pygame.transform.scale(column, outline.size), outline)
 
 
 class WindowPicture:
-    _shown: object
-    _shown_status: str | None
-
-    def __init__(self, view: WindowView, extra_height: float) -> None:
-        self._view, self._extra_height = view, extra_height
+    def __init__(self, view: WindowView, extra_height: float, look: Look) -> None:
+        self._view, self._extra_height, self._look = view, extra_height, look
         self._border: tuple[int, int, int] = _BLACK
         self._share = 1.0  # of the window that the picture may fill
-        self._frame_size = 640, 350
+        self.frame = view.frame()  # the one shown
         self.lay_out()
 
     def lay_out(self) -> None:
-        window = pygame.display.get_surface()
+        window, source = pygame.display.get_surface(), self.frame.indices.shape
         assert window
         width, height = (side * self._share for side in window.get_size())
         unit = max(int(min(width / 4, height / 3 / (1 + self._extra_height) + 1e-3)), 1)
-        extra = round(3 * unit * self._extra_height)
-        area = pygame.Rect(0, 0, 4 * unit, 3 * unit + extra)
-        area.center = window.get_rect().center
-        self._picture = _Pane(window, pygame.Rect(area.topleft, (4 * unit, 3 * unit)))
-        strip = pygame.Rect(self._picture.area.bottomleft, (4 * unit, extra))
-        self._status_line = _Pane(window, strip) if extra else None
-        self._dirty = [window.fill(self._border)]
-        self._shown = self._shown_status = None
+        rows = tube.best_height(self._look, source[0], 3 * unit)
+        size, extra = (round(rows * 4 / 3), rows), round(3 * unit * self._extra_height)
+        whole = pygame.Rect(0, 0, size[0], rows + extra)
+        whole.center = window.get_rect().center
+        self._window, self.area = window, pygame.Rect(whole.topleft, size)
+        self._picture = _Pane(window, self.area, source, self._look)
+        strip = pygame.Rect(self.area.bottomleft, (size[0], extra))
+        plain = SHARP._replace(phosphor=self._look.phosphor)
+        self._status_line = _Pane(window, strip, (lettering.HEIGHT, 640), plain) if extra else None
+        self._dirty = [window.fill(_BLACK)]
+        if self._border != _BLACK:
+            # A tube's border is a rim. Without one, the colour goes to the edges of the window.
+            rim = 2 * round(whole.height * (1 / _SHARE_WITH_A_BORDER - 1) * 0.7)
+            outline = window.get_rect() if self._look == SHARP else whole.inflate(rim, rim)
+            self._picture.fill_round(self._border, outline)
+        self._shown: object = None
+        self._shown_status: str | None = None
+        self._overlay: Overlay | None = None
+        self._covered: Overlay | None = None  # what lies under it
 
-    def paint(self) -> bool:
+    def paint(self, look: Look, overlay: Overlay | None) -> bool:
         """Show what has changed, and say whether anything had."""
-        if (appearance := self._view.appearance()) != self._shown:
-            if self._view.border != self._border:
-                # Room is made for the first border that is not black, and then stays.
-                self._border, self._share = self._view.border, _SHARE_WITH_A_BORDER
-                self.lay_out()
-            self._shown, frame = appearance, self._view.frame()
-            self._frame_size = frame.indices.shape[1], frame.indices.shape[0]
-            self._dirty += self._picture.draw(frame)
-        if self._status_line and (status := self._view.status) != self._shown_status:
-            self._shown_status = status
-            text = Frame(_text_dots(status.ljust(80)[:80]), _STATUS_PALETTE)
+        appearance, status = self._view.appearance(), self._view.status
+        if look != self._look:
+            self._look = look
+            self.lay_out()
+        if (appearance, status) == (self._shown, self._shown_status) and overlay is self._overlay:
+            return False
+        if self._covered:
+            self._window.blit(*self._covered)
+        if appearance != self._shown:
+            self._draw_picture()
+        if self._status_line and status != self._shown_status:
+            text = Frame(lettering.dots(status.ljust(80)[:80]), _STATUS_PALETTE)
             self._dirty += self._status_line.draw(text)
+        self._shown, self._shown_status = appearance, status
+        self._lay_over(overlay)
         dirty, self._dirty = self._dirty, []
         if dirty:
             pygame.display.update(dirty)
         return bool(dirty)
 
+    def _draw_picture(self) -> None:
+        before, self.frame, border = self.frame, self._view.frame(), self._view.border
+        if border != self._border or before.indices.shape != self.frame.indices.shape:
+            # Room is made for the first border that is not black, and then stays.
+            self._share = self._share if border == _BLACK else _SHARE_WITH_A_BORDER
+            self._border = border
+            self.lay_out()
+        self._dirty += self._picture.draw(self.frame)
+
+    def _lay_over(self, overlay: Overlay | None) -> None:
+        if overlay is not self._overlay:
+            self._dirty += [it.area for it in (overlay, self._overlay) if it]
+        self._overlay, self._covered = overlay, None
+        if overlay:
+            area = overlay.area.clip(self._window.get_rect())
+            self._covered = Overlay(self._window.subsurface(area).copy(), area)
+            self._window.blit(*overlay)
+
     def holds(self, point: tuple[int, int]) -> bool:
-        return self._picture.area.collidepoint(point)
+        return self.area.collidepoint(point)
 
     @property
     def pixels_a_point(self) -> tuple[float, float]:
-        area, (width, height) = self._picture.area, self._frame_size
-        return width / area.width, height / area.height
+        height, width = self.frame.indices.shape
+        return width / self.area.width, height / self.area.height
 
     def pixel_at(self, point: tuple[int, int]) -> tuple[int, int]:
         """The frame's pixel that is nearest to a point of the window."""
-        area, (width, height) = self._picture.area, self._frame_size
+        area, (height, width) = self.area, self.frame.indices.shape
         x = (2 * (point[0] - area.x) + 1) * width // (2 * area.width)
         y = (2 * (point[1] - area.y) + 1) * height // (2 * area.height)
         return max(0, min(x, width - 1)), max(0, min(y, height - 1))
 
 
-def _text_dots(text: str) -> NDArray[np.uint8]:
-    glyphs = np.frombuffer(fonts.load(14), np.uint8).reshape(256, 14)
-    return np.unpackbits(glyphs[[max(CP437.find(c), 0) for c in text]].T, axis=1)
-
-
 def icon() -> pygame.Surface:
-    heart = np.pad(_text_dots("♥")[2:12], ((0, 0), (2, 1))).T.repeat(3, 0).repeat(3, 1)
+    heart = np.pad(lettering.dots("♥")[2:12], ((0, 0), (2, 1))).T.repeat(3, 0).repeat(3, 1)
     return pygame.surfarray.make_surface(np.array([(255, 255, 255), (255, 0, 0)])[heart])

@@ -10,6 +10,7 @@ GATE, DATA, REFRESH, TIMER_OUTPUT = 0x01, 0x02, 0x10, 0x20
 REFRESH_CLOCKS = 18
 _CHANGES_KEPT = 32_768  # enough for two seconds of speech made by toggling the speaker
 _CLOCKS_KEPT = 600 * CLOCK_HZ
+_SHORTEST_REST = 0.02 * CLOCK_HZ  # a shorter gap between two notes is heard as a crackle
 
 
 class Speaker(Device):
@@ -43,8 +44,14 @@ class Speaker(Device):
                 break
         return found[::-1]
 
+    @property
+    def known_until(self) -> float:
+        """In seconds. A program that wakes late may still change what was played after this."""
+        return self._now() / CLOCK_HZ - self._scheduler.lateness
+
     def _follow_counter(self) -> None:
         coming = self._counter.output() if self.bits & DATA else [Wave(self._now(), 0, 0)]
+        coming[0] = coming[0]._replace(start=self._due(coming[0].start))
         while len(self._waves) > 1 and self._waves[-1].start >= coming[0].start:
             self._waves.pop()
         while len(self._waves) > 1 and self._waves[1].start < self._now() - _CLOCKS_KEPT:
@@ -52,3 +59,19 @@ class Speaker(Device):
         for wave in coming:
             if wave[1:] != self._waves[-1][1:]:
                 self._waves.append(wave)
+
+    def _due(self, now: float) -> float:
+        """When a change would have been made if the host had woken the program on time.
+
+        The start of a tone stays where it is, because the program counts its length from now.
+        An alarm or a handler keeps to a timetable, so its starts are put back too.
+        """
+        if not (late := self._scheduler.lateness * CLOCK_HZ):
+            return now
+        playing = next((it for it in reversed(self._waves) if it.start <= now), self._waves[0])
+        if playing.period:
+            return now - late if playing.start < now - late else now
+        is_next_note = playing.high and self.bits & GATE and late < _SHORTEST_REST
+        if is_next_note or self._scheduler.is_in_handler:
+            return max(now - late, playing.start)
+        return now

@@ -1,6 +1,7 @@
 """An ANSI-BBS terminal in a window. When the far end offers tiles, it shows the exact pixels.
 
 Ctrl+Alt+H hangs up, Ctrl+Alt+X exits, and F11 is full screen. In text, Ctrl may be left out.
+The Menu key or Ctrl+Alt+Enter opens the panel.
 Pictures are cached between calls, in the user's cache folder or in $RETRO_CACHE.
 """
 
@@ -12,6 +13,7 @@ from pathlib import Path
 from hal import Machine, Quit
 from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
+from hal.hosts.monitors import MONITORS
 from hal.lines import KINDS
 from retro.commands.options import (
     add_baud_option,
@@ -30,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("line", metavar="LINE", help=KINDS)
     add_baud_option(parser)
     add_full_screen_option(parser)
+    parser.add_argument("--monitor", choices=list(MONITORS), help="the window's look; remembered")
     add_screenshot_option(parser)
 
 
@@ -57,10 +60,8 @@ def _talk(pc: Machine, args: argparse.Namespace, stop: StopRequest) -> None:
     memory = data_folder() / "TERMINAL.CFG"
     cache = os.environ.get("RETRO_CACHE") or user_cache_path("retro-hal", appauthor=False)
     terminal = TerminalHost(pc, args.line, DiskCache(Path(cache)))
-    with (
-        closing(Window(memory, full_screen=args.fullscreen, has_status=True)) as window,
-        suppress(Quit),
-    ):
+    window = Window(memory, full_screen=args.fullscreen, has_status=True, monitor=args.monitor)
+    with closing(window), suppress(Quit):
         window.show(terminal, f"retro term: {args.line}")
         pc.scheduler.attach(Watcher(stop.watch))
         pc.wait(float("inf"))

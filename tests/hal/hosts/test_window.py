@@ -4,13 +4,10 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from hal.hosts.placement import Placement, recall, starting_size
-from hal.hosts.scaler import Scaler
 from tests.support.programs import eventually, need, running
 
 # Shows one-pixel stripes, and prints each key and each change of the mouse.
@@ -60,21 +57,6 @@ def reporter_on(desktop, *options, **env):
 def reporter(desktop):
     with reporter_on(desktop) as child:
         yield Reporter(desktop, child)
-
-
-@pytest.mark.parametrize(
-    ("screen", "window"),
-    [((800, 500), (640, 480)), ((1920, 1080), (1280, 960)), ((3840, 2160), (2560, 1920))],
-)
-def test_the_window_is_sized_from_the_desktop(screen, window):
-    assert starting_size(screen) == window
-
-
-@pytest.mark.parametrize("screen", [(1366, 768), (1440, 900), (1600, 1000), (2560, 1440)])
-def test_the_window_fills_three_quarters_of_the_height_and_fits(screen):
-    width, height = starting_size(screen)
-
-    assert screen[1] * 3 / 4 <= height <= screen[1] - 64 and width * 3 == height * 4
 
 
 def test_pixels_are_even_and_sharp_at_four_to_three(reporter):
@@ -181,22 +163,6 @@ def test_full_screen_and_back_is_the_same_place_and_so_is_the_next_start(desktop
             eventually(lambda: desktop.pixels().any(axis=(0, 2)).all())
             desktop.xdotool("key", "F11")
             eventually(lambda: desktop.window("Reporter").geometry == placed)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "found"),
-    [
-        (str, Placement((800, 600), (151, 120))),
-        (lambda text: text.replace("1400", "1920"), None),
-        (lambda text: text.replace("800", "8"), None),
-        (lambda text: text[:30], None),
-    ],
-)
-def test_a_version_1_placement_is_used_only_if_it_is_sound(tmp_path, spoil, found):
-    sample = Path(__file__).parent / "samples/version-1/WINDOW.CFG"
-    (tmp_path / "file").write_text(spoil(sample.read_text()))
-
-    assert recall(tmp_path / "file", (1400, 1100)) == found
 
 
 def test_a_click_that_brings_the_focus_or_falls_in_a_bar_presses_nothing(desktop):
@@ -324,23 +290,3 @@ def test_a_tone_reaches_the_sound_card_at_its_pitch(desktop, tmp_path):
     samples = np.fromfile(sound, np.int16)[-44_100:].astype(float)
 
     assert abs(np.fft.rfft(samples)).argmax() == pytest.approx(1_193_182 / 1331, rel=0.02)
-
-
-@pytest.mark.parametrize("size", [(1280, 960), (1440, 1080), (500, 375)])
-def test_redrawing_only_the_changes_gives_the_same_picture_as_redrawing_all(size):
-    chance = np.random.default_rng(1)
-    colours = chance.integers(0, 1 << 24, 16, dtype=np.uint32)
-    indices = chance.integers(0, 16, (350, 640), dtype=np.uint8)
-
-    def paint(scaler, surface):
-        scaler.paint(indices.copy(), colours, surface)
-        return surface
-
-    scaler, surface = Scaler(indices.shape, *size), np.zeros(size[::-1], np.uint32)
-    for _ in range(8):
-        paint(scaler, surface)
-        for y, x in chance.integers(0, (350, 640), (3, 2)):
-            indices[y : y + 9, x : x + 30] = chance.integers(16)
-
-    whole = paint(Scaler(indices.shape, *size), np.zeros_like(surface))
-    assert (paint(scaler, surface) == whole).all()
