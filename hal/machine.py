@@ -11,13 +11,15 @@ from hal.bios.equipment import Equipment
 from hal.bios.key_buffer import KeyBuffer
 from hal.bios.key_interrupt import KeyInterrupt
 from hal.bios.keyboard import KeyboardBios
+from hal.bios.real_time_clock import RealTimeClockBios
 from hal.bios.system import SystemBios
 from hal.bios.time_of_day import TimeOfDay
 from hal.bios.vectors import Previous, Routine, Routines, Vectors
 from hal.bios.video import VideoBios
 from hal.bus import Bus
+from hal.chips.cmos import Cmos
 from hal.chips.keyboard_controller import KeyboardController
-from hal.chips.pic import Pic
+from hal.chips.pic import Pic, SecondPic
 from hal.chips.timer import Timer
 from hal.chips.uart import Uart
 from hal.clock import Clock, RealClock, VirtualClock
@@ -82,6 +84,7 @@ class Machine:
         add = self.plug
 
         add(pic)
+        self.second_pic = add(SecondPic(pic))
         add(vectors)
         self.buffers = add(LineBuffers(line or Line(), self.clock, scheduler.note_input))
         self.ega: Ega = add(Ega())
@@ -96,7 +99,10 @@ class Machine:
         key_interrupt = add(KeyInterrupt(bus, pic, controller, keys, vectors))
         self.keyboard = add(KeyboardBios(bus, controller.keyboard, keys, scheduler))
         self.mouse = add(MouseDriver(bus, self.video, routines, scheduler, installed=mouse))
-        time_of_day = add(TimeOfDay(bus, pic, self.timer, vectors, routines, scheduler))
+        self.cmos = add(Cmos(scheduler))
+        pics = self.second_pic, pic
+        clock_bios = add(RealTimeClockBios(bus, self.cmos, pics, vectors, scheduler))
+        time_of_day = add(TimeOfDay(bus, pic, self.timer, vectors, routines, scheduler, clock_bios))
         self._time_of_day = time_of_day
         bios = self.video, self.keyboard, time_of_day
         fossil = Fossil(self.buffers, bus, *bios, routines, scheduler, self._write_ansi)
@@ -112,7 +118,8 @@ class Machine:
         for number, service in device.interrupts.items():
             self.vectors.install(number, service)
         if device.irq is not None:
-            device.irq_line = self.pic.line(device.irq, *device.other_irqs)
+            pic = self.pic if device.irq < 8 else self.second_pic
+            device.irq_line = pic.line(device.irq, *device.other_irqs)
         return device
 
     @contextmanager

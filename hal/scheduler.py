@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Protocol
 
-from hal.clock import Clock
+from hal.clock import Clock, RealClock
 from hal.cpu_socket import JoinedCpu
 from hal.device import Device, TimedDevice
 from hal.events import Event, Key, Mouse
@@ -280,7 +280,8 @@ class Scheduler:
                 self._advance()
                 for host in self._hosts:
                     host.poll()
-                self._hold_while_paused()
+                if self._hosts_clock.is_stopped:
+                    self._hold_while_paused()
                 queued = len(self.events)
                 if queued and now >= next_handover and self._hand_over(now):
                     next_handover = now + HOLD_SECONDS
@@ -303,13 +304,18 @@ class Scheduler:
 
     def _hold_while_paused(self) -> None:
         clock, hosts = self._hosts_clock, self._hosts
-        while clock.is_stopped:
-            for host in hosts:
-                host.present()
-            seconds = min((host.longest_sleep() for host in hosts), default=LONGEST_SLICE)
-            clock.sleep_until(clock.now() + max(seconds, _SHORTEST_PAUSE))
-            for host in hosts:
-                host.poll()
+        assert isinstance(clock, RealClock)
+        try:
+            while clock.is_stopped:
+                for host in hosts:
+                    host.present()
+                seconds = min((host.longest_sleep() for host in hosts), default=LONGEST_SLICE)
+                clock.sleep_until(clock.now() + max(seconds, _SHORTEST_PAUSE))
+                for host in hosts:
+                    host.poll()
+        except BaseException:  # the program is being ended, and its ending may have to wait
+            clock.restart()
+            raise
 
     def _advance(self) -> None:
         if self._alarms:

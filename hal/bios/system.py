@@ -14,7 +14,7 @@ from hal.scheduler import Scheduler
 
 _UNSUPPORTED = 0x86
 _CONFIGURATION = 0xE6F5
-_FEATURES = 0x30  # a real-time clock, and INT 9 calls function 4Fh
+_FEATURES = 0x70  # a second 8259, a real-time clock, and INT 9 calls function 4Fh
 _NOTICES = (0x80, 0x81, 0x82, 0x85, 0x90, 0x91)  # they exist only to be hooked
 
 

@@ -1,22 +1,19 @@
-"""INT 8, its count of ticks at 40:6Ch, and INT 1Ah. Left out: setting the calendar, alarms."""
+"""INT 8, its count of ticks at 40:6Ch, and INT 1Ah."""
 
 from functools import partial
 
 from hal.bios import bda
+from hal.bios.real_time_clock import RealTimeClockBios
 from hal.bios.vectors import Routines, Vectors
 from hal.bus import Bus
 from hal.chips.pic import Pic
 from hal.chips.timer import Timer
 from hal.device import Device
-from hal.registers import FarPointer, Registers, log_unknown
+from hal.registers import FarPointer, Registers
 from hal.scheduler import Scheduler
 
 TICKS_A_DAY = 0x1800B0
 _TICK, _USER_TICK = 0x08, 0x1C
-
-
-def _bcd(*numbers: int) -> int:
-    return int("".join(f"{number:02}" for number in numbers), 16)
 
 
 class TimeOfDay(Device):
@@ -28,9 +25,10 @@ class TimeOfDay(Device):
         vectors: Vectors,
         routines: Routines,
         scheduler: Scheduler,
+        clock_bios: RealTimeClockBios,
     ) -> None:
         self._bus, self._pic, self._vectors, self._routines = bus, pic, vectors, routines
-        self._clock = scheduler.clock
+        self._clock, self._clock_bios = scheduler.clock, clock_bios
         self._idle = partial(scheduler.idle, "time")
         self.interrupts = {_TICK: self._tick, 0x1A: self.interrupt}
         self.polled = {range(bda.TICKS, bda.TICKS + 4): self._idle}
@@ -79,16 +77,8 @@ class TimeOfDay(Device):
         elif regs.ah == 0x01:
             self._set_count(regs.cx << 16 | regs.dx)
             ram[bda.MIDNIGHT] = 0
-        elif regs.ah == 0x02:
-            self._idle()
-            moment = self._clock.calendar()
-            regs.cx, regs.dx = _bcd(moment.hour, moment.minute), _bcd(moment.second, 0)
-        elif regs.ah == 0x04:
-            moment = self._clock.calendar()
-            regs.cx, regs.dx = _bcd(moment.year), _bcd(moment.month, moment.day)
         else:
-            regs.carry = True
-            log_unknown(0x1A, regs)
+            self._clock_bios.interrupt(regs)
 
     def _count(self) -> int:
         return int.from_bytes(self._bus.ram[bda.TICKS : bda.TICKS + 4], "little")

@@ -30,7 +30,7 @@ _MOST_ROUTINES = 0xFFFF  # each takes one offset in that segment
 _FIRST_ENTRY = 0xD000
 _SERIAL, _SERIAL_ENTRY = 0x14, 0xE739  # it lies apart, to leave room for the FOSSIL signature
 _FONT_VECTORS = (0x1F, 0x43)
-_CALLED_BY_THE_BIOS = (0x05, 0x1B, 0x1C)  # Print Screen, Ctrl-Break and the tick
+_CALLED_BY_THE_BIOS = (0x05, 0x1B, 0x1C, 0x4A)  # Print Screen, Ctrl-Break, the tick and the alarm
 _INT, _IRET = 0xCD, 0xCF
 
 

@@ -15,6 +15,10 @@ OUTPUT_FULL, SYSTEM_FLAG, WAS_COMMAND, NOT_INHIBITED = 0x01, 0x04, 0x08, 0x10
 IRQ_ENABLED, KEYBOARD_DISABLED, TRANSLATE = 0x01, 0x10, 0x40
 
 _READ_COMMAND_BYTE, _WRITE_COMMAND_BYTE = 0x20, 0x60
+_READ_MEMORY, _WRITE_MEMORY = range(0x21, 0x40), range(0x61, 0x80)  # the bytes after that one
+_HAS_PASSWORD, _READ_INPUT_PORT, _READ_TEST_INPUTS = 0xA4, 0xC0, 0xE0
+_A20, _A20_OFF, _A20_ON = 0x02, 0xDD, 0xDF
+_INPUT_PORT = 0xB0  # not locked, a colour display, no test jumper, and all memory enabled
 _SELF_TEST, _INTERFACE_TEST, _DISABLE, _ENABLE = 0xAA, 0xAB, 0xAD, 0xAE
 _READ_OUTPUT_PORT, _WRITE_OUTPUT_PORT, _WRITE_OUTPUT_BUFFER = 0xD0, 0xD1, 0xD2
 _MOST_SCANS = 32  # with this many unread, further events wait in the scheduler
@@ -32,7 +36,7 @@ class KeyboardController(TimedDevice):
         self.readers = {DATA: self._read_data, STATUS: self._read_status}
         self.writers = {DATA: self._write_data, STATUS: self._write_command}
         self._output, self._is_full = Scan(0), False
-        self._output_port = 0xCF
+        self._output_port, self._memory = 0xCF, bytearray(0x20)
         self.end_program()
 
     @property
@@ -115,11 +119,18 @@ class KeyboardController(TimedDevice):
             _SELF_TEST: 0x55,
             _INTERFACE_TEST: 0x00,
             _READ_OUTPUT_PORT: self._output_port,
+            _HAS_PASSWORD: 0xF1,  # it has none
+            _READ_INPUT_PORT: _INPUT_PORT,
+            _READ_TEST_INPUTS: 0x00,  # the keyboard's clock and data wires
         }
         has_argument = byte in (_WRITE_COMMAND_BYTE, _WRITE_OUTPUT_PORT, _WRITE_OUTPUT_BUFFER)
-        self._command = byte if has_argument else None
+        self._command = byte if has_argument or byte in _WRITE_MEMORY else None
         if byte in answers:
             self.keyboard.replies.append(Scan(answers[byte]))
+        elif byte in _READ_MEMORY:
+            self.keyboard.replies.append(Scan(self._memory[byte & 0x1F]))
+        elif byte in (_A20_OFF, _A20_ON):
+            self._output_port = self._output_port & ~_A20 | byte & _A20
         elif byte == _DISABLE:
             self._command_byte |= KEYBOARD_DISABLED
         elif byte == _ENABLE:
@@ -130,6 +141,8 @@ class KeyboardController(TimedDevice):
         command, self._command = self._command, None
         if command == _WRITE_COMMAND_BYTE:
             self._command_byte = byte
+        elif command is not None and command in _WRITE_MEMORY:
+            self._memory[command & 0x1F] = byte
         elif command == _WRITE_OUTPUT_PORT:
             self._output_port = byte
         elif command == _WRITE_OUTPUT_BUFFER:

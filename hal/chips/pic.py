@@ -1,11 +1,13 @@
-"""The 8259A Programmable Interrupt Controller, ports 20h-21h. Left out: a second, cascaded one."""
+"""The 8259A Programmable Interrupt Controller: ports 20h-21h, and a second at A0h-A1h.
+
+Left out: ICW3, as the second is always on input 2, and the special fully nested mode.
+"""
 
 from hal.device import Device, IrqLine
 
-COMMAND, MASK = 0x20, 0x21
 EOI = 0x20
-FIRST_VECTOR = 0x08
-_POWER_ON_MASK = 0xB8  # as an AT's BIOS leaves it: IRQs 0, 1, 2 and 6 are enabled
+FIRST_VECTOR, SECOND_CHIPS_VECTOR = 0x08, 0x70
+_CASCADE = 2
 _MOST_OWED = 4096
 
 
@@ -13,9 +15,13 @@ class Pic(Device):
     _auto_eoi: bool
     _rotates_on_auto_eoi: bool
 
+    _port, _power_on_base = 0x20, FIRST_VECTOR
+    _power_on_mask = 0xB8  # as an AT's BIOS leaves it: IRQs 0, 1, 2 and 6 are enabled
+    _second: "Pic | None" = None  # the chip that is now asking, through input 2
+
     def __init__(self) -> None:
-        self.readers = {COMMAND: self._read_status, MASK: self._read_mask}
-        self.writers = {COMMAND: self._command, MASK: self._write_mask}
+        self.readers = {self._port: self._read_status, self._port + 1: self._read_mask}
+        self.writers = {self._port: self._command, self._port + 1: self._write_mask}
         self.irr = self.isr = self.inputs = 0
         self.owed = [0] * 8  # pulses that came together because the host was late
         self.pending: int | None = None  # the IRQ that the CPU should take next
@@ -28,7 +34,7 @@ class Pic(Device):
     def end_program(self) -> None:
         self._initialise(0x11)
         self._words_to_come: list[int] = []
-        self._base, self.imr = FIRST_VECTOR, _POWER_ON_MASK
+        self._base, self.imr = self._power_on_base, self._power_on_mask
         self.irr = self.inputs & ~1  # a scan code that has not been read keeps its request
         self.resolve()
 
@@ -37,16 +43,17 @@ class Pic(Device):
         irq = self.pending
         if irq is None:
             return self._base + 7  # the chip answers so when the request has gone away
+        second = self._second if irq == _CASCADE else None
         if self.owed[irq]:
             self.owed[irq] -= 1
-        elif not self._level_triggered:
+        elif not (self._level_triggered or second):
             self.irr &= ~(1 << irq)
         if not self._auto_eoi:
             self.isr |= 1 << irq
         elif self._rotates_on_auto_eoi:
             self._lowest = irq
         self.resolve()
-        return self._base + irq
+        return second.acknowledge() if second else self._base + irq
 
     def end_of_interrupt(self, irq: int | None = None) -> None:
         """Take `irq` out of service; by default, the one with the highest priority."""
@@ -55,13 +62,18 @@ class Pic(Device):
             self.isr &= ~(1 << irq)
             self.resolve()
 
+    def end_all(self) -> None:
+        """The handlers that are running will never send their EOI."""
+        self.isr = 0
+        self.resolve()
+
     def passes_at_once(self, irq: int) -> bool:
         """Whether this IRQ would now go straight to the vector that the BIOS gave it."""
         return not (self.imr >> irq & 1 or self.isr) and self._base == FIRST_VECTOR
 
     def resolve(self) -> None:
         """The priority resolver: a request must outrank every IRQ that is in service."""
-        requests = self.irr & ~self.imr
+        requests = (self.irr | 1 << _CASCADE if self._second else self.irr) & ~self.imr
         if not requests:
             self.pending = None
             return
@@ -140,9 +152,25 @@ class Pic(Device):
         return 0 if self.pending is None else 0x80 | self.acknowledge() & 7
 
 
+class SecondPic(Pic):
+    """IRQs 8 to 15. It shares input 2 of the first with the EGA's retrace."""
+
+    _port, _power_on_base = 0xA0, SECOND_CHIPS_VECTOR
+    _power_on_mask = 0xBD  # IRQs 9 and 14 are enabled
+
+    def __init__(self, first: Pic) -> None:
+        self._first = first
+        super().__init__()
+
+    def resolve(self) -> None:
+        super().resolve()
+        self._first._second = None if self.pending is None else self
+        self._first.resolve()
+
+
 class _Input(IrqLine):
     def __init__(self, pic: Pic, irqs: tuple[int, ...]) -> None:
-        self._pic, self._irq, self._bit = pic, irqs[0], sum(1 << irq for irq in irqs)
+        self._pic, self._irq, self._bit = pic, irqs[0] & 7, sum(1 << (irq & 7) for irq in irqs)
 
     def set(self, high: bool) -> None:
         pic, bit = self._pic, self._bit

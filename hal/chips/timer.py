@@ -40,6 +40,7 @@ class Counter:
         self._origin = 0.0
         self._held = 0.0  # clocks counted when the gate fell
         self._next: tuple[float, int, float] | None = None  # when, count, origin
+        self._stopped_at = 0  # what it reads as while no count is running
         self._low_byte: int | None = None
         self._latched: list[int] = []
         self._status: int | None = None
@@ -64,7 +65,7 @@ class Counter:
         access = word >> 4 & 3
         if access == LATCH:
             return self.latch_count()
-        mode = word >> 1 & 7
+        mode, self._stopped_at = word >> 1 & 7, self._value()
         self._mode, self._control = mode - 4 if mode > 5 else mode, word & 0x3F
         self._access, self._bcd = access, bool(word & 1)
         self._count = self._armed = self._next = self._low_byte = self._status = None
@@ -85,7 +86,7 @@ class Counter:
         if self._access == LOW_THEN_HIGH and self._low_byte is None:
             self._low_byte = byte
             if self._mode == TERMINAL_COUNT:  # half a count stops it, and takes its output low
-                self._count = None
+                self._stopped_at, self._count = self._value(), None
                 self.changed()
             return
         value = byte if self._access == LOW_BYTE else byte << 8 | (self._low_byte or 0)
@@ -184,14 +185,15 @@ class Counter:
 
     def _value(self) -> int:
         elapsed = math.floor(self._elapsed() + 1e-6)
-        count = self._count or 0
-        if count and self._mode == SQUARE_WAVE:  # down by twos, once in each half
+        if (count := self._count) is None:
+            return self._stopped_at
+        if self._mode == SQUARE_WAVE:  # down by twos, once in each half
             phase, high = elapsed % count, self._high(count)
             value = (count & ~1) - 2 * (phase if phase < high else phase - high)
-        elif count and self._mode == RATE_GENERATOR:
+        elif self._mode == RATE_GENERATOR:
             value = count - elapsed % count
         else:
-            value = count - elapsed if count else 0
+            value = count - elapsed
         value %= self._modulus
         return int(str(value), 16) if self._bcd else value
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hal.dos import unattended
 from hal.dos.beyond import MissingHardware
-from hal.dos.cmos import Cmos
 from hal.dos.cpu import Cpu
 from hal.dos.errors import CannotRun, Crash, DosError
 from hal.dos.kernel import Kernel
@@ -37,7 +36,6 @@ class Dos:
         copy: Callable[[bytes], object] = discard,
     ) -> None:
         """`log` gets each notice once, and `copy` all that is written to the device CON."""
-        pc.plug(Cmos(pc.clock))
         self._missing = pc.plug(MissingHardware(pc.video, lambda: self._running, log))
         cpu = Cpu(pc, speed, is_attended, self._missing)
         self.system = system = DosState(pc, cpu, drive, copy)

@@ -31,6 +31,8 @@ _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
 _MOST_OVERRUN = 40
 _END_OF_INTERRUPT_PORT, _TIMER_CONTROL_PORT = 0x20, 0x43
 _CX, _CS, _IP, _FLAGS = map(ORDER.index, ("cx", "cs", "ip", "flags"))
+# A bad file looks just like code that relies on the prefetch queue, so neither is blamed.
+_NO_KNOWN_CAUSE = "the cause is not known, so try it in another emulator"
 
 Service = Callable[[State], object]
 
@@ -50,7 +52,7 @@ class Cpu:
     ) -> None:
         self._pc, self._pic, self._ram = pc, pc.pic, pc.bus.ram
         self._readers, self._writers = pc.bus.readers, pc.bus.writers
-        self._engine = engine.Engine(self._read_port, self._write_port)
+        self._engine = engine.Engine(self._ram, self._read_port, self._write_port)
         self.memory = Memory(pc.bus, self._engine.forget_code)
         self.pace = pace = Pace(pc, self._engine, speed, is_attended)
         self.seconds_run, self.end_slice = pace.seconds_run, pace.end_slice
@@ -63,7 +65,6 @@ class Cpu:
         self._put_off: deque[tuple[FarPointer, Registers]] = deque(maxlen=64)
         self._owes_catch_up = False
         self._roms = {start: bytearray(pc.bus.read(start, end - start)) for start, end in _ROMS}
-        self._engine.map_memory(0, self._ram)
         self._engine.map_memory(PAGE_FRAME, self.memory.page_frame)
         for start, rom in self._roms.items():
             self._engine.map_memory(start, rom, writable=False)
@@ -103,8 +104,8 @@ class Cpu:
     def return_to_depth(self, depth: int, regs: State) -> None:
         """A program has ended. If it did so inside a handler, that handler will never return."""
         if depth < self.depth:
-            self._pic.isr = 0
-            self._pic.resolve()
+            self._pc.second_pic.end_all()
+            self._pic.end_all()
             raise _Unwind(depth, regs.words())
 
     @property
@@ -120,7 +121,7 @@ class Cpu:
             self._put_off.append((pointer, regs))
             return
         if self.depth >= _DEEPEST:
-            raise Crash("has interrupt handlers that never return; check that it is undamaged")
+            raise Crash(f"has interrupt handlers that never return; {_NO_KNOWN_CAUSE}")
         inner = State(caller.words())
         _copy(regs, inner)
         self.push(inner, *[inner.words()[_FLAGS]] * as_interrupt, *_RETURN)
@@ -265,7 +266,7 @@ class Cpu:
         if code.endswith(instruction):
             regs.ip = regs.ip + 2 & 0xFFFF  # unicorn takes INT 6 for the fault itself
         elif code[:2] != instruction and self._pc.bus.vector(number)[0] in (0, BIOS_SEGMENT):
-            raise self._crash("has an invalid instruction", regs)
+            raise self._crash("reached an invalid instruction", regs)
 
     def _check_real_mode(self) -> None:
         if self._engine.is_in_protected_mode:
@@ -274,7 +275,7 @@ class Cpu:
     def _crash(self, what: str, regs: State) -> Crash:
         self._check_real_mode()
         place = f"{regs.cs:04X}:{regs.ip:04X}"
-        return Crash(f"{what} at {place}; check that it is an undamaged DOS program")
+        return Crash(f"{what} at {place}; {_NO_KNOWN_CAUSE}")
 
     def _return(self, regs: State) -> None:
         if not self.depth:

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable
 from ctypes import byref, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 
+from hal.dos import opcodes
 from hal.dos import unicorn_library as unicorn
 from hal.dos.errors import CannotRun
 from hal.dos.state import ORDER
@@ -26,7 +27,9 @@ Writer = Callable[[int, int, int], None]  # takes the same, and the value
 class Engine:
     """A processor in real mode. It stops at every interrupt, and leaves that to its caller."""
 
-    def __init__(self, read_port: Reader, write_port: Writer) -> None:
+    def __init__(self, ram: bytearray, read_port: Reader, write_port: Writer) -> None:
+        self._ram = ram
+        self._exits: set[int] = set()  # it stops before these, and does not translate them
         self._handle, self._unfaulted = c_void_p(), c_void_p()
         _check(library.uc_open(unicorn.X86, unicorn.MODE_16, byref(self._handle)))
         _check(library.uc_ctl(self._handle, unicorn.CODE_CACHE_SIZE, c_uint32(_CODE_CACHE_BYTES)))
@@ -44,6 +47,7 @@ class Engine:
         self._places = (c_void_p * len(ORDER))(*range(start, start + _WORDS.size, 8))
         # A port or a device's memory adds its wait states to `count`.
         self.count, self._limit = self._find_counter()
+        self.map_memory(0, ram)
         _check(library.uc_context_alloc(self._handle, byref(self._unfaulted)))
         _check(library.uc_context_save(self._handle, self._unfaulted))
         self._hook(unicorn.HOOK_INTERRUPT, unicorn.ON_INTERRUPT(self._stop_at_interrupt))
@@ -74,6 +78,15 @@ class Engine:
     def forget_code(self, address: int, count: int) -> None:
         start, end = c_uint64(address), c_uint64(address + count)
         library.uc_ctl(self._handle, unicorn.REMOVE_CACHE, start, end)
+        if found := opcodes.locked_bit_tests(self._ram, address, address + count):
+            self._set_exits({*filter(self._is_locked_bit_test, self._exits), *found})
+
+    def _set_exits(self, exits: set[int]) -> None:
+        self._exits, array = exits, (c_uint64 * len(exits))(*exits)
+        _check(library.uc_ctl(self._handle, unicorn.SET_EXITS, array, c_size_t(len(exits))))
+
+    def _is_locked_bit_test(self, address: int) -> bool:
+        return address in opcodes.locked_bit_tests(self._ram, address, address)
 
     def registers(self) -> tuple[int, ...]:
         """In the order of `state.ORDER`."""
@@ -112,14 +125,38 @@ class Engine:
         if self._error:
             error, self._error = self._error, None
             raise error
+        if status == unicorn.INVALID_INSTRUCTION:
+            return self._after_invalid_instruction(executed)
         if status:
-            invalid = status == unicorn.INVALID_INSTRUCTION
-            return executed, INVALID_OPCODE if invalid else LOST
+            return executed, LOST
         if self._interrupt is not None:
             if self._interrupt in _FAULTS:
                 self._forget_fault()
             return executed, self._interrupt
-        return (executed - 1, None) if executed > self._limit.value else (executed, HALTED)
+        if executed > self._limit.value:
+            return executed - 1, None
+        if self._exits and (address := self.rounds_and_place()[1]) in self._exits:
+            if self._is_locked_bit_test(address):
+                return executed, INVALID_OPCODE
+            self._set_exits(self._exits - {address})  # the program has put other code there
+            self.forget_code(address - 1, 2)
+            return executed, None
+        return executed, HALTED
+
+    def _after_invalid_instruction(self, executed: int) -> tuple[int, int | None]:
+        """The undocumented TEST is run as the documented one, and then put back."""
+        place = opcodes.operand_byte_of_test(self._ram, self.rounds_and_place()[1])
+        if place is None:
+            return executed, INVALID_OPCODE
+        try:
+            self._flip_test_bit(place)
+            return executed, self.run(self.registers(), 1)[1]
+        finally:
+            self._flip_test_bit(place)
+
+    def _flip_test_bit(self, place: int) -> None:
+        self._ram[place] ^= opcodes.TEST_BIT
+        self.forget_code(place, 1)
 
     def end_run(self) -> None:
         """From a port or a device's memory: return from `run` after this instruction."""

@@ -54,7 +54,8 @@ class Kernel:
             self._functions |= functions
         self._stack_at_ctrl_c = 0
         self._critical_errors = CriticalErrors(system, self._dos_call, self._fail)
-        end, ems = self._processes.end, Ems(system.memory, partial(self._note_unknown, 0x67))
+        system.pc.plug(Ems(self._cpu, partial(self._note_unknown, 0x67)))
+        end = self._processes.end
         services: dict[int, Callable[[State], object]] = {
             0x00: self._divide_overflow,
             0x13: partial(sectors.disk_bios, system),
@@ -70,7 +71,6 @@ class Kernel:
             0x28: lambda regs: self._scheduler.idle("DOS idle"),
             0x29: lambda regs: system.console.show_at_once(bytes([regs.al])),
             0x2F: partial(multiplex, system, tell),
-            0x67: ems.interrupt,
         }
         for number, service in services.items():  # those that need a State come only from the CPU
             system.pc.vectors.install(number, cast(Routine, service))

@@ -17,7 +17,7 @@ INVALID_INSTRUCTION = 10
 IN, OUT = 218, 500
 # A control's number also says that it writes, and how many arguments it takes.
 USE_EXITS, CODE_CACHE_SIZE = 1 << 30 | 1 << 26 | 4, 1 << 30 | 1 << 26 | 13
-REMOVE_CACHE = 1 << 30 | 2 << 26 | 9
+SET_EXITS, REMOVE_CACHE = 1 << 30 | 2 << 26 | 6, 1 << 30 | 2 << 26 | 9
 REGISTERS = {
     "ax": 3, "bx": 8, "cx": 12, "dx": 18, "si": 45, "di": 14, "bp": 6, "sp": 47, "ip": 34,
     "eax": 19, "ebx": 21, "ecx": 22, "edx": 24, "esi": 29, "edi": 23, "ebp": 20, "esp": 30,

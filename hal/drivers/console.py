@@ -8,14 +8,13 @@ import re
 from itertools import islice
 
 from hal.ansi.parser import AnsiParser, Csi, Escape, Music
+from hal.ansi.writer import PC_COLOUR
 from hal.bios.video import VideoBios
 from hal.drivers.mouse import MouseDriver
 from hal.registers import Registers
 from hal.sound.music import MusicReader
 from hal.sound.tune import Tune
 
-# ANSI has red in bit 0 and blue in bit 2, and the PC the reverse. This table converts either way.
-PC_COLOUR = (0, 4, 2, 6, 1, 5, 3, 7)
 AUTO_WRAP, CURSOR_VISIBLE, ICE_COLOURS = 7, 25, 33
 MOUSE_BUTTONS, SGR_MOUSE = 1000, 1006
 

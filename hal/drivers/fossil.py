@@ -17,7 +17,7 @@ from hal.scheduler import POLL_SLICE, Scheduler
 
 SIGNATURE, REVISION, HIGHEST_FUNCTION = 0x1954, 5, 0x1B
 OUTPUT_EMPTY, OUTPUT_ROOM, OVERRUN, INPUT_WAITING = 0x4000, 0x2000, 0x0200, 0x0100
-CARRIER, ALWAYS_SET = 0x0080, 0x0008
+CARRIER, DSR, CTS, ALWAYS_SET = 0x0080, 0x0020, 0x0010, 0x0008
 BAUD_RATES = (19200, 38400, 300, 600, 1200, 2400, 4800, 9600)
 NOTHING = 0xFFFF
 
@@ -44,8 +44,8 @@ class Fossil(TimedDevice):
         self._watchdog, self._tick_chain = False, time_of_day.tick_chain
         self.interrupts = {0x14: self.interrupt}
         self._applications: dict[int, FarPointer] = {}
-        self._open_port: int | None = None
-        self._was_opened = False
+        self._open_ports: set[int] = set()
+        self._ever_opened: set[int] = set()
         self._baud_code: int | None = None
         self._ctrl_c_counter: int | None = None
         self._port_functions: dict[int, Callable[[Registers], object]] = {
@@ -90,7 +90,7 @@ class Fossil(TimedDevice):
 
     def interrupt(self, regs: Registers) -> None:
         function = regs.ah
-        if function in self._port_functions and self._is_our_port(regs.dx):
+        if function in self._port_functions and self._is_our_port(regs.dx, function):
             self._buffers.advance()
             self._port_functions[function](regs)
             self._buffers.advance()
@@ -120,9 +120,10 @@ class Fossil(TimedDevice):
             (count,) = self._bus.read(self._ctrl_c_counter, 1)
             self._bus.write(self._ctrl_c_counter, bytes([count + 1 & 0xFF]))
 
-    def _is_our_port(self, port: int) -> bool:
-        """A door's drop file may name any port, so the line is on the one that is opened."""
-        return port in (0, self._open_port) or (self._open_port is None and port < _NO_PORT)
+    def _is_our_port(self, port: int, function: int) -> bool:
+        """A door's drop file may name any port, so the line is on each one that is opened."""
+        may_be_opened = port < _NO_PORT and (function == 0x04 or not self._open_ports)
+        return port == 0 or port in self._open_ports or may_be_opened
 
     def _status(self) -> int:
         buffers = self._buffers
@@ -132,7 +133,7 @@ class Fossil(TimedDevice):
             | OUTPUT_ROOM * (len(buffers.unsent) < BUFFER_SIZE)
             | OVERRUN * buffers.overran
             | INPUT_WAITING * bool(buffers.received)
-            | CARRIER * buffers.has_carrier
+            | (CARRIER | DSR | CTS * buffers.line.cts if buffers.has_carrier else 0)
         )
         buffers.overran = False  # as in the UART, reading the status clears it
         return status
@@ -198,17 +199,20 @@ class Fossil(TimedDevice):
         regs.ax, regs.bh, regs.bl = SIGNATURE, REVISION, HIGHEST_FUNCTION
 
     def _init(self, regs: Registers) -> None:
-        if self._was_opened:  # the first opening keeps what the caller has typed ahead
+        # The first opening of a port keeps what the caller has typed ahead.
+        if regs.dx in self._ever_opened:
             self._buffers.reset()
         self._buffers.set_break(False)
         self._buffers.set_dtr(True)
         self._buffers.watch_carrier()
-        self._was_opened, self._open_port = True, regs.dx
+        self._open_ports.add(regs.dx)
+        self._ever_opened.add(regs.dx)
         self._identify(regs)
 
     def _deinit(self, regs: Registers) -> None:
         self._buffers.set_break(False)
-        self._open_port = self._ctrl_c_counter = None
+        self._open_ports.discard(regs.dx)
+        self._ctrl_c_counter = None
 
     def _check_abort_keys(self, regs: Registers) -> None:
         buffers = self._buffers

@@ -1,28 +1,31 @@
 """INT 33h, a Microsoft-compatible driver for a three-button mouse.
 
 The pointer follows the host's, so sensitivity and mickey ratios change the motion counters and
-not where the pointer goes. Left out: light pen emulation, alternate handlers.
+not where the pointer goes. Left out: light pen emulation.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
+from hal.bios import bda
 from hal.bios.vectors import Routines
 from hal.bios.video import VideoBios
 from hal.bus import Bus
 from hal.device import Device
 from hal.drivers.hand import HostMouse
+from hal.drivers.mouse_setup import PS2_MOUSE, RATE, VERSION, MouseSetup
 from hal.drivers.mouse_state import BUTTONS, STATE_SIZE, MouseState, Range
 from hal.drivers.pointer import Pointer, Shape
 from hal.drivers.register_interface import RegisterInterface
 from hal.drivers.virtual_screen import VirtualScreen
 from hal.events import Event, Mouse
-from hal.registers import Registers, linear, log_unknown, signed
+from hal.registers import FarPointer, Registers, linear, log_unknown, signed
 from hal.scheduler import Scheduler
 
 MOVED = 0x01  # in a call mask; two bits for each button follow it: pressed, released
 _REDRAWING = {0x00, 0x01, 0x02, 0x04, 0x07, 0x08, 0x0A, 0x10, 0x17, 0x21}
-_VERSION, _PS2_MOUSE = 0x0805, 4
+_MODES = (*range(1, 7), 0x0D, 0x0E, 0x10)  # for function 29h, to which 0 means the end
+_SHIFT_KEYS, _MOST_ALTERNATES = 0xE0, 3  # an alternate handler's mask names Shift, Ctrl and Alt
 
 
 class MouseDriver(Device):
@@ -36,7 +39,9 @@ class MouseDriver(Device):
         self._screen, self._hand = VirtualScreen(video), HostMouse()
         self._fitted = self._whole_screen()
         self._state = MouseState(self._whole_screen())
-        self._sensitivity = (50, 50, 50)
+        self._alternates: dict[int, tuple[int, FarPointer]] = {}  # mask and handler, by shift keys
+        setup = MouseSetup(bus)
+        self.roms = setup.roms if installed else {}
         self._is_enabled = True
         self._functions: dict[int, Callable[[Registers], None]] = {
             0x00: self._reset,
@@ -53,11 +58,14 @@ class MouseDriver(Device):
             0x14: self._set_handler,
             0x16: lambda regs: bus.write(linear(regs.es, regs.dx), self._state.pack()),
             0x17: self._restore_state,
-            0x1A: self._set_sensitivity,
+            0x18: self._set_alternate_handler,
+            0x19: self._get_alternate_handler,
             0x1D: lambda regs: setattr(self._state, "page", regs.bx),
             0x1F: self._enable,
             0x20: self._enable,
             0x21: self._reset,
+            0x28: self._set_video_mode,
+            **setup.functions,
         }
         self._register_interface = RegisterInterface(video.ega, bus)
         if installed:
@@ -89,19 +97,26 @@ class MouseDriver(Device):
             regs.cx, regs.dx = self._hand.take_counters()
         elif function == 0x15:
             regs.bx = STATE_SIZE
-        elif function == 0x1B:
-            regs.bx, regs.cx, regs.dx = self._sensitivity
         elif function == 0x1E:
             regs.bx = state.page
         elif function == 0x23:
             regs.bx = 0  # the language is English
         elif function == 0x24:
-            regs.bx, regs.cx = _VERSION, _PS2_MOUSE << 8
+            regs.bx, regs.cx = VERSION, PS2_MOUSE << 8
+        elif function == 0x25:
+            cursor = (0 if state.text_masks else 1) if self._cells.is_text else 2
+            regs.ax, regs.bx, regs.cx, regs.dx = cursor << 12 | RATE << 8, 0, 0, 0
         elif function == 0x26:
             regs.bx = 0 if self._is_enabled else 0xFFFF
             regs.cx, regs.dx = (extent - 1 for extent in self._screen.size)
+        elif function == 0x27:
+            self._scheduler.idle("mouse motion")
+            regs.ax, regs.bx = state.text_masks or divmod(self._bus.word(bda.CURSOR_SHAPE), 256)
+            regs.cx, regs.dx = self._hand.take_counters()
+        elif function == 0x29:
+            regs.cx, regs.ds, regs.dx = next((it for it in _MODES if it > regs.cx), 0), 0, 0
         elif function == 0x2A:
-            answer = state.show_counter, state.shape.hot_x, state.shape.hot_y, _PS2_MOUSE
+            answer = state.show_counter, state.shape.hot_x, state.shape.hot_y, PS2_MOUSE
             regs.ax, regs.bx, regs.cx, regs.dx = (value & 0xFFFF for value in answer)
         elif function == 0x31:
             regs.ax, regs.cx, regs.bx, regs.dx = (end & 0xFFFF for it in state.ranges for end in it)
@@ -109,7 +124,7 @@ class MouseDriver(Device):
             log_unknown(0x33, regs)
 
     def end_program(self) -> None:
-        self._state.call_mask = 0
+        self._state.call_mask, self._alternates = 0, {}
         self._hand.follow_the_host()
 
     def take(self, event: Event) -> None:
@@ -125,11 +140,19 @@ class MouseDriver(Device):
                 record.x, record.y = self._position()
                 conditions |= (2 if pressed else 4) << 2 * button
         self.buttons = event.buttons & 7
-        if conditions & state.call_mask:
-            regs = Registers(ax=conditions, bx=self.buttons)
+        keys = self._shift_keys()
+        mask, handler = self._alternates.get(keys, (0, state.handler))
+        if not conditions & mask & ~_SHIFT_KEYS:
+            keys, mask, handler = 0, state.call_mask, state.handler
+        if conditions & mask:
+            regs = Registers(ax=conditions | keys, bx=self.buttons)
             regs.cx, regs.dx = self._position()
             regs.si, regs.di = self._hand.counters()
-            self._routines.call(state.handler, regs)
+            self._routines.call(handler, regs)
+
+    def _shift_keys(self) -> int:
+        flags = self._bus.ram[bda.SHIFT_FLAGS]
+        return bool(flags & 0x03) << 5 | (flags & 0x0C) << 4
 
     def _move(self, event: Mouse) -> bool:
         """Move the pointer and the motion counters, and say whether the mouse moved at all."""
@@ -229,7 +252,7 @@ class MouseDriver(Device):
 
     def _reset(self, regs: Registers) -> None:
         self._fitted, self._state = self._whole_screen(), MouseState(self._whole_screen())
-        self._hand, self._is_enabled = HostMouse(), True
+        self._hand, self._is_enabled, self._alternates = HostMouse(), True, {}
         regs.ax, regs.bx = 0xFFFF, BUTTONS
 
     def _restore_state(self, regs: Registers) -> None:
@@ -288,5 +311,21 @@ class MouseDriver(Device):
         self._state.exclusion = left, top, right, bottom
         self._hide_if_excluded()
 
-    def _set_sensitivity(self, regs: Registers) -> None:
-        self._sensitivity = min(regs.bx, 100), min(regs.cx, 100), min(regs.dx, 100)
+    def _set_alternate_handler(self, regs: Registers) -> None:
+        keys, handlers = regs.cx & _SHIFT_KEYS, self._alternates
+        if not keys or (keys not in handlers and len(handlers) == _MOST_ALTERNATES):
+            regs.ax = 0xFFFF
+        elif regs.es or regs.dx:
+            handlers[keys] = regs.cx, (regs.es, regs.dx)
+        else:
+            handlers.pop(keys, None)
+
+    def _get_alternate_handler(self, regs: Registers) -> None:
+        regs.cx, (regs.bx, regs.dx) = self._alternates.get(regs.cx & _SHIFT_KEYS, (0, (0, 0)))
+
+    def _set_video_mode(self, regs: Registers) -> None:
+        if regs.cx in _MODES:
+            self._video.interrupt(Registers(ax=regs.cx))
+            regs.cx = 0
+        elif regs.cx:
+            regs.cl = 0xFF

@@ -110,6 +110,25 @@ def test_the_line_is_on_whichever_port_is_opened(port):
     assert far.read() == b"k"
 
 
+def test_a_second_port_opens_beside_the_first_and_keeps_what_was_typed():
+    near, far = null_modem()
+    pc = Machine(near)
+    pc.interrupt(0x14, ah=0x04, dx=0)
+    far.write(b"ab")
+
+    assert pc.interrupt(0x14, ah=0x04, dx=1).ax == 0x1954
+    assert bytes(pc.interrupt(0x14, ah=0x02, dx=port).al for port in (1, 0)) == b"ab"
+
+
+def test_the_status_of_a_live_line_has_dsr_and_the_far_ends_cts():
+    near, far = null_modem()
+    pc = Machine(near)
+
+    assert pc.interrupt(0x14, ah=0x03).al & 0xB0 == 0xB0
+    far.set_rts(False)
+    assert pc.interrupt(0x14, ah=0x03).al & 0xB0 == 0xA0
+
+
 def test_purging_input_empties_the_systems_queue_too():
     ours, theirs = socket.socketpair()
     with ours, theirs, open_line(f"fd:{ours.fileno()}") as line:

@@ -298,3 +298,40 @@ def test_a_fast_counter_behind_the_mask_wakes_nobody():
     pc.wait(1)
 
     assert len(turns) < 20
+
+
+def test_a_routine_too_many_is_refused_and_changes_no_vector():
+    pc, called = Machine(), []
+    for number in range(0xFFFF):
+        pc.hook(0x60, lambda regs, number=number: called.append(number))
+
+    with pytest.raises(ValueError, match="65,535 routines"):
+        pc.hook(0x60, lambda regs: None)
+    pc.interrupt(0x60)
+    assert called == [0xFFFE]
+
+
+@pytest.mark.parametrize("stop", [(0x43, 0x30), (0x40, 0xFF)], ids=["control word", "half a count"])
+def test_a_counter_that_is_stopped_keeps_its_count(stop):
+    pc = Machine()
+    program_counter_0(pc, 0x30, 50_000)
+    pc.wait(10_000.5 / 1_193_182)
+    pc.outb(*stop)
+    pc.wait(0.01)
+
+    assert pc.inb(0x40) | pc.inb(0x40) << 8 == 40_000
+
+
+def test_the_8042_gives_its_input_port_and_keeps_its_memory_and_the_a20_bit():
+    pc = Machine()
+
+    def ask(command):
+        pc.outb(0x64, command)
+        assert pc.inb(0x64) & 1
+        return pc.inb(0x60)
+
+    pc.outb(0x64, 0x65)
+    pc.outb(0x60, 0x5A)
+    pc.outb(0x64, 0xDD)
+
+    assert (ask(0xC0) & 0x80, ask(0x25), ask(0xD0) & 2, ask(0xE0) & 0xFC) == (0x80, 0x5A, 0, 0)

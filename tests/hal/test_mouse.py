@@ -214,3 +214,39 @@ def test_with_few_planes_the_pointer_inverts_within_the_modes_colours(mode, colo
     pc.interrupt(0x33, ax=0x09, es=0x5000)
 
     assert pc.frame().rgb()[0, :2].tolist() == [[0, 0, 0], lit]
+
+
+def test_a_driver_of_version_8_tells_of_its_cursor_its_modes_and_its_profiles():
+    pc = Machine()
+    pc.interrupt(0x33, ax=0x0A, bx=0, cx=0x1234, dx=0x5678)
+    masks, profile = pc.interrupt(0x33, ax=0x27), pc.interrupt(0x33, ax=0x2D, bx=3)
+    version, text_cursor = pc.interrupt(0x33, ax=0x6D), pc.interrupt(0x33, ax=0x25).ah >> 4
+
+    assert (masks.ax, masks.bx, profile.ax, pc.interrupt(0x33, ax=0x2C).bx) == (
+        0x1234,
+        0x5678,
+        0,
+        3,
+    )
+    assert pc.read(profile.es * 16 + profile.si, 16) == b"Unaccelerated   "
+    assert pc.read(version.es * 16 + version.di, 2) == b"\x08\x05"
+    assert pc.interrupt(0x33, ax=0x2D, bx=5).ax == 0xFFFE
+    assert pc.interrupt(0x33, ax=0x33).cx == 0x154
+    assert pc.interrupt(0x33, ax=0x28, cx=pc.interrupt(0x33, ax=0x29, cx=0x0E).cx).cl == 0
+    assert pc.interrupt(0x10, ah=0x0F).al == 0x10
+    assert (text_cursor, pc.interrupt(0x33, ax=0x25).ah >> 4) == (0, 2)
+
+
+def test_an_alternate_handler_takes_the_clicks_that_are_made_with_its_key():
+    pc, calls = Machine(), []
+    for function, mask in ((0x0C, 0x02), (0x18, 0x42)):
+        es, dx = pc.far_pointer(lambda regs, it=function: calls.append((it, regs.ax)))
+        pc.interrupt(0x33, ax=function, cx=mask, es=es, dx=dx)
+    for flags in (0x04, 0):
+        pc.write(0x417, bytes([flags]))
+        pc.post(Mouse(9, 9), Mouse(9, 9, 1), Mouse(9, 9))
+        pc.wait(0.2)
+    found = pc.interrupt(0x33, ax=0x19, cx=0x42)
+
+    assert calls == [(0x18, 0x42), (0x0C, 0x02)]
+    assert (found.cx, found.bx, found.dx) == (0x42, es, dx)

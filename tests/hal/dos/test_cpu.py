@@ -254,3 +254,69 @@ def test_our_numbers_for_the_registers_are_unicorns():
     theirs = {name: getattr(x86_const, f"UC_X86_REG_{name.upper()}") for name in REGISTERS}
 
     assert theirs == REGISTERS
+
+
+CATCH_INVALID = """
+        jmp main
+invalid: DOS 4C06h
+main:   DOS 2506h, 0, 0, invalid
+"""
+
+
+@pytest.mark.parametrize(
+    "code", ["F00FA3C0", "66F00FABC1", "F0260FB3D9", "F00FBAE101", "F0F00FBBFF"]
+)
+def test_lock_before_a_bit_test_of_a_register_raises_int_6(tmp_path, code):
+    data = ", ".join(map(str, bytes.fromhex(code)))
+
+    assert run_code(tmp_path, f"{CATCH_INVALID}\ninc ax\ndb {data}").status == 6
+
+
+def test_code_that_is_written_over_a_locked_bit_test_runs(tmp_path):
+    code = "mov word [here], 9090h\nmov word [here + 2], 9090h\njmp here\nhere: dd 0C0A30FF0h"
+    done = run_code(tmp_path, CATCH_INVALID + code)
+
+    assert done.status == 0 and done.pc.now < 0.01
+
+
+def test_the_undocumented_test_takes_words_and_memory_and_leaves_the_code_alone(tmp_path):
+    code = """
+        mov word [buffer], 8001h
+        mov cx, 2
+again:  db 2Eh, 0F7h, 0Eh
+        dw buffer, 8000h
+        lahf
+        and ax, 0C000h          ; sign and zero
+        SEE "", ax, word [again + 1]
+        shl word [buffer], 1
+        loop again
+    """
+    assert run_code(tmp_path, code).output.split() == ["8000", "0EF7", "4000", "0EF7"]
+
+
+def test_a_crash_whose_cause_is_unknown_blames_nothing(tmp_path):
+    """An AT would have fetched the old instruction before it was overwritten."""
+    with pytest.raises(CannotRun, match="the cause is not known") as crash:
+        run_code(tmp_path, "mov word [next], 0FF0Fh\nnext: nop\nnop")
+
+    assert "damaged" not in str(crash.value)
+
+
+ADLIB, ASK_VGA = "mov dx, 388h\nout dx, al\n", "mov ax, 1A00h\nint 10h\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "named"),
+    [
+        (ADLIB + ASK_VGA, ["VGA"]),
+        (ADLIB + "mov ax, 13h\nint 10h", ["VGA"]),
+        (ASK_VGA + "DOS 4C01h", ["VGA"]),
+        (ADLIB + ASK_VGA + "mov ax, 0Dh\nint 10h\nmov ax, 3\nint 10h", ["sound card"]),
+        (ASK_VGA, []),
+        ("mov ax, 0DE00h\nint 67h", []),
+    ],
+)
+def test_the_log_names_the_hardware_that_was_really_missed(tmp_path, code, named):
+    log = run_code(tmp_path, code).log
+
+    assert ["VGA" if "VGA" in line else "sound card" for line in log] == named

@@ -88,7 +88,7 @@ def test_every_framing_is_taken_even_where_the_port_refuses_it(port):
     with open_line(port[2]) as line:
         pc = started(line)
 
-        assert {fossil(pc, 0x00, al=code).ax for code in range(0xE0, 0x100)} == {0x6088}
+        assert {fossil(pc, 0x00, al=code).ax for code in range(0xE0, 0x100)} == {0x60B8}
 
 
 def test_closing_lets_the_last_bytes_leave(port, signals, monkeypatch):
