@@ -30,7 +30,7 @@ def run(
     The program uses the screen, keyboard and mouse, and they are mirrored down any line. With
     `fossil`, it talks through INT 14h instead, and without a line a terminal is at the far end.
     """
-    from retro.commands.script import run_program
+    from retro.commands.play import run_script
 
     program = main if isinstance(main, Program) else Program(main, title=title or "", fossil=fossil)
-    raise SystemExit(run_program(program, argv))
+    raise SystemExit(run_script(program, argv))

@@ -4,14 +4,18 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from retro import __version__
-from retro.commands.options import add_play_options
+from retro.commands.options import add_play_options, handover
 from retro.commands.parser import Parser
-from retro.failure import UsageError, complain, exit_status
+from retro.commands.play import program_parser
+from retro.door.log import log_failure
+from retro.failure import Failure, UsageError, complain, exit_status
 from retro.programs import catalogue
 from retro.programs.catalogue import COMMANDS
+from retro.programs.invocation import programs_traceback
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,8 +27,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("RETRO_TRACEBACK"):
             raise
-        # Under a BBS, standard error may reach the caller.
-        complain("retro", f"internal error: {error!r}; set RETRO_TRACEBACK=1 and report it")
+        if traceback := programs_traceback(error):
+            complain("retro", "the program has failed; show its author the lines above", traceback)
+        else:  # Under a BBS, standard error may reach the caller.
+            complain("retro", f"internal error: {error!r}; set RETRO_TRACEBACK=1 and report it")
         return 1
 
 
@@ -33,7 +39,9 @@ def parser_for(name: str) -> Parser:
     if name and name not in COMMANDS:
         return _program_parser(name)
     command = import_module(f"retro.commands.{name.replace('-', '_') or 'menu'}")
-    parser = Parser(f"retro {name}".strip(), command.__doc__, command.run)
+    parser = Parser(
+        f"retro {name}".strip(), command.__doc__, command.run, getattr(command, "plan", None)
+    )
     if not name:
         listing = "".join(f"\n  {name:<12} {summary}" for name, summary in _summaries().items())
         parser.description = f"{command.__doc__}\n\ncommands (each has --help):{listing}"
@@ -43,22 +51,39 @@ def parser_for(name: str) -> Parser:
 
 
 def _program_parser(name: str) -> Parser:
-    from retro.session.start import play
-
     if not (program := catalogue.find(name)):
         raise UsageError(f"there is no command {name!r}; try one of {', '.join(_summaries())}")
     description = ". ".join(filter(None, [program.title, program.summary])) + "."
-    parser = Parser(f"retro {name}", description, lambda args: play(args.programs[0], args))
-    add_play_options(parser)
-    parser.add_programs([program], alone=True)
-    return parser
+    return program_parser(f"retro {name}", program, description)
 
 
 def _summaries() -> dict[str, str]:
     return {program.name: f"play {program.title}" for program in catalogue.installed()} | COMMANDS
 
 
-def _dispatch(words: list[str]) -> int:
-    parser = parser_for(words.pop(0) if words and not words[0].startswith(("-", "/")) else "")
+def split_command(words: Sequence[str]) -> tuple[str, Sequence[str]]:
+    """The command's name, which is empty for the menu, and the words after it."""
+    has_name = words and not words[0].startswith(("-", "/"))
+    return (words[0], words[1:]) if has_name else ("", words)
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    name, words = split_command(words)
+    try:
+        parser = parser_for(name)
+    except UsageError:
+        raise
+    except Failure as failure:
+        raise _logged_if_door(failure, name, words) from None
     parser.add_argument("--version", action="version", version=f"retro-hal {__version__}")
     return parser.run(parser.parse(words))
+
+
+def _logged_if_door(failure: Failure, name: str, words: Sequence[str]) -> Failure:
+    """A program did not load, so only the options that every program takes can be read."""
+    add_play_options(parser := Parser(name, None, lambda args: 0))
+    with suppress(UsageError):
+        if handover(args := parser.parse(words, only_known=True)):
+            log_failure(args.data / f"{name.upper()}.LOG", failure)
+            return Failure(str(failure))  # without the traceback, which the caller might see
+    return failure

@@ -14,6 +14,11 @@ from hal import LineError
 class Failure(Exception):
     status = 1
 
+    def __init__(self, message: str = "", traceback: str = "") -> None:
+        """`traceback` is for the author of a program that failed."""
+        super().__init__(message)
+        self.traceback = traceback
+
 
 class UsageError(Failure):
     status = 2
@@ -36,7 +41,7 @@ def exit_status(program: str, work: Callable[[], int]) -> int:
     except Logged:
         return Logged.status
     except MENDABLE as error:
-        complain(program, str(error))
+        complain(program, str(error), error.traceback if isinstance(error, Failure) else "")
         return error.status if isinstance(error, Failure) else 1
     except KeyboardInterrupt:  # a game takes Ctrl-C as a normal end, and does not come here
         complain(program, "interrupted before the end")
@@ -56,7 +61,8 @@ def _is_closed_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def complain(program: str, message: str) -> None:
+def complain(program: str, message: str, traceback: str = "") -> None:
     if sys.stderr:  # None if a BBS has closed it
         with suppress(OSError):
-            print(f"{program}: {one_line(message)}", file=sys.stderr)
+            for line in [*traceback.splitlines(), f"{program}: {message}"]:
+                print(one_line(line), file=sys.stderr)

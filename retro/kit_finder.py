@@ -1,4 +1,4 @@
-"""Keeps `games.kit` within reach of a script that has a games.py of its own beside it."""
+"""Keeps our `games` package within reach of a script that has a games.py of its own beside it."""
 
 import os
 import sys
@@ -9,8 +9,9 @@ _OURS = os.path.join(os.path.dirname(os.path.dirname(__file__)), "games")
 
 
 def find_our_kit() -> None:
-    """Load our `games.kit` by its path. Python then finds it without looking for `games`."""
+    """Find our folders by their paths. Python then imports from them without asking for `games`."""
     found = getattr(sys.modules.get("games"), "__spec__", None) or find_spec("games")
-    is_ours = found is not None and _OURS in (found.submodule_search_locations or ())
-    if not is_ours and (spec := PathFinder.find_spec("games.kit", [_OURS])):
-        sys.modules.setdefault("games.kit", module_from_spec(spec))
+    if found is None or _OURS not in (found.submodule_search_locations or ()):
+        for name in ("games.kit", "games.montecarlo", "games.redorblack"):
+            if spec := PathFinder.find_spec(name, [_OURS]):
+                sys.modules.setdefault(name, module_from_spec(spec))

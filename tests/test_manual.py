@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 import retro
-from games.kit.call import Call
-from hal import Key, Machine, null_modem
+from retro.testing import start
 from tests.support.programs import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -54,15 +53,17 @@ def test_a_sample_runs_and_its_program_shows_something_and_ends(source, monkeypa
     if "main" not in names:
         return  # Such a sample has made its own assertions.
     programs = [it for it in names.values() if isinstance(it, retro.Program)]
-    near, far = null_modem()
-    pc = Machine(near)
-    Call(user="Ann", data=tmp_path).connect(pc)
-    pc.scheduler.call_at(1, lambda: (pc.post(Key.of("escape")), far.write(b"3" * 7)))
-    pc.scheduler.call_at(60, lambda: pytest.fail("it does not end"))
 
-    (programs[0].start if programs else names["main"])(pc)
+    with start(
+        programs[0] if programs else retro.Program(names["main"], fossil="Door" in names)
+    ) as game:
+        game.wait(1)
+        has_shown_something = game.frame().indices.any()
+        for key in ["escape", *"3333333"]:
+            if game.status is None:
+                game.press(key)
 
-    assert far.read() if "Door" in names else pc.frame().indices.any()
+        assert has_shown_something and game.wait_for_exit(60) == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -82,9 +82,9 @@ SIGNATURES = {
     local.sound: "pc, hertz",
 }
 PORT = "--baud --framing --flow"
-SHOW = f"--line {PORT} --screen --charset --screenshot --fullscreen"
-DROP = "--drop-file --door-sys --node"
-PLAY = f"{SHOW} {DROP} --data --user --seed --date --record --idle --local-screen --call-log"
+SHOW = f"--line {PORT} --screen --charset --screenshot --fullscreen --monitor"
+DROP = "--drop-file --door-sys --node --clean-line"
+PLAY = f"{SHOW} {DROP} --inspect --data --user --seed --date --record --idle --local-screen --call-log"
 HOUSE = "--turns --max-bet --make-up-days --odds"
 SOLITAIRE = "--lcd --deal --winnable"
 GAMES = f"{SOLITAIRE} {HOUSE}"
@@ -92,7 +92,7 @@ FLAGS = {
     "": f"{PLAY} {GAMES}",
     "mc": f"{PLAY} {SOLITAIRE}",
     "rob": f"{PLAY} {HOUSE}",
-    "run": f"{PLAY} --door --drive --com --speed --trace",
+    "run": f"{PLAY} --door --console --drive --com --speed --trace",
     "term": f"{PORT} --screenshot --fullscreen",
     "dos-tools": "--send --baud",
     "ports": "",

@@ -5,23 +5,17 @@ yields the seconds for which the game is to run.
 """
 
 import sys
-import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from games.kit.call import Call
 from games.montecarlo.rules import Game
 from games.montecarlo.solver import STEPS_IN_A_GAME, solve
 from hal import Key, Machine, Mouse
-from retro import Program
-from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
-from retro.session.connection import Connection
-from retro.session.local import fitted_locally
-from tools.benchmark.script import Script, middle_of, perform
+from retro.testing import start
+from tools.benchmark.script import Script, middle_of
 from tools.readme_pictures import FOLDER
 
 MOST_BYTES = 500_000
@@ -102,22 +96,20 @@ def red_or_black(camera: Camera) -> Script:
         yield seconds
 
 
-# The file's name; the program, its seed and the story.
-FILMS: dict[str, tuple[Program, int, Callable[[Camera], Script]]] = {
-    "monte-carlo.gif": (replace(MONTE_CARLO, settings={"deal": 1}), 0, monte_carlo),
-    "red-or-black.gif": (RED_OR_BLACK, 3, red_or_black),
+# The file's name; the command and the story.
+FILMS: dict[str, tuple[str, Callable[[Camera], Script]]] = {
+    "monte-carlo.gif": ("mc --deal 1", monte_carlo),
+    "red-or-black.gif": ("rob --seed 3", red_or_black),
 }
 
 
 def make(name: str, folder: Path = FOLDER) -> int:
     """Save a film, and return its size in bytes."""
-    program, seed, story = FILMS[name]
-    with tempfile.TemporaryDirectory() as data:
-        connection = Connection(None, Call(user="Player", data=Path(data), seed=seed))
-        with fitted_locally(program, connection, None, Machine) as (pc, call):
-            call.connect(pc)
-            camera = Camera(pc)
-            perform(pc, lambda: program.start(pc), camera.film(story(camera)))
+    command, story = FILMS[name]
+    with start(*command.split(), "--user", "Player") as game:
+        camera = Camera(game.pc)
+        for seconds in camera.film(story(camera)):
+            game.wait(seconds)
     first, *rest = (it.resize((WIDTH, HEIGHT), Image.Resampling.NEAREST) for it in camera.frames)
     milliseconds = round(1000 * FRAME_SECONDS)
     first.save(folder / name, save_all=True, append_images=rest, duration=milliseconds, loop=0)

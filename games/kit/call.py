@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from hal import Machine
+from hal import Machine
+
+
+def _discard(text: str) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,11 @@ class Call:
     animates: bool = True  # False where frames of motion would only delay the last picture
     at_console: bool = False  # The player has this machine's own window, which closes at the end.
     node: int | None = None  # the board's number for this line
+    drop_file: Path | None = None  # the BBS's own, if one has started us
+    restarted: bool = False  # `main` has run before in this visit, and was ended by a `Quit`
     replay: Replay | None = None  # None unless the input comes from a journal
+    # Adds a line to the program's log, where the sysop reads it and the caller cannot.
+    log: Callable[[str], None] = field(default=_discard, compare=False, repr=False)
 
     @property
     def name(self) -> str | None:
@@ -44,8 +51,7 @@ class Call:
     @staticmethod
     def of(pc: Machine) -> Call:
         """The call that `retro.run` connected to this machine, or a local player's."""
-        call = pc.resident.get(Call)
-        return call if isinstance(call, Call) else Call()
+        return pc.kept(Call) or Call()
 
     def connect(self, pc: Machine) -> None:
-        pc.resident[Call] = self
+        pc.keep(self)

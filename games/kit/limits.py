@@ -8,13 +8,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from games.kit.call import Call
-from hal import Quit
-
-if TYPE_CHECKING:
-    from hal import Machine
+from hal import Machine, Quit
 
 TIME_WARNING_SECONDS = 120.0
 IDLE_WARNING_SECONDS = 30.0
@@ -24,10 +21,23 @@ class LimitReached(Quit):
     """The call is over; the message is for the caller."""
 
 
+@dataclass
+class LastInput:
+    """When the caller last pressed a key or a button. The session keeps it up to date."""
+
+    at: float = -math.inf
+
+
 class Limits:
-    def __init__(self, now: Callable[[], float], call: Call, grace: float = 0) -> None:
+    def __init__(
+        self,
+        now: Callable[[], float],
+        call: Call,
+        grace: float = 0,
+        last_input: LastInput | None = None,
+    ) -> None:
         """`now` gives the seconds since the call began. Each limit comes `grace` seconds late."""
-        self._now, self._grace = now, grace
+        self._now, self._grace, self._last_input = now, grace, last_input or LastInput()
         self._ends_at = math.inf if call.minutes is None else call.minutes * 60 + grace
         self._idle_seconds = (call.idle_seconds or math.inf) + grace
         self._deadline = math.inf, ""
@@ -36,16 +46,15 @@ class Limits:
 
     @classmethod
     def of(cls, pc: Machine) -> Limits:
-        return cls(lambda: pc.now, Call.of(pc))
+        return cls(lambda: pc.now, Call.of(pc), last_input=pc.kept(LastInput))
 
     def set_deadline(self, seconds: float, reason: str) -> None:
         """End the call at this time too, with no warning."""
         self._deadline = seconds + self._grace, reason
 
     def note_activity(self) -> None:
-        """The caller pressed a key or a button. A terminal's own replies do not count."""
-        self._idle_at = self._now() + self._idle_seconds
-        self._warned_of_idling = False
+        """Count the idle time afresh from now."""
+        self._active_at, self._warned_of_idling = self._now(), False
 
     @property
     def minutes_left(self) -> int | None:
@@ -55,15 +64,17 @@ class Limits:
 
     def check(self) -> str | None:
         """Raise `LimitReached`, or return a warning that is due; each is given once."""
-        now = self._now()
+        if self._last_input.at > self._active_at:
+            self._active_at, self._warned_of_idling = self._last_input.at, False
+        now, idle_at = self._now(), self._active_at + self._idle_seconds
         if now >= self._ends_at:
             raise LimitReached("Your time is up.")
         if now >= self._deadline[0]:
             raise LimitReached(self._deadline[1])
-        if now >= self._idle_at:
+        if now >= idle_at:
             raise LimitReached("No key was pressed for too long.")
         idle_margin = min(IDLE_WARNING_SECONDS, self._idle_seconds / 2)
-        if not self._warned_of_idling and now >= self._idle_at - idle_margin:
+        if not self._warned_of_idling and now >= idle_at - idle_margin:
             self._warned_of_idling = True
             return "Are you there? Press a key to stay."
         if not self._warned_of_time and now >= self._ends_at - TIME_WARNING_SECONDS:

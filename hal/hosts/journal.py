@@ -138,6 +138,8 @@ def _parse(line: bytes) -> object:
 
 def _entries(file: IO[bytes]) -> Iterator[JournalEntry]:
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_ENTRY), b""), 2):
+        if len(line) == LONGEST_ENTRY and not line.endswith(b"\n"):
+            raise JournalError(f"line {number} is past the limit of {LONGEST_ENTRY >> 10} KB")
         if entry := _entry(_parse(line)):
             if entry.at > LONGEST_RUN:
                 raise JournalError(
@@ -146,7 +148,7 @@ def _entries(file: IO[bytes]) -> Iterator[JournalEntry]:
                 )
             yield entry
         # A last line without its end is not damage, because a crash may have cut it short.
-        elif line.strip() and (line.endswith(b"\n") or len(line) == LONGEST_ENTRY):
+        elif line.strip() and line.endswith(b"\n"):
             raise JournalError(f"line {number} is damaged")
 
 

@@ -11,7 +11,7 @@ from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.filter import Filter
 from hal.lines.line import Line
 from hal.machine import Machine
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 
 
 class LocalTerminal(Line, Host):
@@ -25,7 +25,7 @@ class LocalTerminal(Line, Host):
 
     def show_on(self, pc: Machine) -> None:
         self._pc = pc
-        pc.resident[Terminal] = Terminal(True, "cp437", rows=25, mouse=True, music=True)
+        pc.keep(Terminal(True, "cp437", rows=25, mouse=True, music=True))
         pc.scheduler.attach(self)
 
     def note_input(self, given: Event | bytes) -> None:

@@ -16,9 +16,8 @@ from hal.lines.line import Line
 from hal.machine import Machine
 from hal.scheduler import BACKLOG, POLL_SLICE
 from hal.screens.kinds import ScreenKind
-from hal.screens.probe import Terminal
 from hal.screens.screen import PICTURE_KEY
-from hal.screens.second_chance import TerminalArrived
+from hal.screens.terminal import Terminal
 
 _INPUT_BITE = 256
 _NEXT_KEY_SECONDS, _LAST_KEY_SECONDS = 5.0, 0.5
@@ -60,10 +59,6 @@ class Mirror(Host):
         self.buffers.purge_output()
         self._outbox.clear()
         self.buffers.send(self.screen.finish() + self.screen.wipe * wipe)
-
-    def watch_for_another_terminal(self) -> None:
-        if self.screen.has_wrong_terminal:
-            raise TerminalArrived
 
     def unread_keys(self) -> bytes:
         """The keys that the program never read, as bytes for the next program's line."""

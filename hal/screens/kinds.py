@@ -1,11 +1,10 @@
 """The ways to send a screen down a line, best first, and what each can carry."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:  # The options list the kinds, and must not load the machine for that.
-    from hal.screens.probe import Terminal
-    from hal.screens.screen import Screen
+from hal.screens.screen import Screen
+from hal.screens.terminal import Terminal
 
 
 class ScreenKind(NamedTuple):
@@ -17,17 +16,17 @@ class ScreenKind(NamedTuple):
     colour: bool = True  # it has colours and cursor movement
     mouse: bool = True  # a text screen also needs a terminal that reports clicks
     sound: bool = False
-    asks_size: bool = False  # the terminal must be probed even if `--screen` names this kind
+    asks_size: bool = False  # the terminal must be asked even if `--screen` names this kind
     has_charset: bool = True  # text goes out in the terminal's character set
 
-    def suits(self, terminal: "Terminal", baud: int | None) -> bool:
+    def fits(self, terminal: Terminal, baud: int | None) -> bool:
         is_fast_enough = baud is None or baud >= self.slowest_baud
         return is_fast_enough and (not self.needs or getattr(terminal, self.needs))
 
-    def has_mouse(self, terminal: "Terminal") -> bool:
+    def has_mouse(self, terminal: Terminal) -> bool:
         return self.mouse and (self.pixels or terminal.mouse)
 
-    def load(self) -> "type[Screen]":
+    def load(self) -> type[Screen]:
         module, _, name = self.sender.rpartition(".")
         sender: type[Screen] = getattr(import_module(f"hal.screens.{module}"), name)
         return sender
@@ -42,5 +41,5 @@ ASCII = ScreenKind("ascii", "text.AsciiScreen", colour=False, mouse=False)
 SCREENS = {kind.name: kind for kind in (TILES, SIXEL, ANSI, ASCII)}
 
 
-def best_screen(terminal: "Terminal", baud: int | None) -> ScreenKind:
-    return next(kind for kind in SCREENS.values() if kind.suits(terminal, baud))
+def best_screen(terminal: Terminal, baud: int | None) -> ScreenKind:
+    return next(kind for kind in SCREENS.values() if kind.fits(terminal, baud))

@@ -5,7 +5,7 @@ from hal.ansi.parser import Csi
 from hal.events import Event, Key, Mouse
 from hal.lines.line import Line
 from hal.machine import Machine
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 
 REPAINT = Key.of("ctrl+l")
 PICTURE_KEY = Key.of("ctrl+t")  # changes between graphics, text and plain text

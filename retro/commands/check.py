@@ -7,7 +7,7 @@ import argparse
 import json
 import os
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from games.kit.door.dropfile import DropFile
@@ -17,14 +17,15 @@ from retro.commands.options import (
     add_baud_option,
     add_data_option,
     add_drop_file_options,
-    is_door,
+    handover,
 )
 from retro.commands.parser import Parser
 from retro.data import files
-from retro.door import handover
+from retro.door.handover import Handover, drop_file_for, line_name, open_door_line
 from retro.failure import MENDABLE, Failure, UsageError
 from retro.programs import catalogue
-from retro.programs.program import Option, Program
+from retro.programs.invocation import Invocation
+from retro.programs.program import Option
 
 _JSON_FIELDS = ("name", "alias", "minutes", "ansi", "node", "link")
 
@@ -39,13 +40,13 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not is_door(args):
+    if not (bbs := handover(args)):
         raise UsageError("no drop file was named; give its folder, as in /P/bbs/node1")
-    path, drop = handover.drop_file_for(args)
+    path, drop = drop_file_for(bbs)
     report, faults = _as_read(path, drop, args), []
     trials: dict[str, Callable[[], str]] = {
-        "Data folder": lambda: _try_folder(args.data, args.programs),
-        "Line": lambda: _try_line(args, path, drop),
+        "Data folder": lambda: _try_folder(args.data),
+        "Line": lambda: _try_line(bbs, path, drop),
     }
     for subject, trial in trials.items():
         try:
@@ -76,15 +77,15 @@ def _as_read(path: Path, drop: DropFile, args: argparse.Namespace) -> dict[str, 
         "Node": str(drop.node or "not given"),
         "Link": drop.link,
     } | {
-        program.title: settings
-        for program in args.programs
-        if (settings := " ".join(filter(None, (_spelt(it, program) for it in program.options))))
+        game.program.title: settings
+        for game in args.programs
+        if (settings := " ".join(filter(None, (_spelt(it, game) for it in game.program.options))))
     }
 
 
-def _spelt(option: Option, program: Program) -> str:
+def _spelt(option: Option, game: Invocation) -> str:
     """Return the option as it would be typed, or nothing if it is off."""
-    value = program.settings[option.name]
+    value = game.settings[option.name]
     if isinstance(option.type, Mapping):
         value = next((word for word, meaning in option.type.items() if meaning == value), None)
     if option.type is None or value is None:
@@ -92,8 +93,8 @@ def _spelt(option: Option, program: Program) -> str:
     return f"{option.switch or option.flag + ' '}{value}"
 
 
-def _try_folder(folder: Path, all_programs: Sequence[Program]) -> str:
-    listed = [*files.of_own_games(), *(it for program in all_programs for it in program.files)]
+def _try_folder(folder: Path) -> str:
+    listed = catalogue.data_files()
     new = [it for it in files.described(listed) if not os.path.exists(folder / it.name)]
     for file in files.of_folder(folder, listed):
         if os.path.exists(folder / file.name):
@@ -113,16 +114,16 @@ def _try_folder(folder: Path, all_programs: Sequence[Program]) -> str:
     return f"{folder} works; the first call will make {' and '.join(it.name for it in new)}"
 
 
-def _try_line(args: argparse.Namespace, path: Path, drop: DropFile) -> str:
-    name = handover.line_name(args, drop)
+def _try_line(bbs: Handover, path: Path, drop: DropFile) -> str:
+    name = line_name(bbs, drop)
     if name == "stdio":
         return "standard input and output"
     try:
-        with handover.open_door_line(args, path, drop) as line:
+        with open_door_line(bbs, path, drop) as line:
             speed = f" at {line.baud} baud" if line.baud else ""
             dcd = f"; DCD is {'high' if line.carrier else 'low'}" * line.has_modem_signals
             return f"{name} opens{speed}{dcd}"
     except Failure:
-        if args.line is None:
+        if bbs.line is None:
             return f"handle {drop.handle}, not tried: only a program that the BBS starts has it"
         raise

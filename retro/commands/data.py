@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     day = args.date or clock.today()
     # For reset-month, --date only picks the month. The bulletins must still be today's.
     all_files = [
-        *files.of_own_games(),
+        *files.described(catalogue.data_files()),
         *(it for each in catalogue.installed() for it in each.files),
     ]
     folder = DataFolder(args.data, clock.today() if action == "reset-month" else day, all_files)

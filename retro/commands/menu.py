@@ -2,11 +2,11 @@
 
 import argparse
 
-from retro.commands.options import add_play_options
+from retro.commands.options import add_play_options, play_settings
 from retro.commands.parser import Parser
 from retro.programs import catalogue
-from retro.session.menu import offer_games
-from retro.session.start import recorder_for, session_for
+from retro.programs.invocation import Invocation
+from retro.session.start import Plan, play
 
 
 def configure(parser: Parser) -> None:
@@ -14,8 +14,10 @@ def configure(parser: Parser) -> None:
     parser.add_programs(catalogue.installed())
 
 
+def plan(args: argparse.Namespace) -> Plan:
+    games = [*args.programs, *map(Invocation, catalogue.listed_in(args.data))]
+    return Plan(play_settings(args), games, has_menu=True)
+
+
 def run(args: argparse.Namespace) -> int:
-    games = [*args.programs, *catalogue.listed_in(args.data)]
-    with session_for(args, *games) as session:
-        offer_games(session, games, recorder_for(args))
-    return 0
+    return play(plan(args))

@@ -2,33 +2,24 @@
 
 import argparse
 import os
-from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+
+from hal.hosts.monitors import MONITORS
 from hal.lines import KINDS
 from hal.lines.charset import CHARSETS
 from hal.lines.line import FLOW_CONTROLS, Framing, LineError
 from hal.lines.settings import FASTEST_BAUD, SLOWEST_BAUD, PortSettings
 from hal.screens.kinds import SCREENS
-from retro.commands.parser import BadValue, Parser
+from retro.commands.parser import Parser
+from retro.door.handover import BBSDEV_VARIABLE, Handover
 from retro.programs.program import Option
-
-LAST_DEAL = 999_999_999
-BBSDEV_VARIABLE = "BBSDEV_DRP"
-
-
-def whole_number(least: int, most: int, what: str) -> Callable[[str], int]:
-    def convert(text: str) -> int:
-        digits = text.removeprefix("-")
-        if digits.isascii() and digits.isdigit() and len(text) < 30 and least <= int(text) <= most:
-            return int(text)
-        raise BadValue(f"{text!r} is not {what} from {least} to {most}")
-
-    return convert
-
-
-deal_number = whole_number(0, LAST_DEAL, "a deal number")
+from retro.programs.values import BadValue, user_path
+from retro.programs.values import deal_number as deal_number
+from retro.programs.values import whole_number as whole_number
+from retro.session.settings import SessionSettings
 
 
 def _date(text: str) -> date:
@@ -49,8 +40,8 @@ def _name(text: str) -> str:
 
 def data_folder(text: str = "") -> Path:
     if text:
-        return Path(os.path.expanduser(text))
-    from platformdirs import user_data_path  # slow to load, and a door is usually told its folder
+        return user_path(text)
+    from platformdirs import user_data_path
 
     return user_data_path("retro-hal", appauthor=False)
 
@@ -115,7 +106,7 @@ def add_terminal_options(parser: argparse.ArgumentParser) -> None:
 
 def add_screenshot_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--screenshot", metavar="FILE.png", type=Path, help="save the last frame at exit"
+        "--screenshot", metavar="FILE.png", type=user_path, help="save the last frame at exit"
     )
 
 
@@ -123,13 +114,33 @@ def add_full_screen_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fullscreen", action="store_true", help="fill the screen; F11 changes it")
 
 
+def add_monitor_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--monitor", choices=list(MONITORS), help="the window's look (default: the last one used)"
+    )
+
+
 def add_display_options(parser: argparse.ArgumentParser) -> None:
     """The options that say where and how a program is shown."""
     parser.add_argument("--line", help=f"play here instead of in a window: {KINDS}")
     add_baud_option(parser)
     add_terminal_options(parser)
+    add_monitor_option(parser)
     add_full_screen_option(parser)
     add_screenshot_option(parser)
+
+
+def display_settings(args: argparse.Namespace) -> SessionSettings:
+    """What the options of `add_display_options` say."""
+    return SessionSettings(
+        line=args.line,
+        port=port_settings(args),
+        screen=args.screen,
+        charset=args.charset,
+        monitor=args.monitor,
+        full_screen=args.fullscreen,
+        screenshot=args.screenshot,
+    )
 
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
@@ -149,12 +160,16 @@ def add_drop_file_options(parser: Parser) -> None:
         Option("--drop-file", where, switch="/P", type=str, metavar="PATH"),
         Option("--door-sys", "take the folder's DOOR.SYS", switch="/D"),
         Option("--node", "pick this node's DORINFOx.DEF, where nodes share a folder", type=node),
+        Option("--clean-line", "the BBS passes every byte and no telnet, so change none"),
     )
 
 
-def is_door(args: argparse.Namespace) -> bool:
-    """Whether the options of `add_drop_file_options`, or the BBS, name a drop file."""
-    return args.drop_file is not None or args.door_sys or bool(os.environ.get(BBSDEV_VARIABLE))
+def handover(args: argparse.Namespace) -> Handover | None:
+    """None unless the options of `add_drop_file_options`, or the BBS, name a drop file."""
+    if args.drop_file is None and not (args.door_sys or os.environ.get(BBSDEV_VARIABLE)):
+        return None
+    port = port_settings(args)
+    return Handover(args.drop_file, args.door_sys, args.node, args.line, port, args.clean_line)
 
 
 def add_play_options(parser: Parser) -> None:
@@ -164,17 +179,37 @@ def add_play_options(parser: Parser) -> None:
     parser.add_argument("--user", metavar="NAME", type=_name, help="who is playing")
     add_seed_option(parser)
     add_date_option(parser)
-    parser.add_argument("--record", metavar="FILE", type=Path, help="write a journal of the game")
+    parser.add_argument(
+        "--record", metavar="FILE", type=user_path, help="write a journal of the game"
+    )
     parser.add_argument(
         "--idle",
         metavar="SECONDS",
         type=whole_number(0, 86_400, "a number of seconds"),
         help="end the call after so long without a key; 0 is never (default: 200 under a BBS)",
     )
+    parser.add_argument("--inspect", action="store_true", help="start the window in the inspector")
     parser.add_argument(
         "--local-screen", action="store_true", help="also show the caller's screen in a window"
     )
     parser.add_argument(
-        "--call-log", metavar="FILE", type=Path, help="add one line to this file for each call"
+        "--call-log", metavar="FILE", type=user_path, help="add one line to this file for each call"
     )
     add_drop_file_options(parser)
+
+
+def play_settings(args: argparse.Namespace) -> SessionSettings:
+    """What the options of `add_play_options` say."""
+    return replace(
+        display_settings(args),
+        data=args.data,
+        user=args.user,
+        seed=args.seed,
+        day=args.date,
+        idle_seconds=args.idle,
+        handover=handover(args),
+        inspects=args.inspect,
+        local_screen=args.local_screen,
+        journal=args.record,
+        call_log=args.call_log,
+    )

@@ -8,31 +8,30 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from retro.failure import Failure, UsageError
+from retro.programs.invocation import Invocation
 from retro.programs.program import Option, Program
-
-
-class BadValue(argparse.ArgumentTypeError, ValueError):
-    """argparse shows its message as it is."""
-
-
-class _Formatter(argparse.RawDescriptionHelpFormatter):
-    """Finds the width itself, because argparse would load shutil and three compressors for it."""
-
-    def __init__(self, prog: str) -> None:
-        try:
-            columns = os.get_terminal_size().columns
-        except (OSError, ValueError):  # Windows gives the second if there is no standard output.
-            columns = 0
-        super().__init__(prog, width=(columns or 80) - 2)
+from retro.programs.values import BadValue, user_path
+from retro.session.start import Plan
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(
-        self, prog: str, description: str | None, run: Callable[[argparse.Namespace], int]
+        self,
+        prog: str,
+        description: str | None,
+        run: Callable[[argparse.Namespace], int],
+        plan: Callable[[argparse.Namespace], Plan] | None = None,
     ) -> None:
+        """`run` does the command. One that plays a program can also just give its `plan`."""
         # No abbreviations, or a new option would break scripts that shorten an old one.
-        super().__init__(prog, None, description, allow_abbrev=False, formatter_class=_Formatter)
-        self.run = run
+        super().__init__(
+            prog,
+            None,
+            description,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        self.run, self.plan = run, plan
         self._switches: dict[str, Option] = {}
         self._programs: list[Program] = []
         self._has_command_line = False
@@ -56,7 +55,7 @@ class Parser(argparse.ArgumentParser):
                 self._switches[option.switch.upper()] = option
 
     def add_programs(self, programs: Sequence[Program], alone: bool = False) -> None:
-        """Add their options last. `parse` gives the programs, with settings, as `args.programs`.
+        """Add their options last. `parse` gives an `Invocation` of each, as `args.programs`.
 
         If two programs want `--level`, the second is offered as `--NAME-level`, with no switch.
         """
@@ -81,7 +80,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("command_line", metavar="PROGRAM [ARGS...]", nargs="?", help=help)
         self._has_command_line = True
 
-    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+    def parse(self, words: Sequence[str], only_known: bool = False) -> argparse.Namespace:
         takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
         # In `--dta /tmp/x` the error must name --dta, so /tmp/x must not be read as a DOS switch.
         takes_value |= {
@@ -93,7 +92,15 @@ class Parser(argparse.ArgumentParser):
             start = self._start_of_command_line(words, takes_value)
             words, command_line, has_positionals = words[:start], words[start:], False
             command_line = command_line[1:] if command_line[:1] == ["--"] else command_line
-        args = self.parse_args(
+        if only_known:
+            known = tuple(self._switches)
+            words = [
+                word
+                for before, word in zip(["", *words], words, strict=False)
+                if before in takes_value or word[:1] != "/" or word.upper().startswith(known)
+            ]
+        parse = (lambda words: self.parse_known_args(words)[0]) if only_known else self.parse_args
+        args = parse(
             [
                 self._long_option(word)
                 if word.startswith("/") and before not in takes_value and not has_positionals
@@ -103,7 +110,7 @@ class Parser(argparse.ArgumentParser):
         )
         if self._has_command_line:
             args.command_line = command_line or self.error("name the program to run")
-        args.programs = [_with_settings(program, args) for program in self._programs]
+        args.programs = [_invocation(program, args) for program in self._programs]
         return args
 
     def _start_of_command_line(self, words: Sequence[str], takes_value: set[str]) -> int:
@@ -128,19 +135,18 @@ class Parser(argparse.ArgumentParser):
             if word.upper() == switch:
                 self.error(f"{word} needs its value straight after it, with no space")
             # /tmp/node1 is a path whose /P was forgotten, and not a number of turns.
-            fits = option.type in (str, Path) or "/" not in word[1:]
+            fits = option.type in (str, Path, user_path) or "/" not in word[1:]
             if option.type is not None and word.upper().startswith(switch) and fits:
                 return f"{option.flag}={word[len(switch) :]}"
         self.error(f"there is no switch {word}")
 
 
-def _with_settings(program: Program, args: argparse.Namespace) -> Program:
-    settings, typed = {}, {}
+def _invocation(program: Program, args: argparse.Namespace) -> Invocation:
+    values, typed = {}, {}
     for option in program.options:
-        settings[option.name] = option.default
         if given := getattr(args, f"{program.name}.{option.name}"):
-            typed[option.name], settings[option.name] = ("", True) if given is True else given
-    return replace(program, settings=settings, typed=typed)
+            typed[option.name], values[option.name] = ("", True) if given is True else given
+    return Invocation(program, values, typed)
 
 
 def _converter(option: Option, keeps_text: bool) -> Callable[[str], Any]:

@@ -11,11 +11,12 @@ from hal import Quit
 from hal.clock import RealClock
 from hal.lines import KINDS
 from retro.commands import options
-from retro.commands.options import whole_number
 from retro.commands.parser import Parser
+from retro.data import files
 from retro.data.accounts import Accounts
 from retro.failure import UsageError
 from retro.programs import catalogue
+from retro.programs.values import whole_number
 from retro.serve.serial.answering import Answerer
 from retro.serve.serial.modem import STANDARD_INIT
 from retro.serve.server.listener import MOST_CALLERS, STANDARD_PER_ADDRESS, Address, Places, listen
@@ -107,10 +108,9 @@ def run(args: argparse.Namespace) -> int:
     if args.set_password is not None:
         log.say(set_password(args.data, args.set_password))
         return 0
-    Accounts(args.data).check()
+    Accounts(args.data, catalogue.data_files()).check()
     catalogue.listed_in(args.data)  # A mistake in the list is found now, and not by a caller.
-    for program in args.programs:
-        program.check_folder(args.data)
+    files.require_usable(args.data, catalogue.data_files())
     _serve(args, Server(_settings(args), log, clock))
     return 0
 
@@ -118,7 +118,7 @@ def run(args: argparse.Namespace) -> int:
 def _settings(args: argparse.Namespace) -> ServeSettings:
     return ServeSettings(
         data=args.data,
-        programs={program.name: program.typed for program in args.programs},
+        programs={game.program.name: game.typed for game in args.programs},
         login_seconds=args.login_limit,
         minutes=args.time_limit or None,
         idle_seconds=args.idle or None,

@@ -1,6 +1,6 @@
 """`--call-log`: one line for each call, written when it ends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,10 +21,12 @@ def require_writable(path: Path) -> None:
 
 
 @contextmanager
-def logged(path: Path, program: str, call: Call) -> Iterator[None]:
+def logged(path: Path | None, program: str, call: Call) -> Iterator[Callable[[str], None]]:
+    """It gives a function that takes each game chosen from a menu."""
     clock, ending = RealClock(), "quit"
+    played: list[str] = []
     try:
-        yield
+        yield played.append
     except BaseException as error:
         ending = _ending(error)
         raise
@@ -32,7 +34,10 @@ def logged(path: Path, program: str, call: Call) -> Iterator[None]:
         name = clean_name(call.name).replace('"', "'") if call.name else None
         who = f'"{name}"' if name else "-"
         line = f"{program} {who} {clock.now():.0f}s {ending}"
-        append_log(path.parent, line, clock.calendar(), path.name)
+        if played:
+            line += f"; played {', '.join(dict.fromkeys(played))}"
+        if path:
+            append_log(path.parent, line, clock.calendar(), path.name)
 
 
 def _ending(error: BaseException) -> str:

@@ -1,8 +1,8 @@
 """Running as a door: the drop file says who is calling, and on which line."""
 
-import argparse
 import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from games.kit.door.dropfile import BBSDEV, DOOR_SYS, DropFile, DropFileError, read_drop_file
@@ -11,38 +11,53 @@ from hal import Line, open_line
 from hal.clock import RealClock
 from hal.lines import is_port, open_with
 from hal.lines.settings import PortSettings
+from hal.lines.sockets import inherit
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
-from retro.commands.options import BBSDEV_VARIABLE, port_settings
 from retro.failure import Failure
+
+BBSDEV_VARIABLE = "BBSDEV_DRP"
 
 _TOO_HIGH = 1 << 31  # for a descriptor
 
 
-def drop_file_for(args: argparse.Namespace) -> tuple[Path, DropFile]:
-    if args.drop_file is not None or args.door_sys:
-        place, only = args.drop_file or ".", DOOR_SYS if args.door_sys else None
+@dataclass(frozen=True)
+class Handover:
+    """Where a BBS has left its caller. With no `drop_file` or `door_sys`, $BBSDEV_DRP says."""
+
+    drop_file: str | None = None  # the file, or its folder
+    door_sys: bool = False
+    node: int | None = None
+    line: str | None = None  # in place of the one that the drop file names
+    port: PortSettings = PortSettings()  # noqa: RUF009
+    is_clean: bool = False  # the line carries every byte, so no telnet need be looked for
+
+
+def drop_file_for(handover: Handover) -> tuple[Path, DropFile]:
+    if handover.drop_file is not None or handover.door_sys:
+        place = os.path.expanduser(handover.drop_file or ".")
+        only = DOOR_SYS if handover.door_sys else None
     else:
         place, only = os.environ[BBSDEV_VARIABLE], BBSDEV
         if not os.path.exists(place):
             raise Failure(f"{BBSDEV_VARIABLE} names {place}, which does not exist; unset it")
     try:
-        path, kind = find_drop_file(place, only=only, node=args.node)
+        path, kind = find_drop_file(place, only=only, node=handover.node)
         drop = read_drop_file(path, kind, RealClock().calendar().astimezone())
     except DropFileError as error:
         raise Failure(str(error)) from None
-    return path, drop._replace(node=drop.node or args.node or node_in_name(path))
+    return path, drop._replace(node=drop.node or handover.node or node_in_name(path))
 
 
-def line_name(args: argparse.Namespace, drop: DropFile) -> str:
+def line_name(handover: Handover, drop: DropFile) -> str:
     """Most boards write COM1 whatever the line is, so a port is used only if --line names it."""
-    if args.line is not None:
-        return str(args.line)
+    if handover.line is not None:
+        return handover.line
     return f"fd:{drop.handle}" if drop.handle else "stdio"
 
 
-def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line:
-    name, settings = line_name(args, drop), port_settings(args)
+def open_door_line(handover: Handover, path: Path, drop: DropFile) -> Line:
+    name, settings = line_name(handover, drop), handover.port
     if is_port(name) or name.startswith("telnet://"):
         return open_with(name, settings, shared=True)
     if name == "stdio" and _leads_nowhere(0) and _leads_nowhere(1):
@@ -50,7 +65,7 @@ def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line
             "the door has no caller: its standard input and output lead nowhere; if the BBS "
             "passes a socket, give its handle (Synchronet: --line fd:%H), or use DOOR32.SYS"
         )
-    if args.line is not None or not drop.handle:
+    if handover.line is not None or not drop.handle:
         line = open_with(name, PortSettings(settings.baud))
     elif drop.link == "serial" and sys.platform != "win32" and _is_terminal(drop.handle):
         from hal.lines.posix_port import PosixPort
@@ -61,7 +76,7 @@ def open_door_line(args: argparse.Namespace, path: Path, drop: DropFile) -> Line
         if drop.link == "serial":
             return with_soft_uart(line, settings)
     # No drop file says whether telnet is spoken, and some boards leak it even into a pty.
-    return with_soft_uart(Telnet(line, Role.DOOR), settings)
+    return with_soft_uart(line if handover.is_clean else Telnet(line, Role.DOOR), settings)
 
 
 def _leads_nowhere(fd: int) -> bool:
@@ -79,8 +94,6 @@ def _is_terminal(handle: int) -> bool:
 
 
 def _inherit(path: Path, drop: DropFile, baud: int | None) -> Line:
-    from hal.lines.sockets import inherit
-
     handle = drop.handle or 0
     if handle < _TOO_HIGH and (line := inherit(handle, baud)):
         return line

@@ -2,16 +2,17 @@
 
 import os
 import sys
+import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from games.kit.log import append_log
 from hal.clock import RealClock
-from retro.failure import MENDABLE, Logged
+from retro.failure import MENDABLE, Failure, Logged
+from retro.programs.invocation import programs_traceback
 
 _STDERR = 2
-_TAIL = 8192
 
 
 @contextmanager
@@ -20,7 +21,7 @@ def before_play(log: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        _append(log, _entry(error))
+        log_failure(log, error)
         raise
 
 
@@ -30,11 +31,10 @@ def during_play(log: Path, line_descriptor: int | None) -> Iterator[None]:
     try:
         with _stderr_silenced(line_descriptor):
             yield
-    except BrokenPipeError:
-        raise  # The caller has gone.
+    except (BrokenPipeError, Logged):  # The first means only that the caller has gone.
+        raise
     except Exception as error:
-        if not _ends_with(log, error):  # The game may have logged it already.
-            _append(log, _entry(error))
+        log_failure(log, error)
         if os.environ.get("RETRO_TRACEBACK"):
             raise
         raise Logged from error
@@ -56,23 +56,13 @@ def _stderr_silenced(line_descriptor: int | None) -> Iterator[None]:
         os.close(kept)
 
 
-def _entry(error: Exception) -> str:
+def write_log(log: Path, message: str, details: str = "") -> None:
+    append_log(log.parent, message, RealClock().calendar(), log.name, details)
+
+
+def log_failure(log: Path, error: Exception) -> None:
     if isinstance(error, MENDABLE):
-        return str(error)
-    import traceback
-
-    return "".join(traceback.format_exception(error))
-
-
-def _append(log: Path, message: str) -> None:
-    with suppress(OSError):
-        log.parent.mkdir(parents=True, exist_ok=True)
-    append_log(log.parent, message, RealClock().calendar(), log.name)
-
-
-def _ends_with(log: Path, error: Exception) -> bool:
-    last_words = _entry(error).strip().splitlines()[-1:]
-    with suppress(OSError), open(log, "rb") as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
-        return file.read().decode(errors="replace").rstrip().endswith(tuple(last_words))
-    return False
+        write_log(log, str(error), error.traceback if isinstance(error, Failure) else "")
+    else:
+        details = programs_traceback(error) or "".join(traceback.format_exception(error))
+        write_log(log, f"{type(error).__name__}: {error}", details)

@@ -1,13 +1,13 @@
 """The one list of programs: our two games, other packages', and the sysop's DOS programs."""
 
-from __future__ import annotations
-
 import os
+import traceback
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from games.kit.storage import DataFile
 from retro.failure import Failure, complain
 from retro.programs.own_games import OWN_GAMES
 from retro.programs.program import Program
@@ -34,7 +34,7 @@ COMMANDS = {
 
 
 def find(name: str) -> Program | None:
-    if name in OWN_GAMES:  # first, because reading the entry points would slow a door's start
+    if name in OWN_GAMES:  # first, so that no other package can take the place of one
         return OWN_GAMES[name]
     return _load(_registered()[name]) if name in _registered() else None
 
@@ -51,6 +51,10 @@ def installed() -> list[Program]:
     return programs
 
 
+def data_files() -> list[str | DataFile]:
+    return [file for program in installed() for file in program.files]
+
+
 def listed_in(data: Path) -> list[Program]:
     """The DOS programs that the data folder adds to the menu. They have no options."""
     if not os.path.lexists(data / DOS_LIST):
@@ -60,20 +64,32 @@ def listed_in(data: Path) -> list[Program]:
     return read_list(data / DOS_LIST)
 
 
-def _registered() -> dict[str, EntryPoint]:
+def _registered() -> "dict[str, EntryPoint]":
     from importlib.metadata import entry_points
 
     return {entry.name: entry for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=str)}
 
 
-def _load(entry: EntryPoint) -> Program:
+def _load(entry: "EntryPoint") -> Program:
     name, cure = entry.name, f"mend or remove the package of {entry.value}"
     if name in OWN_GAMES or name in COMMANDS:
         raise Failure(f"the program {name} has the name of another command; {cure}")
     try:
         program = entry.load()
     except Exception as error:
-        raise Failure(f"the program {name} does not load ({error!r}); {cure}") from None
+        frames = _frames_after_import(error)
+        place = f" in {frames[-1].filename} line {frames[-1].lineno}" if frames else ""
+        has_place = frames or isinstance(error, SyntaxError)
+        lines = ["Traceback (most recent call last):\n", *traceback.format_list(frames)]
+        raise Failure(
+            f"the program {name} does not load ({error!r}{place}); {cure}",
+            "".join([*lines, *traceback.format_exception_only(error)]) if has_place else "",
+        ) from error
     if not isinstance(program, Program):
         raise Failure(f"the program {name} is not a retro.Program; {cure}")
-    return replace(program, name=name, title=program.title or name, log_file=f"{name.upper()}.LOG")
+    return replace(program, name=name, title=program.title or name)
+
+
+def _frames_after_import(error: Exception) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    return [frame for frame in frames if "importlib" not in frame.filename]

@@ -1,15 +1,14 @@
-"""Our two games as programs. Neither game's code is loaded until it is needed."""
-
-from __future__ import annotations
+"""Our two games as programs. Neither game's screens are loaded until they are needed."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from retro.commands.options import deal_number, whole_number
+from games.kit.log import LOG_FILE
+from games.montecarlo.store import MC_DAT
+from games.redorblack.store import ROB_DAT
+from hal import Machine
 from retro.programs.program import Option, Program
-
-if TYPE_CHECKING:
-    from hal import Machine
+from retro.programs.values import deal_number, whole_number
 
 _LARGEST = 10**28
 
@@ -51,9 +50,9 @@ MONTE_CARLO = Program(
         Option("--deal", "play this numbered deal", type=deal_number),
         Option("--winnable", "deal only games that can be won"),
     ],
-    files=["MC.DAT"],
+    files=[MC_DAT],
     name="mc",
-    store="games.montecarlo.store",
+    log_file=LOG_FILE,
     has_text_view=True,
     edition=2,
 )
@@ -74,9 +73,8 @@ RED_OR_BLACK = Program(
             name="casino_odds",
         ),
     ],
-    files=["ROB.DAT", "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP", "ROB.CFG"],
+    files=[ROB_DAT, "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP", "ROB.CFG"],
     name="rob",
-    store="games.redorblack.store",
     edition=2,
 )
 OWN_GAMES = {game.name: game for game in (MONTE_CARLO, RED_OR_BLACK)}

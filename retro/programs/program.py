@@ -1,15 +1,11 @@
 """What a program says about itself, so that `retro` can run it anywhere."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import KW_ONLY, dataclass
+from pathlib import PurePath
+from typing import Any
 
-if TYPE_CHECKING:
-    from hal import Machine
+from games.kit.storage import DataFile
 
 
 @dataclass(frozen=True)
@@ -56,60 +52,41 @@ class Option:
 
 @dataclass(frozen=True)
 class Program:
+    """A program for the PC. Whatever `retro` does for one program, it does for all."""
+
     main: Callable[..., object]  # takes the machine, and a keyword argument for each option
     _: KW_ONLY
     title: str = ""
     fossil: bool = False  # it talks through INT 14h, and not through the screen and keyboard
     summary: str = ""  # one line, for the menu and for --help
     options: Sequence[Option] = ()
-    files: Sequence[str] = ()  # in the data folder: what a replay must start from
-
-    # These are not public. `retro` fills them in.
-    name: str = ""  # its command
-    settings: Mapping[str, Any] = field(default_factory=dict)  # the options' values
-    # The text of each option that was given. Unlike a value, it can go into a file or a process.
-    typed: Mapping[str, str] = field(default_factory=dict)
-    log_file: str = "ROB.LOG"
-    store: str = ""  # the module that keeps its players
-    # The program draws text when `Call.graphics` is false, and resumes its game if restarted.
+    # Its files in the data folder. They are backed up, and a replay starts from a copy of them.
+    files: Sequence[str | DataFile] = ()
+    name: str = ""  # its command, and what the logs call it; an entry point's name replaces it
+    log_file: str = ""  # in the data folder; without one, NAME.LOG
+    # It draws text when `Call.graphics` is false. Ctrl-T starts it again, so it must resume.
     has_text_view: bool = False
-    # It is a DOS door: it asks its own questions of the terminal, and every key is its own.
-    needs_every_byte: bool = False
-    # Raise it when a key or a click changes its meaning. An old journal plays by its own edition.
+    # It asks the terminal its own questions and gets every key, Ctrl-T too, as a DOS door does.
+    owns_terminal: bool = False
+    # Raise it when a key or a click changes its meaning. `Call.replay` gives a journal's edition.
     edition: int = 1
 
     def __post_init__(self) -> None:
         if not callable(self.main):
             raise TypeError(f"a program needs a function that takes the machine, not {self.main!r}")
         _check_list(self.options, Option, "`options` must be a list of Option")
-        _check_list(self.files, str, "`files` must be a list of file names")
+        _check_list(self.files, (str, DataFile), "`files` must be a list of names and DataFiles")
+        if PurePath(self.log_file).name != self.log_file:
+            raise ValueError(f"`log_file` must be a name with no folder, not {self.log_file!r}")
+        if type(self.edition) is not int or self.edition < 1:
+            raise ValueError(f"`edition` must be a whole number from 1, not {self.edition!r}")
         for part in ("flag", "switch", "name"):
             words = [getattr(option, part) for option in self.options]
             words = [word.upper() for word in words if word] if part == "switch" else words
             if twice := [word for word in words if words.count(word) > 1]:
                 raise ValueError(f"two options have the {part} {twice[0]}")
 
-    def given(self, typed: Mapping[str, str]) -> Program:
-        """A copy with the settings that these options, by name, give on a command line."""
-        settings = {
-            it.name: it.value_of(typed[it.name]) if it.name in typed else it.default
-            for it in self.options
-        }
-        return replace(self, settings=settings, typed=typed)
 
-    def start(self, pc: Machine) -> object:
-        defaults = {option.name: option.default for option in self.options}
-        return self.main(pc, **{**defaults, **self.settings})
-
-    def check_folder(self, folder: Path) -> None:
-        """Raise `StoreError` unless the program can keep its data there."""
-        if self.store:
-            import_module(self.store).check_folder(folder)
-
-    def has_player(self, folder: Path, name: str) -> bool:
-        return bool(self.store) and import_module(self.store).has_player(folder, name)
-
-
-def _check_list(items: Sequence[object], kind: type, complaint: str) -> None:
-    if isinstance(items, str | Option) or not all(isinstance(item, kind) for item in items):
+def _check_list(items: Sequence[object], kind: type | tuple[type, ...], complaint: str) -> None:
+    if isinstance(items, str | Option | DataFile) or not all(isinstance(it, kind) for it in items):
         raise TypeError(complaint)

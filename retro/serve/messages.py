@@ -20,6 +20,7 @@ class Notice(StrEnum):
     WANTS_TURN = auto()  # It has a password to hash. The text is the name, or empty if it is new.
     ENDS_TURN = auto()  # It has finished hashing.
     LOGGED_IN = auto()  # The text is the caller's name.
+    PLAYS = auto()  # The text names the program that the caller has chosen.
     ENDED = auto()  # The text says why the call ended.
 
 

@@ -10,6 +10,7 @@ from retro.data import passwords
 from retro.data.accounts import LONGEST_NAME, Account, Accounts
 from retro.data.passwords import Hash
 from retro.failure import Failure, UsageError
+from retro.programs import catalogue
 
 
 def set_password(folder: Path, name: str) -> str:
@@ -20,7 +21,7 @@ def set_password(folder: Path, name: str) -> str:
         raise UsageError(
             f"no caller could type that name; give 1 to {LONGEST_NAME} characters of code page 437"
         )
-    accounts = Accounts(folder)
+    accounts = Accounts(folder, catalogue.data_files())
     accounts.check()
     data = "has" if accounts.has_played(name) else "has no"
     password = _ask() if sys.stdin and sys.stdin.isatty() else _read()

@@ -1,1 +1,1 @@
-"""From a command's options to a running program: the line, the screen, the limits, the end."""
+"""From a command's plan to a running program: the line, the screen, the limits, the ending."""

@@ -1,73 +1,107 @@
 """Where the player is, and what is known of them before any program runs."""
 
-import argparse
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from games.kit.call import Call
-from hal import Line
+from hal import Line, Machine
+from hal.clock import Clock, RealClock
 from hal.lines import is_port, open_with
+from hal.lines.mismatch import MismatchWatch
 from hal.lines.settings import PortSettings
-from hal.screens.head_start import HeadStart
-from retro.commands.options import port_settings
+from retro.door import handover
 from retro.failure import complain
+from retro.session.settings import SessionSettings
 
 DOOR_IDLE_SECONDS = 200
 
 
-class Connection(NamedTuple):
-    line: Line | None  # None for a window
+@dataclass(frozen=True)
+class StandIn:
+    """A host that takes the place of the window, and of any line that the options name."""
+
+    attach: Callable[[Machine], None]  # It gets each new machine, before any program does.
+    clock: Clock
+    line: Line | None = None
+
+
+@dataclass(frozen=True)
+class Connection:
+    line: Line | None  # None if the player sees the machine's own screen
     call: Call
-    screen: str = "auto"
+    clock: Clock
     charset: str = "auto"
+    attach: Callable[[Machine], None] | None = None  # a stand-in's
     is_door: bool = False  # under a BBS, which has said whether the caller has ANSI
-    may_have_namesakes: bool = False  # the BBS goes by a real name, and gives an alias too
+    is_served: bool = False  # under `retro serve`
     is_own_terminal: bool = False  # the terminal that the command was typed in
-    head_start: HeadStart | None = None  # for the first question to a door's terminal
-    settings: PortSettings = PortSettings()  # for that terminal, if no window can be opened
+    may_have_namesakes: bool = False  # the BBS goes by a real name, and gives an alias too
+
+    @property
+    def is_unattended(self) -> bool:
+        """Whether errors must go to a log, because nobody reads standard error."""
+        return self.is_door or self.is_served
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the player is whoever typed the command."""
+        return not self.is_unattended and (self.line is None or self.is_own_terminal)
 
 
 def seed_or_random(seed: int | None) -> int:
     return int.from_bytes(os.urandom(8)) if seed is None else seed
 
 
-def call_from(args: argparse.Namespace) -> Call:
-    seed = seed_or_random(args.seed)
-    return Call(user=args.user, idle_seconds=args.idle or None, data=args.data, seed=seed)
+def connect(settings: SessionSettings, stand_in: StandIn | None = None) -> Connection:
+    """Take the caller over from a BBS, or open the line that the options name, if any."""
+    call = Call(
+        user=settings.user,
+        idle_seconds=settings.idle_seconds or None,
+        data=settings.data,
+        seed=seed_or_random(settings.seed),
+    )
+    connection = Connection(None, call, RealClock(settings.day), settings.charset)
+    if stand_in:
+        line, clock, attach = stand_in.line, stand_in.clock, stand_in.attach
+        connection = replace(connection, line=line, clock=clock, attach=attach)
+    if settings.handover:
+        return _as_door(connection, settings.handover, settings.idle_seconds)
+    if stand_in or settings.line is None:
+        return connection
+    if settings.line == "stdio":
+        return on_own_terminal(connection, settings.port)
+    return replace(connection, line=open_watched(settings.line, settings.port))
 
 
-def connect_door(args: argparse.Namespace) -> Connection:
-    """Take the caller over from the BBS."""
-    from retro.door import handover
+def on_own_terminal(connection: Connection, port: PortSettings) -> Connection:
+    line = open_with("stdio", port, ctrl_c_ends=True)
+    charset = _charset(connection.charset, is_stdio=True)
+    return replace(connection, line=line, charset=charset, is_own_terminal=os.isatty(1))
 
-    path, drop = handover.drop_file_for(args)
+
+def _as_door(connection: Connection, bbs: handover.Handover, idle: int | None) -> Connection:
+    path, drop = handover.drop_file_for(bbs)
     call = replace(
-        call_from(args),
+        connection.call,
         user=drop.user,
         alias=drop.alias,
         minutes=drop.minutes,
         ansi=drop.ansi,
         node=drop.node or None,
-        idle_seconds=DOOR_IDLE_SECONDS if args.idle is None else args.idle or None,
+        drop_file=path,
+        idle_seconds=DOOR_IDLE_SECONDS if idle is None else idle or None,
     )
-    line = handover.open_door_line(args, path, drop)
-    is_stdio = handover.line_name(args, drop) == "stdio"
-    charset = _charset(args.charset, is_stdio, drop.charset)
-    namesakes = drop.may_have_namesakes
-    return Connection(line, call, args.screen, charset, is_door=True, may_have_namesakes=namesakes)
-
-
-def connect(args: argparse.Namespace, call: Call) -> Connection:
-    """Open the line that the options name, if any."""
-    if args.line is None:
-        return Connection(None, call, args.screen, args.charset, settings=port_settings(args))
-    if args.line == "stdio":
-        return own_terminal(call, port_settings(args), args.screen, args.charset)
-    line = open_watched(args.line, port_settings(args))
-    return Connection(line, call, args.screen, args.charset)
+    is_stdio = handover.line_name(bbs, drop) == "stdio"
+    return replace(
+        connection,
+        line=connection.line or handover.open_door_line(bbs, path, drop),
+        call=call,
+        charset=_charset(connection.charset, is_stdio, drop.charset),
+        is_door=True,
+        may_have_namesakes=drop.may_have_namesakes,
+    )
 
 
 def _warn(message: str) -> None:
@@ -80,17 +114,7 @@ def open_watched(name: str, settings: PortSettings, tell: Callable[[str], None] 
     # A socket with a speed may lead to a terminal server's port.
     if not (line.baud and (is_port(name) or name.startswith("socket://"))):
         return line
-    from hal.lines.mismatch import MismatchWatch
-
     return MismatchWatch(line, lambda finding: tell(f"{name}: {finding}"))
-
-
-def own_terminal(
-    call: Call, settings: PortSettings | None, screen: str, charset: str
-) -> Connection:
-    line = open_with("stdio", settings or PortSettings(), ctrl_c_ends=True)
-    charset = _charset(charset, is_stdio=True)
-    return Connection(line, call, screen, charset, is_own_terminal=os.isatty(1))
 
 
 def _charset(option: str, is_stdio: bool, otherwise: str = "auto") -> str:
@@ -99,6 +123,6 @@ def _charset(option: str, is_stdio: bool, otherwise: str = "auto") -> str:
     if sys.platform == "win32" and is_stdio:
         from hal.lines.windows_stdio import output_is_console
 
-        if output_is_console():  # the line has set it to UTF-8, whatever it answers to a probe
+        if output_is_console():  # the line has set it to UTF-8, whatever it answers
             return "utf8"
     return otherwise

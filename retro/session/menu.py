@@ -1,17 +1,38 @@
 """The game menu, and the games chosen from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from games.launcher import choose_game
+from retro.door.log import log_failure
+from retro.failure import MENDABLE
+from retro.programs.invocation import Invocation
 from retro.programs.program import Program
-from retro.session.session import Session, Wrapper
+from retro.session.session import Journal, Session
 
 
 def offer_games(
-    session: Session, games: Sequence[Program], wrapper: Wrapper | None = None, **known: str
+    session: Session,
+    games: Sequence[Invocation],
+    journal: Journal | None = None,
+    announce: Callable[[str], object] = lambda game: None,
 ) -> None:
-    """Run the menu until the player quits. `wrapper` applies to the games, not to the menu."""
-    entries = [(game.title, game.summary) for game in games]
-    menu = Program(lambda pc: choose_game(pc, entries), title="retro-hal")
-    while isinstance(choice := session.run(menu, None, **known), int):
-        session.run(games[choice], wrapper, **known)
+    """Run the menu until the player quits. A game that fails is logged, and the menu comes back.
+
+    `announce` hears of each game as it is chosen, in words for a log of calls.
+    """
+    from games.launcher import choose_game  # A script's own games.py may hide it; see kit_finder.
+
+    entries = [(game.program.title, game.program.summary) for game in games]
+    menu = Program(lambda pc: choose_game(pc, entries), title="retro-hal", has_text_view=True)
+    while isinstance(choice := session.ask(menu), int):
+        game, connection = games[choice], session.connection
+        announce(f"{game.program.name} ({game.program.title})")
+        try:
+            with suppress(SystemExit):
+                session.play(game, journal, in_menu=True)
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            if not (connection.is_unattended or isinstance(error, MENDABLE)):
+                raise  # Whoever typed the command may be its author, and wants the traceback.
+            log_failure(connection.call.data / game.log_file, error)

@@ -8,10 +8,8 @@ from retro.failure import Failure
 
 
 def save_screenshot(frame: Frame, path: Path) -> None:
-    from hal.hosts.png import encode_png
-
     try:
-        path.write_bytes(encode_png(frame))
+        frame.save(path)
     except OSError as error:
         raise cannot_write(path, error.strerror) from None
 

@@ -1,33 +1,28 @@
 """What a journal holds besides input, so that a replay starts just as the game did."""
 
-import argparse
 import base64
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from games.kit.call import Call, Replay
+from games.kit.call import Call
+from games.kit.paths import in_any_case
 from games.kit.storage import files as data_files
-from hal import Line, Machine, Quit
-from hal.clock import RealClock, VirtualClock
-from hal.host import Watcher
-from hal.hosts.journal import JournalEntry, JournalError, Playback, Recorder, read_journal
+from hal import Machine
+from hal.hosts.journal import JournalEntry, JournalError, Recorder, read_journal
+from retro.data import files
 from retro.failure import Failure
-from retro.programs import catalogue
-from retro.programs.program import Option, Program
-from retro.session.connection import Connection, connect
-from retro.session.local import fitted_locally
-from retro.session.outputs import cannot_write, check_writable, save_screenshot
-from retro.session.session import Session, Wrapper
+from retro.programs.dos import snapshot
+from retro.programs.invocation import Invocation
+from retro.session.outputs import cannot_write
+from retro.session.session import Journal
 
 MOST_SAVED_BYTES = 128 << 20  # in all the files, once inflated
-LONGEST_UNSEEN_SECONDS = 600  # of real time, for a replay that shows nothing
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _NONE = type(None)
 _CALL_FIELDS: dict[str, tuple[type, ...]] = {
@@ -41,7 +36,10 @@ _CALL_FIELDS: dict[str, tuple[type, ...]] = {
     "seed": (int,),
     "animates": (bool,),
     "at_console": (bool,),
+    "node": (int, _NONE),
+    "restarted": (bool,),
 }
+_OLDER_CALL = {"animates": True, "at_console": False, "node": None, "restarted": False}
 
 
 class Recording(NamedTuple):
@@ -54,23 +52,31 @@ class Recording(NamedTuple):
     entries: list[JournalEntry]
     edition: int = 1
     typed: Mapping[str, str] = {}  # the options as they were typed; older journals lack them
+    dos: object = None  # a DOS program's snapshot
 
 
-def recorder(path: Path) -> Wrapper:
+def recorder(path: Path) -> Journal:
     @contextmanager
-    def record(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
-        saved = {path.name.upper(): path for path in sorted(call.data.glob("*"), reverse=True)}
-        saved = {name: saved[name.upper()] for name in program.files if name.upper() in saved}
+    def record(pc: Machine, call: Call, game: Invocation) -> Iterator[Call]:
+        program, started = game.program, pc.clock.calendar().replace(microsecond=0)
+        if (launch := snapshot.launch_of(program)) and launch.is_door:
+            call.log(f"{program.name} was not recorded, because a DOS door cannot be replayed")
+            yield call
+            return
+        saved = {name: in_any_case(call.data / name) for name in files.names(program.files)}
         start = {
             "program": program.name,
             "edition": program.edition,
-            "settings": {name: _as_saved(it) for name, it in program.settings.items()},
-            "typed": dict(program.typed),
+            "settings": {name: as_saved(it) for name, it in game.settings.items()},
+            "typed": dict(game.typed),
             "call": {name: getattr(call, name) for name in _CALL_FIELDS},
             "mouse": pc.mouse.is_installed,
-            "started": pc.clock.calendar().isoformat(timespec="seconds"),
+            "started": started.isoformat(),
             "files": {name: _packed(file) for name, file in saved.items() if file.is_file()},
         }
+        if launch:
+            start["dos"] = snapshot.pack(launch)
+        pc.scheduler.keep_in_step(started)
         with ExitStack() as open_files:
             try:
                 file = open_files.enter_context(path.open("wb", buffering=0))
@@ -87,7 +93,7 @@ def recorder(path: Path) -> Wrapper:
     return record
 
 
-def _as_saved(setting: object) -> object:
+def as_saved(setting: object) -> object:
     return setting if isinstance(setting, str | int | float | None) else str(setting)
 
 
@@ -107,14 +113,14 @@ def _packed(path: Path) -> str:
 
 
 def _unpacked(texts: Mapping[str, str]) -> dict[str, bytes]:
-    files, room = {}, MOST_SAVED_BYTES
+    unpacked, room = {}, MOST_SAVED_BYTES
     for name, text in texts.items():
         inflater = zlib.decompressobj()
-        files[name] = inflater.decompress(base64.b64decode(text), room + 1)
-        room -= len(files[name])
+        unpacked[name] = inflater.decompress(base64.b64decode(text), room + 1)
+        room -= len(unpacked[name])
         if room < 0 or not inflater.eof:
             raise ValueError("cut short, or too large")
-    return files
+    return unpacked
 
 
 def load(path: Path) -> Recording:
@@ -127,7 +133,7 @@ def load(path: Path) -> Recording:
 
 def understand(start: Mapping[str, Any], entries: list[JournalEntry]) -> Recording:
     try:
-        saved = {"animates": True, "at_console": False, **start["call"]}  # old journals lack them
+        saved = {**_OLDER_CALL, **start["call"]}
         call = {name: saved[name] for name in _CALL_FIELDS}
         started = datetime.fromisoformat(start["started"]).replace(tzinfo=None)
         sound = (
@@ -140,130 +146,12 @@ def understand(start: Mapping[str, Any], entries: list[JournalEntry]) -> Recordi
             and all(type(text) is str for text in start.get("typed", {}).values())
         )
         if sound:
-            files = _unpacked(start["files"])
+            copies = _unpacked(start["files"])
             program, settings = str(start["program"]), dict(start["settings"])
             mouse, typed = bool(start["mouse"]), start.get("typed", {})
             return Recording(
-                program, settings, Call(**call), mouse, started, files, entries, edition, typed
+                program, settings, Call(**call), mouse, started, copies, entries, edition, typed, start.get("dos")
             )
     except (KeyError, TypeError, ValueError, AttributeError, zlib.error):
         pass
     raise JournalError("line 1 is damaged")
-
-
-def program_of(recording: Recording, script: Program | None = None) -> Program:
-    """The program that was recorded, or else `script`, with the journal's settings."""
-    if not (program := script or catalogue.find(recording.program)):
-        raise JournalError("it is another program's; give it to that with --replay")
-    if recording.edition > program.edition:
-        raise JournalError("it is from a later release; play it with a newer retro-hal")
-    options = {option.name: option for option in program.options}
-    try:
-        settings = {
-            name: _restored(options[name], saved, recording.typed.get(name))
-            for name, saved in recording.settings.items()
-        }
-    except (KeyError, TypeError, ValueError):
-        raise JournalError("line 1 is damaged") from None
-    return replace(program, settings=settings)
-
-
-def _restored(option: Option, saved: object, typed: str | None) -> object:
-    """Return the setting if a command line could have given it. It may be saved as text."""
-    if typed is not None:
-        return option.value_of(typed)
-    if _as_saved(option.default) is not option.default:
-        return option.default  # its text may differ from run to run, as a function's does
-    if callable(option.type) and str(saved) != str(option.default):
-        allowed = [option.type(str(saved))]
-    else:
-        allowed = (
-            [*option.type.values()]
-            if isinstance(option.type, Mapping)
-            else [True] * (not option.type)
-        )
-    for value in (option.default, *allowed):
-        if str(value) == str(saved):
-            return value
-    raise ValueError(f"no command line gives {option.name} that value")
-
-
-@contextmanager
-def _scratch_folder(recording: Recording, program: Program) -> Iterator[Path]:
-    """A temporary data folder with the journal's files, so that a replay changes no real data."""
-    with tempfile.TemporaryDirectory(prefix="retro-replay-") as name:
-        for file in recording.files.keys() & set(program.files):
-            Path(name, file).write_bytes(recording.files[file])
-        yield Path(name)
-
-
-def _playback(recording: Recording) -> Wrapper:
-    @contextmanager
-    def replay(pc: Machine, call: Call, program: Program) -> Iterator[Call]:
-        Playback(pc, recording.entries)
-        had_graphics = recording.call.graphics
-        yield replace(
-            recording.call,
-            data=call.data,
-            graphics=call.graphics and had_graphics,
-            replay=Replay(recording.edition, had_graphics),
-        )
-
-    return replay
-
-
-def replay_unseen(
-    recording: Recording, program: Program, inspect: Callable[[Machine], None] = lambda pc: None
-) -> Machine:
-    """Replay on the virtual clock. `inspect` gets the machine before the program starts."""
-    clock, stopwatch = VirtualClock(recording.started), RealClock()
-
-    def watch_time() -> None:
-        if stopwatch.now() > LONGEST_UNSEEN_SECONDS:
-            raise Failure(
-                f"the replay has run for {LONGEST_UNSEEN_SECONDS // 60} minutes, "
-                "which is the limit with --headless; replay it without"
-            )
-
-    def new_machine(line: Line | None) -> Machine:
-        return Machine(line, mouse=recording.has_mouse, clock=clock)
-
-    with _scratch_folder(recording, program) as folder:
-        connection = Connection(None, Call(data=folder))
-        with (
-            suppress(Quit),
-            fitted_locally(program, connection, recording.call.baud, new_machine) as (pc, call),
-            _playback(recording)(pc, call, program) as call,
-        ):
-            call.connect(pc)
-            pc.scheduler.attach(Watcher(watch_time))
-            inspect(pc)
-            program.start(pc)
-    return pc
-
-
-def replay(path: Path, script: Program | None, args: argparse.Namespace) -> int:
-    """Replay a journal in a window or on a line, or at once and unseen with `--headless`."""
-    try:
-        program = program_of(recording := load(path), script)
-    except JournalError as error:
-        raise Failure(f"cannot replay {path}: {error}") from None
-    check_writable(args.screenshot)
-    if args.headless:
-        pc = replay_unseen(recording, program)
-        if args.screenshot:
-            save_screenshot(pc.frame(pointer=False), args.screenshot)
-        return 0
-    with (
-        _scratch_folder(recording, program) as folder,
-        Session(
-            connect(args, Call(data=folder)),
-            baud=args.baud or recording.call.baud,
-            day=recording.started.date(),
-            screenshot=args.screenshot,
-            full_screen=args.fullscreen,
-            mouse=recording.has_mouse,
-        ) as session,
-    ):
-        session.run(program, _playback(recording))
-    return 0

@@ -1,78 +1,76 @@
 """One player's session: each program runs on a new machine, in the same window or on one line."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
-from datetime import date
-from pathlib import Path
+from functools import partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Self
 
 from games.kit.call import Call
 from games.kit.cards import Generator
 from games.kit.storage.locks import while_waiting
-from hal import Line, Machine, Quit
-from hal.clock import RealClock
+from hal import Frame, Line, Machine, Quit
 from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
 from hal.hosts.view import WindowView
-from hal.screens.second_chance import TerminalArrived
-from retro.failure import Failure
+from retro.data import files
+from retro.data.identity import identify
+from retro.failure import Failure, Logged
+from retro.programs import catalogue
+from retro.programs.invocation import Invocation
 from retro.programs.program import Program
-from retro.session.connection import Connection, own_terminal
-from retro.session.far_end import FarEnd
-from retro.session.local import fitted_locally
+from retro.session.connection import Connection, on_own_terminal
+from retro.session.ending import Ending, Restart, apology_for
+from retro.session.handshake import FarEnd
+from retro.session.line_wiring import LineWiring
+from retro.session.log import SessionLog
 from retro.session.outputs import save_screenshot
-from retro.session.picture import ViewChanged
+from retro.session.picture_key import Chooser
+from retro.session.settings import SessionSettings
 from retro.session.signals import StopRequest
+from retro.session.wiring import ConsoleWiring, Wiring
 
 if TYPE_CHECKING:
     from hal.hosts.window import Window
 
 WINDOW_FILE = "WINDOW.CFG"  # in the data folder
 
-# Something done around a program's run, such as keeping a journal. It may change the call.
-Wrapper = Callable[[Machine, Call, Program], AbstractContextManager[Call]]
+# It records a program's run, or plays one back. It gives the call that the program is to get.
+Journal = Callable[[Machine, Call, Invocation], AbstractContextManager[Call]]
 
 
 class Session:
     """Use it in a `with`, which closes the line and treats `Quit` as a normal end."""
 
     def __init__(
-        self,
-        connection: Connection,
-        *,
-        baud: int | None = None,
-        day: date | None = None,
-        screenshot: Path | None = None,
-        full_screen: bool = False,
-        local_screen: bool = False,
-        mouse: bool | None = None,
+        self, connection: Connection, settings: SessionSettings, mouse: bool | None = None
     ) -> None:
         """A replay gives `mouse`, to have a mouse or none as the recorded machine did."""
-        self.connection = connection
-        self._baud, self._screenshot, self._full_screen = baud, screenshot, full_screen
-        self._local_screen, self._mouse = local_screen, mouse
-        self._clock, self._stop = RealClock(day), StopRequest(obeys_nohup=not connection.is_door)
+        self.connection, self._settings, self._mouse = connection, settings, mouse
+        self._stop = StopRequest(obeys_nohup=not connection.is_door)
+        self._chooser = Chooser(connection, settings.screen)
+        self.status = 0  # of a program that was told to end, and then did so by itself
         self._seed = connection.call.seed
         self._window: Window | None = None
         self._far_end: FarEnd | None = None
-        self._last_machine: Machine | None = None
-        self._cleanup = ExitStack()
+        self._last_frame: Callable[[], Frame] = lambda: Machine().frame()
 
-    def __enter__(self) -> Session:
+    def __enter__(self) -> Self:
         with ExitStack() as cleanup:
             cleanup.enter_context(self._stop.listening())
             cleanup.callback(self._save_screenshot)
+            after_the_line = cleanup.enter_context(ExitStack())
             cleanup.callback(self._close_line)
             cleanup.enter_context(suppress(Quit))
-            if self.connection.line is None or self._local_screen:
+            is_local = self.connection.line is None or self._settings.local_screen
+            if is_local and not self.connection.attach:
                 self._open_window(cleanup)
             if self.connection.line:
-                self._far_end = FarEnd(self.connection, self._new_machine)
+                self._far_end = FarEnd(self.connection, self._settings.screen, self._new_machine)
+            self._log = SessionLog(self.connection)
+            after_the_line.callback(self._log.close)
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -82,73 +80,123 @@ class Session:
         error: BaseException | None,
         trace: TracebackType | None,
     ) -> bool:
-        return bool(self._cleanup.__exit__(kind, error, trace))
+        if isinstance(error, Quit) and isinstance(error.__cause__, SystemExit):
+            self.status = int(error.__cause__.code or 0)
+        is_handled = bool(self._cleanup.__exit__(kind, error, trace))
+        if isinstance(error, Failure) and str(error) in self._log.said:  # first as a warning
+            raise Logged from None
+        return is_handled
 
-    def run(self, program: Program, wrapper: Wrapper | None = None, **known: Any) -> object:
-        """Run the program and return its result. `known` sets fields of the call, like `user`."""
+    def log_in(self, program: Program) -> str:
+        """Run a program that returns the player's name, which then holds for the whole call."""
+        user = str(self._run(Invocation(program), None, is_game=False))
+        self.connection = replace(self.connection, call=replace(self.connection.call, user=user))
+        return user
+
+    def ask(self, program: Program) -> object:
+        """Run a menu, and return its result."""
+        self._chooser.introduce(self.connection.call.user or "")
+        return self._run(Invocation(program), None, is_game=False)
+
+    def play(self, game: Invocation, journal: Journal | None = None, in_menu: bool = False) -> None:
+        self._chooser.introduce(self.connection.call.user or "")
+        self._run(game, journal, is_game=True, in_menu=in_menu)
+
+    def _run(
+        self, game: Invocation, journal: Journal | None, is_game: bool, in_menu: bool = False
+    ) -> object:
+        restarted = False
         while True:
-            try:
-                with (
-                    self._fitted(program, known.get("user")) as (pc, call),
-                    ExitStack() as wrapping,
-                ):
-                    self._last_machine, call = pc, replace(call, seed=self._seed, **known)
-                    if self._window:
-                        self._window.show(WindowView(pc), program.title)
-                    # A hang-up or a signal must end a wait for a locked data file.
-                    wrapping.enter_context(while_waiting(lambda: pc.wait(0)))
-                    if self.connection.may_have_namesakes:
-                        from retro.data.namesakes import told_apart
+            wiring = self._wire(game.program)
+            with (
+                suppress(Restart),
+                self._ended(wiring, is_game, in_menu),
+                while_waiting(partial(wiring.pc.wait, 0)),  # A hang-up ends a wait for a lock.
+                ExitStack() as journaling,
+            ):
+                call = self._call_for(game, replace(wiring.call, restarted=restarted), in_menu)
+                if journal:
+                    call = journaling.enter_context(journal(wiring.pc, call, game))
+                if is_game and not call.replay:
+                    today = self.connection.clock.calendar().date()
+                    files.back_up_daily(call.data, game.program.files, today, call.log)
+                call.connect(wiring.pc)
+                with self._stop.insisting():
+                    return game.start(wiring.pc)
+            restarted = True
 
-                        call = told_apart(call)
-                    if wrapper:
-                        call = wrapping.enter_context(wrapper(pc, call, program))
-                    call.connect(pc)
-                    # Each run gets a new seed, or a restarted game would repeat a shoe.
-                    self._seed = Generator(~self._seed).next()
-                    with self._stop.insisting():
-                        return program.start(pc)
-            except ViewChanged:
-                continue
-            except TerminalArrived:
-                assert self._far_end
-                self._far_end.expect_terminal()
+    def _wire(self, program: Program) -> Wiring:
+        parts = program, self.connection, self._settings, self._new_machine
+        far_end = self._far_end
+        wiring: Wiring = (
+            LineWiring(*parts, far_end, self._chooser) if far_end else ConsoleWiring(*parts)
+        )
+        self._last_frame = partial(wiring.pc.frame, pointer=False)
+        if self._window:
+            self._window.show(WindowView(wiring.pc), program.title)
+        return wiring
+
+    def _call_for(self, game: Invocation, call: Call, in_menu: bool) -> Call:
+        connection = self.connection
+        has_file = connection.is_unattended or game.program.fossil or in_menu
+        log = partial(self._log.add, call.data / game.log_file if has_file else None)
+        call = replace(call, seed=self._seed, log=log)
+        # Each run gets a new seed, or a restarted game would repeat a shoe.
+        self._seed = Generator(~self._seed).next()
+        namesakes = connection.may_have_namesakes
+        return identify(call, catalogue.data_files, may_have_namesakes=namesakes)
+
+    @contextmanager
+    def _ended(self, wiring: Wiring, is_game: bool, in_menu: bool) -> Iterator[None]:
+        connection, error, apology = self.connection, None, ""
+        try:
+            yield
+        except BaseException as raised:
+            error = raised
+            raise
+        finally:
+            wiring.pc.scheduler.end_program()
+            # Whoever typed the command reads the error itself, unless the menu comes back.
+            if is_game and isinstance(error, Exception) and (in_menu or not connection.is_own):
+                apology = apology_for(error, connection)
+            if apology and self._settings.screenshot:
+                frame = self._last_frame()
+                self._last_frame = lambda: frame
+            closes = self._window is not None and connection.line is None
+            is_wiped = is_game and (in_menu or connection.is_door or closes)
+            wiring.finish(Ending(error, is_wiped, apology))
 
     def _new_machine(self, line: Line | None, mouse: bool = True) -> Machine:
-        pc = Machine(line, mouse=mouse if self._mouse is None else self._mouse, clock=self._clock)
+        mouse = mouse if self._mouse is None else self._mouse
+        pc = Machine(line, mouse=mouse, clock=self.connection.clock)
         pc.scheduler.attach(Watcher(self._stop.watch))
+        if self.connection.attach:
+            self.connection.attach(pc)
         return pc
 
-    def _fitted(
-        self, program: Program, user: str | None
-    ) -> AbstractContextManager[tuple[Machine, Call]]:
-        if self._far_end:
-            return self._far_end.fitted(program, bool(self._window or self._screenshot), user)
-        return fitted_locally(program, self.connection, self._baud, self._new_machine)
-
     def _open_window(self, cleanup: ExitStack) -> None:
-        connection = self.connection
+        settings, is_on_line = self._settings, self.connection.line is not None
         try:
             require_display()
             from hal.hosts.window import Window
 
             self._window = Window(
-                None if connection.line else connection.call.data / WINDOW_FILE,
-                full_screen=self._full_screen,
-                monitor=connection.line is not None,
+                None if is_on_line else settings.data / WINDOW_FILE,
+                full_screen=settings.full_screen,
+                monitor=settings.monitor,
+                may_pause=not is_on_line,
+                only_watches=is_on_line,
+                inspects=settings.inspects,
             )
             cleanup.callback(self._window.close)
         except NoDisplay as reason:
-            if connection.line:  # the caller's game does not depend on the sysop's desktop
+            if is_on_line:  # the caller's game does not depend on the sysop's desktop
                 return
             if not (os.isatty(0) and os.isatty(1)):
                 raise Failure(
                     f"{reason} and this is not a terminal; set DISPLAY, or give --line stdio"
                 ) from None
-            settings = connection.settings._replace(baud=self._baud)
-            self.connection = own_terminal(
-                connection.call, settings, connection.screen, connection.charset
-            )
+            self.connection = on_own_terminal(self.connection, settings.port)
 
     def _close_line(self) -> None:
         if line := self.connection.line:
@@ -158,6 +206,5 @@ class Session:
                 raise Failure(fault)
 
     def _save_screenshot(self) -> None:
-        if self._screenshot:
-            pc = self._last_machine or Machine()
-            save_screenshot(pc.frame(pointer=False), self._screenshot)
+        if self._settings.screenshot:
+            save_screenshot(self._last_frame(), self._settings.screenshot)

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -27,8 +28,7 @@ class StopRequest:
     @contextmanager
     def listening(self) -> Iterator[None]:
         numbers = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
-        threading = sys.modules.get("threading")  # It is slow to load, and only threads need it.
-        if threading and threading.current_thread() is not threading.main_thread():
+        if threading.current_thread() is not threading.main_thread():
             numbers = []
         if (
             sys.platform != "win32"

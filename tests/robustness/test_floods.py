@@ -8,12 +8,14 @@ import pytest
 
 from games.kit.call import Call
 from hal import Key, Machine, Mouse, Quit
+from hal.clock import VirtualClock
 from hal.hosts.local_terminal import LocalTerminal
 from hal.hosts.terminal import TerminalHost
 from hal.lines.buffers import BUFFER_SIZE
 from hal.lines.rfc2217 import MOST_UNSENT_REQUESTS, RemotePort
 from hal.lines.telnet import Role, Telnet
-from hal.screens import probe
+from hal.screens import handshake
+from hal.screens.terminal import Terminal
 from hal.screens.tiles import VERSION, packets
 from hal.screens.tiles.link import MESSAGES
 from hal.screens.tiles.messages import Message, pack
@@ -21,10 +23,12 @@ from hal.screens.tiles.pictures import Encoder
 from hal.screens.tiles.sender import SESSION_SECONDS, TilesScreen
 from hal.screens.tiles.tones import FARTHEST_AHEAD_SECONDS
 from hal.sound.tune import MOST_MUSIC_SECONDS
+from retro.programs.invocation import Invocation
 from retro.programs.own_games import OWN_GAMES
-from retro.session.backstop import STALL_SECONDS
 from retro.session.connection import Connection
-from retro.session.far_end import FarEnd
+from retro.session.limits import STALL_SECONDS
+from retro.session.session import Session
+from retro.session.settings import SessionSettings
 from tools.fuzz.harness import Wire, held
 from tools.fuzz.tiles import FarProgram, update_of
 
@@ -117,7 +121,7 @@ def test_a_run_of_greetings_costs_two_pictures(monkeypatch):
     encoded = []
     monkeypatch.setattr(Encoder, "encode", lambda *arguments: encoded.append(arguments) or b"")
     pc = Machine()
-    screen = TilesScreen(pc, probe.Terminal(), 0)
+    screen = TilesScreen(pc, Terminal(), 0)
     for session in range(1, 200):
         screen.receive(packets.greeting(packets.Kind.HELLO, VERSION, session))
         screen.update()
@@ -129,10 +133,10 @@ def test_a_run_of_greetings_costs_two_pictures(monkeypatch):
     assert len(encoded) == 2
 
 
-def test_the_probe_keeps_few_of_a_flood_of_answers():
+def test_the_handshake_keeps_few_of_a_flood_of_answers():
     pc = Machine(Wire(b"\x1b[c" * 10_000))
 
-    assert len(probe._ask(pc, b"\x1b[6n").sequences) == probe.MOST_ANSWERS
+    assert len(handshake._ask(pc, b"\x1b[6n").sequences) == handshake.MOST_ANSWERS
 
 
 def test_answers_that_a_local_program_never_reads_do_not_pile_up():
@@ -163,18 +167,15 @@ def test_flow_control_for_a_port_server_that_does_not_read_does_not_pile_up():
 def flooded_call(game, screen, call):
     """When the call ended. Some keys come every second, and the caller reads nothing."""
     wire, keys = Wire(reading=False), cycle([b"h   ?", b"\x0c\x1b[A"])
-    far_end = FarEnd(Connection(wire, call, screen, "cp437"), Machine)
-    program = OWN_GAMES[game]
-    with pytest.raises(Quit), far_end.fitted(program, shown_locally=False) as (pc, fitted):
 
-        def type_keys():
-            wire.coming += next(keys)
-            pc.scheduler.call_at(pc.now + 1, type_keys)
+    def type_keys(pc):
+        wire.coming += next(keys)
+        pc.scheduler.call_at(pc.now + 1, lambda: type_keys(pc))
 
-        type_keys()
-        fitted.connect(pc)
-        program.start(pc)
-    return pc.now
+    connection = Connection(wire, call, VirtualClock(), "cp437", attach=type_keys)
+    with Session(connection, SessionSettings(screen=screen)) as session, pytest.raises(Quit):
+        session.play(Invocation(OWN_GAMES[game]))
+    return connection.clock.now()
 
 
 @pytest.mark.parametrize(

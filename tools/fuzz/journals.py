@@ -14,6 +14,7 @@ from hal.hosts.journal import FORMAT, UNREAD_SECONDS, VERSION, JournalError, rea
 from hal.lines.buffers import BUFFER_SIZE
 from hal.scheduler import BACKLOG
 from retro.session import recording
+from retro.session.replay import game_of, replay_unseen
 from tools.fuzz.files import JSON_WORDS
 from tools.fuzz.harness import Target
 
@@ -89,11 +90,11 @@ def replay(data: bytes) -> None:
         entries.append({"at": at, **({"line": f"{byte:02x}"} if game & 1 else key)})
     try:
         recorded = recording.understand(*read_journal(io.BytesIO(journal_of(start, *entries))))
-        program = recording.program_of(recorded)
+        game_of(recorded)
     except (KeyError, TypeError, ValueError):  # the command reports each of these in a line
         return
     with suppress(Quit, StoreError):
-        recording.replay_unseen(recorded, program, _watch)
+        replay_unseen(recorded, inspect=_watch)
 
 
 def _journal_seeds() -> list[bytes]:

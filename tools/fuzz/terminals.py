@@ -7,7 +7,7 @@ from hal.ansi.keys import InputDecoder, MouseReport
 from hal.ansi.parser import LONGEST_SEQUENCE, LONGEST_TUNE, AnsiParser, Escape
 from hal.lines.brightness import Brightener
 from hal.lines.charset import CHARSETS
-from hal.screens.probe import FIRST_ANSWER_SECONDS, LATE_ANSWER_SECONDS, probe
+from hal.screens.handshake import FIRST_ANSWER_SECONDS, LATE_ANSWER_SECONDS, handshake
 from hal.sound.music import MusicReader
 from tools.fuzz.harness import Target, Wire, held, joined, pieces
 
@@ -98,7 +98,7 @@ class _Answering(Wire):
 def terminal_probe(data: bytes) -> None:
     """In `data`, a | separates the answers to one round of questions from the next."""
     pc = Machine(_Answering(data.split(b"|")))
-    terminal = probe(pc, test_charset=True)
+    terminal = handshake(pc, test_charset=True)
     assert pc.now <= FIRST_ANSWER_SECONDS + 2 * LATE_ANSWER_SECONDS + 0.01
     assert terminal.rows >= 10 and min(terminal.cell) >= 1 and terminal.charset in CHARSETS
     assert terminal.answers or not (terminal.sixel or terminal.tiles or terminal.mouse)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from hal import Machine, open_line
 from retro.commands.dos_tools.bootstrap import DosPrompt
-from retro.commands.options import whole_number
 from retro.failure import Failure
+from retro.programs.values import whole_number
 
 _PACKAGED = files(__name__) / "files"
 _OUR_README = b"retro-hal"  # how ours begins

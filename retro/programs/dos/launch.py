@@ -1,66 +1,40 @@
-"""One DOS program, and how it is to be run."""
+"""Which DOS program is to be run, and how."""
 
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
 
-from games.kit.call import Call
-from games.kit.log import append_log
-from hal import Machine
-from hal.clock import RealClock
-from hal.dos.errors import CannotRun
-from hal.dos.pace import FULL_SPEED
+from games.kit.paths import in_any_case
+from hal import Line
 from retro.failure import Failure
 
 LOG_FILE = "DOS.LOG"
 NODE = "{node}"  # in the arguments, it stands for the node's number
-SLOWEST = 0.05
-SORRY = b"\r\nSorry: this program does not work. Please tell the sysop.\r\n"
+SLOWEST, FULL_SPEED = 0.05, 100.0
 
 _EXTENSIONS = (".com", ".exe", ".bat")
 
 
-class Launch(NamedTuple):
+@dataclass(frozen=True)
+class Launch:
     program: Path
     drive: Path
     arguments: tuple[str, ...] = ()
     speed: float = 1
-    node: int | None = None  # None takes the first that is free
-    log: Callable[[str], None] | None = None  # None is the log file in the data folder
-    trace: Callable[[str], None] | None = None
+    is_traced: bool = False
 
-    def run(
-        self, pc: Machine, call: Call, node: int = 1, copy: Callable[[bytes], object] = len,
-        is_door: bool = False,
-    ) -> int:  # fmt: skip
-        from hal.dos.computer import Computer
+    is_door: bool = False  # The caller is on its COM port.
+    uses_console: bool = False  # It is a door that talks through DOS's console, as after CTTY.
+    node: int | None = None
+    takes_boards_node: bool = False  # Otherwise a door with no `node` takes the first free one.
 
-        try:
-            computer = Computer(
-                pc,
-                self.drive,
-                speed=self.speed,
-                is_attended=not is_door,
-                log=self.logger(call),
-                trace=self.trace,
-                copy=copy,
-            )
-            arguments = [word.replace(NODE, str(node)) for word in self.arguments]
-            return computer.run(self.program, arguments, {"NODE": str(node)} if is_door else {})
-        except CannotRun as error:
-            raise Failure(str(error)) from None
-
-    def logger(self, call: Call) -> Callable[[str], None]:
-        return self.log or (lambda line: write_log(call.data, line))
-
-
-def write_log(data: Path, line: str) -> None:
-    with suppress(OSError):
-        data.mkdir(parents=True, exist_ok=True)
-    append_log(data, line, RealClock().calendar(), LOG_FILE)
+    # For a program that is no door:
+    open_com: Callable[[], Line] | None = None  # gives a line for COM1
+    copy: Callable[[bytes], object] | None = None  # gets all that is written to DOS's console
+    keys_have_ended: Callable[[], bool] | None = None  # if they come from a file or a pipe
 
 
 def require_cpu() -> None:
@@ -105,16 +79,5 @@ def locate(program: Path, drive: Path | None) -> tuple[Path, Path]:
 def _find(path: Path) -> Path | None:
     names = [path.name, *(path.name + extension for extension in _EXTENSIONS)]
     return next(
-        (it for name in names if os.path.isfile(it := _in_any_case(path.parent / name))), None
+        (it for name in names if os.path.isfile(it := in_any_case(path.parent / name))), None
     )
-
-
-def _in_any_case(path: Path) -> Path:
-    if os.path.exists(path) or not path.name:
-        return path
-    folder = _in_any_case(path.parent)
-    with suppress(OSError, ValueError):
-        for name in sorted(os.listdir(folder)):
-            if name.lower() == path.name.lower():
-                return folder / name
-    return path

@@ -2,20 +2,25 @@
 
 import socket
 import traceback
+from functools import partial
 from pathlib import Path
 
 from games.kit.call import Call
 from games.kit.limits import LimitReached
 from games.kit.storage import StoreError
 from hal import Hangup, Line, Quit
+from hal.clock import RealClock
 from hal.lines.settings import PortSettings
 from hal.lines.sockets import SocketLine
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
 from retro import Program
 from retro.data.accounts import Accounts
+from retro.door.log import write_log
 from retro.failure import Failure
 from retro.programs import catalogue
+from retro.programs.dos.launch import LOG_FILE
+from retro.programs.invocation import Invocation
 from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
 from retro.serve.messages import Notice, ServerChannel
@@ -23,13 +28,14 @@ from retro.serve.settings import Origin, ServeSettings
 from retro.session.connection import Connection, seed_or_random
 from retro.session.menu import offer_games
 from retro.session.session import Session
+from retro.session.settings import SessionSettings
 
 
 def take_call(
-    connection: socket.socket, channel: socket.socket, settings: ServeSettings, origin: Origin
+    caller: socket.socket, channel: socket.socket, settings: ServeSettings, origin: Origin
 ) -> None:
     server = ServerChannel(channel)
-    bare = SocketLine(connection, origin.baud)
+    bare = SocketLine(caller, origin.baud)
     bare.framing = origin.framing
     guard = FloodGuard(bare)  # under telnet, so that its commands count too
     line: Line = Telnet(guard, Role.SERVER) if origin.telnet else guard
@@ -39,8 +45,9 @@ def take_call(
     call = Call(
         minutes=settings.minutes, idle_seconds=settings.idle_seconds, data=settings.data, seed=seed
     )
+    connection = Connection(line, call, RealClock(settings.day), settings.charset, is_served=True)
     with Session(
-        Connection(line, call, settings.screen, settings.charset), day=settings.day
+        connection, SessionSettings(data=settings.data, screen=settings.screen)
     ) as session:
         try:
             _log_in_and_play(session, settings, server)
@@ -55,18 +62,19 @@ def take_call(
 
 
 def _log_in_and_play(session: Session, settings: ServeSettings, server: ServerChannel) -> None:
-    games = [game.given(settings.programs.get(game.name, {})) for game in catalogue.installed()]
+    typed = settings.programs
+    games = [Invocation.as_typed(it, typed.get(it.name, {})) for it in catalogue.installed()]
     try:
-        games += catalogue.listed_in(settings.data)
+        games += map(Invocation, catalogue.listed_in(settings.data))
     except Failure as failure:  # The list has gone bad since the server started. The games work.
-        from retro.programs.dos.launch import write_log
-
-        write_log(settings.data, str(failure))
-    titles = [game.title for game in games]
-    log_in = LogIn(Accounts(settings.data), settings.login_seconds, server.turn, titles)
-    name = str(session.run(Program(log_in.main, title="Log-in", fossil=True)))
+        write_log(settings.data / LOG_FILE, str(failure))
+    titles = [game.program.title for game in games]
+    log_in = LogIn(
+        Accounts(settings.data, catalogue.data_files()), settings.login_seconds, server.turn, titles
+    )
+    name = session.log_in(Program(log_in.main, title="Log-in", fossil=True))
     server.tell(Notice.LOGGED_IN, name)
-    offer_games(session, games, user=name)
+    offer_games(session, games, announce=partial(server.tell, Notice.PLAYS))
 
 
 def _explain(error: BaseException) -> tuple[str, str]:

@@ -69,6 +69,8 @@ class Server:
                 self._queue[process] = name
             elif message is Notice.ENDS_TURN:
                 self._end_turn(process)
+            elif message is Notice.PLAYS:
+                self.log.call(process.origin, process.name, now - process.started, f"plays {name}")
             elif message is Notice.LOGGED_IN:
                 self._guesses.forgive(process.origin.source, name)
         if is_alive:

@@ -9,10 +9,9 @@ from contextlib import closing
 import pytest
 
 from games.redorblack.store import check_folder, open_store
-from hal.screens.head_start import GLANCE
 from retro.cli import main
 from retro.data.picture_store import Choice, remember
-from retro.session import recording
+from retro.session import replay
 from tests.games.redorblack.coups import account, win
 from tests.retro.door.board import MENU, Board, finish, reach_menu
 from tests.support.programs import RETRO, retro, running
@@ -129,21 +128,21 @@ def test_the_call_log_has_one_line_for_each_call(board, tmp_path):
 
 
 def test_a_headless_replay_is_stopped_at_its_time_limit(monkeypatch, capsys, request):
-    monkeypatch.setattr(recording, "LONGEST_UNSEEN_SECONDS", 0)
-    journal = request.path.parent / "samples" / "rob-version-1.journal"
+    monkeypatch.setattr(replay, "LONGEST_UNSEEN_SECONDS", 0)
+    journal = request.path.parents[1] / "session/samples" / "rob-version-1.journal"
 
     assert main(["replay", str(journal), "--headless"]) == 1
     assert "limit with --headless" in capsys.readouterr().err
 
 
-def test_a_door_questions_the_terminal_before_it_loads_the_machine(board):
+@pytest.mark.parametrize("command", ["rob", "mc", "--odds=casino"], ids=["rob", "mc", "menu"])
+def test_a_text_door_loads_no_numpy_pygame_or_cpu(board, command):
     program = """
-import os, sys
+import sys
 from retro.cli import main
-sys.addaudithook(lambda event, args: event == "import" and args[0] in slow and os._exit(7))
-slow = "hal.machine", "dataclasses"
 main()
+sys.exit(", ".join({"numpy", "pygame", "unicorn"} & set(sys.modules)) or 0)
 """
-    command = sys.executable, "-c", program, "rob", *map(str, board.arguments())
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as door:
-        assert (door.stdout.read(), door.wait()) == (GLANCE, 7)
+    done = board.run(keys=" q", program=(sys.executable, "-c", program, command))
+
+    assert (done.returncode, done.stderr) == (0, b"") and len(done.stdout) > 500

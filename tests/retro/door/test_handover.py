@@ -1,5 +1,6 @@
 """How a door takes a caller from the BBS, and how it gives them back."""
 
+import re
 import json
 import os
 import socket
@@ -241,8 +242,9 @@ def test_a_handle_that_is_some_file_is_not_written_to(board):
 def test_a_crash_reaches_the_log_and_not_the_caller(board):
     result = board.run(program=script(CRASHES))
 
-    assert (result.returncode, result.stdout, result.stderr) == (1, b"", b"")
-    assert "KeyError: 'a bug'" in board.log
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert result.stdout == b"\r\nSorry: this program does not work. Please tell the sysop.\x1b[K\r\n"
+    assert re.search(r"KeyError: 'a bug'\n    Traceback.*\n      File .*, line \d+, in ", board.log)
 
 
 def test_data_damaged_during_a_call_is_logged_once_and_only_there(board):
@@ -252,7 +254,7 @@ def test_data_damaged_during_a_call_is_logged_once_and_only_there(board):
         caller.send("s")
 
         assert caller.exit_status(door) == 1
-        assert "the table is closed" in caller.text
+        assert "Please tell the sysop" in caller.text
         assert b"ROB.DAT" not in caller.received
     assert len(board.log.splitlines()) == 1
 

@@ -1,13 +1,13 @@
 """A whole session on the virtual clock, with a model of a terminal at the far end."""
 
-from unittest import mock
-
 from games.kit.call import Call
-from hal import Machine, Quit, null_modem
+from hal import Quit, null_modem
 from hal.clock import VirtualClock
 from hal.host import Host
-from retro.session import session
+from retro.programs.invocation import Invocation
 from retro.session.connection import Connection
+from retro.session.session import Session
+from retro.session.settings import SessionSettings
 from tests.support.terminal_models import Model
 
 
@@ -42,29 +42,24 @@ class Caller(Model, Host):
             self._far.write(step.encode("latin-1"))
         self._next_at = self.clock.now() + (1 if isinstance(step, str) else step)
 
-    def new_machine(self, *arguments, **options):
-        self.pc = Machine(*arguments, **options)
-        self.pc.scheduler.attach(self)
-        return self.pc
+    def attach(self, pc):
+        self.pc = pc
+        pc.scheduler.attach(self)
 
     def sees_the_frame(self):
         return self.shows(self.pc.frame(pointer=False).rgb())
 
 
-def call(habits, program, script, folder, *, user="Ann", door=False, delay=0, **options):
-    """Runs until the program or the script ends. A list of programs is run in turn."""
-    caller, wrapper = Caller(habits, script, delay), options.pop("wrapper", None)
-    known = options.pop("known", {})
-    options.setdefault("charset", "cp437" if door else "auto")
-    connection = Connection(caller.near, Call(user=user, data=folder), is_door=door, **options)
-    clock = lambda day: caller.clock  # noqa: E731
-    with (
-        mock.patch.multiple(session, RealClock=clock, Machine=caller.new_machine),
-        session.Session(connection) as running,
-    ):
-        *earlier, last = program if isinstance(program, list) else [program]
-        for each in earlier:
-            running.run(each)
-        running.run(last, wrapper, **known)
+def call(habits, game, script, folder, *, user="Ann", door=False, delay=0, **options):
+    """Runs until the game or the script ends."""
+    caller, charset = Caller(habits, script, delay), "cp437" if door else "auto"
+    visit = Call(user=user, data=folder, minutes=options.get("minutes"))
+    charset = options.get("charset", charset)
+    connection = Connection(caller.near, visit, caller.clock, charset, caller.attach, is_door=door)
+    with Session(connection, SessionSettings(screen=options.get("screen", "auto"))) as session:
+        if "log_in" in options:
+            session.log_in(options["log_in"])
+        game = game if isinstance(game, Invocation) else Invocation(game)
+        session.play(game, options.get("journal"), options.get("in_menu", False))
     caller.feed(caller._far.read(1 << 20))
     return caller

@@ -28,7 +28,7 @@ def test_the_end_waits_while_a_modem_takes_output_and_not_for_ever(most, sent):
     pc = Machine(line := SlowModem(most))
     pc.buffers.send(bytes(4000))
 
-    drain(pc, pc.buffers, Connection(line, Call()))
+    drain(pc, pc.buffers, Connection(line, Call(), pc.clock))
 
     assert line.bytes_sent == sent
     assert pc.now < 20

@@ -2,39 +2,19 @@
 
 import subprocess
 import sys
-from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from games.kit.call import Call
 from games.kit.door import Door
-from hal import Hangup, Machine, null_modem
-from hal.host import Host
-from hal.hosts.terminal import TerminalHost
+from hal.clock import VirtualClock
 from retro import Program
-from retro.session.connection import Connection
-from retro.session.far_end import FarEnd
-from retro.session.local import fitted_locally
+from retro.session.connection import StandIn
+from retro.session.start import play
+from retro.testing import start
+from retro.testing.plans import plan_for
 from tests.support.programs import environment
-
-
-class Onlooker(Host):
-    def __init__(self, pc, each_slice):
-        self._pc, self._each_slice = pc, each_slice
-
-    def poll(self):
-        assert self._pc.now < 100, "it does not end"
-        self._each_slice(self._pc)
-
-
-def on_a_line(program, near, screen="ansi", each_slice=lambda pc: None, **call):
-    """The program's machine, after its end. The clock is virtual."""
-    far_end = FarEnd(Connection(near, Call(**call), screen, "cp437"), Machine)
-    with suppress(Hangup, SystemExit), far_end.fitted(program, shown_locally=False) as (pc, fitted):
-        pc.scheduler.attach(Onlooker(pc, each_slice))
-        fitted.connect(pc)
-        program.start(pc)
-    return pc
 
 
 @pytest.mark.parametrize("name", ["fonts", "games"])
@@ -50,15 +30,17 @@ def test_a_module_of_the_scripts_own_hides_none_of_ours(tmp_path, name):
     assert (result.stdout, result.stderr) == ("mine", "")
 
 
-def test_output_is_drained_after_system_exit():
+def leaves_after(text):
     def main(pc):
-        Door(pc).write("x" * 2000)
+        Door(pc).write(text)
         raise SystemExit(3)
 
-    near, far = null_modem(2400)
-    on_a_line(Program(main, fossil=True), near)
+    return Program(main, fossil=True)
 
-    assert far.read().count(b"x") == 2000
+
+def test_output_is_drained_after_system_exit():
+    with start(leaves_after("x" * 2000), "--baud", 2400) as game:
+        assert (game.wait_for_exit(), game.sent.count(b"x")) == (3, 2000)
 
 
 def test_the_last_screen_is_sent_after_system_exit():
@@ -66,34 +48,43 @@ def test_the_last_screen_is_sent_after_system_exit():
         pc.write(0xB8000, b"B\x07y\x07e\x07")
         raise SystemExit(3)
 
-    near, far = null_modem(2400)
-    on_a_line(Program(main), near)
-
-    assert b"Bye" in far.read()
+    with start(main, "--baud", 2400, "--screen", "ansi") as game:
+        assert (game.wait_for_exit(), game.text) == (3, "Bye")
 
 
-def test_the_local_terminal_is_drained_after_system_exit():
-    program, connection = Program(print, fossil=True), Connection(None, Call())
-    with suppress(SystemExit), fitted_locally(program, connection, 300, Machine) as (pc, _):
-        Door(pc).write("Bye")
-        raise SystemExit(3)
+def test_the_local_terminal_is_paced_and_drained_after_system_exit():
+    plan = plan_for([leaves_after("Bye" * 20), "--baud", 300], Path())
+    machines = []
+    with pytest.raises(SystemExit):
+        play(replace(plan, stand_in=StandIn(machines.append, VirtualClock())))
 
-    assert pc.read(0xB8000, 6)[::2] == b"Bye"
+    assert machines[0].read(0xB8000, 120)[::2] == b"Bye" * 20
+    assert machines[0].now == pytest.approx(2, abs=0.2)
 
 
-@pytest.mark.parametrize(("typed", "ends_at"), [(b"", 15), (b"\x1b[1;1R", 15), (b"a", 45)])
-def test_only_the_callers_own_input_is_activity(typed, ends_at):
+@pytest.mark.parametrize(
+    ("typed", "ends_at"),
+    [
+        (b"", 15),
+        (b"\x1b[1;1R", 15),
+        (b"\x1b[?1;0c", 15),
+        (b"a", 45),
+        (b"\x1b[A", 45),
+        (b"\x1b", 45),
+    ],
+)
+@pytest.mark.parametrize("size", [1, 9], ids=["a byte at a time", "whole"])
+def test_only_the_callers_own_input_is_activity(typed, ends_at, size):
     def clock(pc):
-        door = Door(pc)
         while True:
-            door.write(f"\r{pc.now:.0f}")
-            far.write(typed * (pc.now < 30.5))
+            for at in range(0, len(typed) * (pc.now < 30.5), size):
+                pc.scheduler.note_input(typed[at : at + size])
             pc.wait(1)
 
-    near, far = null_modem()
-    pc = on_a_line(Program(clock, fossil=True), near, idle_seconds=5)
+    with start(Program(clock, fossil=True), "--screen", "ascii", "--idle", 5) as game:
+        game.wait_for_exit(99)
 
-    assert pc.now == pytest.approx(ends_at, abs=1)  # the limit, and ten seconds' grace
+    assert game.pc.now == pytest.approx(ends_at, abs=1)  # the limit, and ten seconds' grace
 
 
 @pytest.mark.parametrize("from_ticks", [True, False], ids=["a tick routine", "a tone left on"])
@@ -110,13 +101,20 @@ def test_a_program_that_leaves_the_speaker_playing_still_ends(from_ticks):
         pc.interrupt(0x14, ah=0x16, al=from_ticks, es=segment, dx=offset)
         pc.wait(3)
 
-    def run_terminal(pc):
-        if not terminals:
-            terminals.append(TerminalHost(Machine(far, mouse=False, clock=pc.clock), "cable"))
-        terminals[0].pc.wait(0)
+    with start(main, "--screen", "tiles", "--baud", 38400) as game:
+        assert game.wait_for_exit(6) == 0 and game.sound(3).any()
 
-    (near, far), terminals = null_modem(38400), []
-    pc = on_a_line(Program(main), near, "tiles", run_terminal)
 
-    assert terminals[0].tiles.pictures
-    assert pc.now < 6
+@pytest.mark.parametrize("status", [0, 1])
+def test_what_a_full_screen_program_prints_as_it_ends_is_not_wiped(status):
+    def main(pc):
+        pc.interrupt(0x10, ah=1, cx=0x2000)  # no cursor
+        pc.interrupt(0x16, ah=0)
+        for letter in b"No DATA.DAT\r\n":
+            pc.interrupt(0x10, ah=0x0E, al=letter)
+        raise SystemExit(status)
+
+    with start(main, "--screen", "ansi") as game:
+        game.press("x")
+
+        assert (game.wait_for_exit(), game.text) == (status, "No DATA.DAT")

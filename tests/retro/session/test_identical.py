@@ -1,15 +1,15 @@
 """One journal of a whole game, replayed through the window, `tiles`, `sixel` and `ansi`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from games.kit.call import Call
 from hal import Machine
+from retro.programs.invocation import Invocation
 from retro.programs.own_games import MONTE_CARLO
 from retro.session import recording
-from retro.session.recording import program_of
+from retro.session.replay import replay_unseen
 from tests.games.montecarlo.player import Player, winning_moves
 from tests.support.desktop import picture_in
 from tests.support.lines import pty_pair
@@ -27,9 +27,7 @@ def game(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
     journal, pc = folder / "game.journal", Machine()
     with (
-        recording.recorder(journal)(
-            pc, Call(data=folder), replace(MONTE_CARLO, settings={"deal": 1})
-        ),
+        recording.recorder(journal)(pc, Call(data=folder), Invocation(MONTE_CARLO, {"deal": 1})),
         Player(folder, pc=pc, deal=1, settle=0.3) as player,
     ):
         for move in MOVES:
@@ -129,10 +127,9 @@ def test_retro_term_takes_real_clicks_and_may_be_reopened_in_mid_game(desktop, t
 
 def test_a_replay_through_tiles_plays_the_same_tones(game):
     recorded, cables = recording.load(game[0]), []
-    pc = recording.replay_unseen(
+    pc = replay_unseen(
         recorded,
-        program_of(recorded),
-        lambda pc: cables.append(Cable(pc, 9600).start_mirror().open_terminal()),
+        inspect=lambda pc: cables.append(Cable(pc, 9600).start_mirror().open_terminal()),
     )
 
     here, there = (
@@ -164,7 +161,7 @@ def test_a_replay_starts_from_the_data_of_its_day_and_touches_no_players_data(tm
 @pytest.mark.parametrize(("name", "words"), [("mc", "Games won: 1"), ("rob", "Au revoir")])
 def test_a_version_1_journal_plays_to_its_end(name, words):
     recorded = recording.load(SAMPLES / f"{name}-version-1.journal")
-    pc = recording.replay_unseen(recorded, program_of(recorded))
+    pc = replay_unseen(recorded)
 
     assert words.encode() in pc.read(0xB8000, 4000)[::2]
 
@@ -192,7 +189,7 @@ def test_a_key_just_after_the_title_is_the_same_key_in_a_replay(tmp_path):
     write = pc.write
     pc.write = lambda *arguments: (pc.clock.sleep_until(pc.now + 0.05), write(*arguments))
     with (
-        recording.recorder(journal)(pc, Call(data=tmp_path), MONTE_CARLO),
+        recording.recorder(journal)(pc, Call(data=tmp_path), Invocation(MONTE_CARLO)),
         Player(tmp_path, pc=pc, settle=0.5) as player,
     ):
         while player.scene.is_title:
@@ -201,5 +198,5 @@ def test_a_key_just_after_the_title_is_the_same_key_in_a_replay(tmp_path):
         picture = player.picture
 
     recorded = recording.load(journal)
-    replayed = recording.replay_unseen(recorded, program_of(recorded))
+    replayed = replay_unseen(recorded)
     assert (replayed.frame(pointer=False).rgb() == picture).all()

@@ -1,24 +1,22 @@
 """Ctrl-T changes the picture, and PICTURE.DAT remembers the choice."""
 
 import shutil
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
-from games.kit.call import Call
 from games.kit.door import Door
 from retro import Program
 from retro.data.picture_store import Choice, recall, remember
+from retro.programs.invocation import Invocation
 from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
 from retro.session import recording
+from retro.session.replay import replay_unseen
 from tests.retro.session.calls import call
 from tests.support.terminal_models import PUTTY, SYNCTERM, XTERM
 
 CTRL_T = "\x14"
-DEAL_1 = replace(MONTE_CARLO, settings={"deal": 1})
+DEAL_1 = Invocation(MONTE_CARLO, {"deal": 1})
 
 
 def first_sight(folder, program=DEAL_1, **options):
@@ -151,16 +149,15 @@ def test_a_download_passes_untouched(tmp_path, start):
 
 def test_changing_the_picture_buys_no_time(tmp_path):
     script = lambda caller: iter([CTRL_T, 9] * 12)  # noqa: E731
-    with mock.patch("tests.retro.session.calls.Call", partial(Call, minutes=0.5)):
-        caller = call(SYNCTERM, DEAL_1, script, tmp_path, door=True)
+    caller = call(SYNCTERM, DEAL_1, script, tmp_path, door=True, minutes=0.5)
 
     assert 30 <= caller.clock.now() < 40
 
 
 def test_a_choice_made_at_the_log_in_belongs_to_whoever_logs_in(tmp_path):
     log_in = Program(lambda pc: Door(pc).read_line(), fossil=True)
-    programs, script = [log_in, RED_OR_BLACK], lambda caller: iter([CTRL_T, "Bob\r", 1])
-    call(PUTTY, programs, script, tmp_path, user=None, known={"user": "Bob"})
+    script = lambda caller: iter([CTRL_T, "Bob\r", 1])  # noqa: E731
+    call(PUTTY, RED_OR_BLACK, script, tmp_path, user=None, log_in=log_in)
 
     assert (recall(tmp_path, "Bob").plain, recall(tmp_path, "").plain) == (True, False)
 
@@ -173,10 +170,10 @@ def test_a_choice_made_at_the_log_in_belongs_to_whoever_logs_in(tmp_path):
     ],
 )
 def test_a_journal_with_the_key_in_its_call_replays(tmp_path, program, keys, words):
-    wrapper = recording.recorder(tmp_path / "journal")
-    caller = call(SYNCTERM, program, lambda caller: iter(keys), tmp_path, wrapper=wrapper)
+    journal = recording.recorder(tmp_path / "journal")
+    caller = call(SYNCTERM, program, lambda caller: iter(keys), tmp_path, journal=journal)
     recorded = recording.load(tmp_path / "journal")
-    pc = recording.replay_unseen(recorded, recording.program_of(recorded))
+    pc = replay_unseen(recorded)
 
     assert words in caller.text and words.encode() in bytes(pc.ega.planes[0][:4000:2])
 

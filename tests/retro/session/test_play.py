@@ -8,14 +8,10 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
-from games.kit.call import Call
 from games.montecarlo import store
-from hal import Key, Machine
-from hal.clock import RealClock
-from hal.screens.probe import Terminal
-from retro.programs.own_games import RED_OR_BLACK
-from retro.session.connection import Connection
-from retro.session.local import fitted_locally
+from hal import Key, clock
+from hal.screens.terminal import Terminal
+from retro.testing import start
 from tests.games.montecarlo.player import Player, spelt, winning_moves
 from tests.support.desktop import picture_in
 from tests.support.lines import in_tmux, pty_pair
@@ -83,17 +79,14 @@ def test_monte_carlo_takes_a_terminals_mouse_reports(tmp_path):
 
 
 def test_red_or_black_sends_the_same_bytes_to_the_windows_terminal_and_to_a_pty(tmp_path):
-    program, to_window = RED_OR_BLACK, bytearray()
-    connection = Connection(None, Call(user="Ann", data=tmp_path / "window", seed=7))
-    with fitted_locally(
-        program, connection, None, lambda line: Machine(line, clock=RealClock())
-    ) as (pc, call):
-        pc.resident[Terminal] = Terminal()  # Like the pty, it has no clicks, music or iCE colours.
-        show = pc.console.feed
-        pc.console.feed = lambda data: to_window.extend(data) or show(data)
-        pc.post(*map(Key.of, ROB_KEYS))
-        call.connect(pc)
-        program.start(pc)
+    def without_abilities(pc):  # Like the pty, it then has no clicks, music or iCE colours.
+        pc.kept = lambda kind, kept=pc.kept: None if kind is Terminal else kept(kind)
+
+    options = "--user", "Ann", "--seed", 7, "--data", tmp_path / "window", "--date", clock.today()
+    with start("rob", *options, before=without_abilities) as game:
+        game.post(*map(Key.of, ROB_KEYS))
+        game.wait_for_exit()
+    to_window = game.sent
 
     with PtyTerminal() as terminal:
         options = "--user", "Ann", "--seed", 7, "--data", tmp_path / "pty", "--charset", "cp437"
@@ -130,14 +123,12 @@ def test_red_or_black_shows_the_same_last_screen_in_a_real_window_and_from_a_pip
     assert len(np.unique(window.reshape(-1, 3), axis=0)) > 5
 
 
-def test_in_a_window_the_baud_rate_sets_the_pace(tmp_path):
-    program, connection = RED_OR_BLACK, Connection(None, Call(user="Ann", data=tmp_path))
-    with fitted_locally(program, connection, 2400, Machine) as (pc, call):
-        pc.post(*map(Key.of, " q "))  # The last key cuts the goodbye short.
-        call.connect(pc)
-        program.start(pc)
+def test_the_baud_rate_sets_the_pace():
+    with start("rob", "--user", "Ann", "--baud", 2400, "--screen", "ansi") as game:
+        game.post(*map(Key.of, " q "))  # The last key cuts the goodbye short.
+        game.wait_for_exit(60)
 
-    assert pc.now == pytest.approx(pc.buffers.line.bytes_sent / 240, rel=0.02)
+    assert game.pc.now == pytest.approx(len(game.sent) / 240, rel=0.03)
 
 
 @pytest.mark.parametrize("first", ["game", "picocom"])

@@ -1,19 +1,19 @@
 """Both games, and programs of our users, on models of the terminals that callers have."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 from games.kit.door import Door
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 from retro import Program
+from retro.programs.invocation import Invocation
 from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
 from tests.retro.session.calls import call
 from tests.support import terminal_models as models
 from tests.support.terminal_models import MLTERM, PUTTY, PUTTY_THROUGH_ENIGMA, SYNCTERM, XTERM
 
-DEAL_1 = replace(MONTE_CARLO, settings={"deal": 1})
+DEAL_1 = Invocation(MONTE_CARLO, {"deal": 1})
 
 
 def nothing(caller):
@@ -135,8 +135,7 @@ def test_the_goodbye_also_stays_where_a_menu_will_follow_it(tmp_path):
         caller.quit_at = caller.clock.now()
         yield from ("q", 60)
 
-    menu = Program(lambda pc: None, fossil=True)
-    caller = call(SYNCTERM, [menu, RED_OR_BLACK], script, tmp_path)
+    caller = call(SYNCTERM, RED_OR_BLACK, script, tmp_path, in_menu=True)
 
     assert 2 <= caller.clock.now() - caller.quit_at < 2.5
 

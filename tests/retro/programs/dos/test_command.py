@@ -44,7 +44,7 @@ def test_it_starts_in_the_programs_folder_and_reads_standard_input(tmp_path):
         (["--speed", "fast", "A.COM"], 2, "not a speed"),
         (["--speed", "nan", "A.COM"], 2, "not a speed"),
         (["--door", "--com", "stdio", "A.COM"], 2, "--line"),
-        (["--record", "journal", "A.COM"], 2, "replayed"),
+        (["--record", "journal", "--door", "A.COM"], 2, "cannot repeat"),
         (["NONE.COM"], 1, "no program"),
         (["NOTES.TXT"], 1, "not a DOS program"),
         (["--drive", "none", "A.COM"], 1, "not a folder"),

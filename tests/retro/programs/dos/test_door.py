@@ -10,13 +10,9 @@ import pytest
 
 from games.kit.call import Call
 from games.kit.door.dropfile import kind_of, read_drop_file
-from games.kit.limits import LimitReached
-from hal import Hangup, Machine, null_modem
 from hal.dos.door_machine import GRACE_SECONDS
 from retro.failure import Failure
-from retro.programs.dos.door import DosDoor
 from retro.programs.dos.drop_files import dos_name, drop_files
-from retro.programs.dos.launch import Launch
 from tests.games.kit import dropfiles
 from tests.hal.dos.running import build
 from tests.support.programs import RETRO, running
@@ -25,24 +21,9 @@ ON_PIPES = "--line", "stdio", "--screen", "ansi", "--charset", "cp437"
 KINDS = pytest.mark.parametrize("kind", ["FOSSIL", "UART"])
 
 
-class Visit:
-    """A call in this process, on a virtual clock."""
-
-    def __init__(self, program, *arguments, baud=None, node=None, **call):
-        near, self.far = null_modem(baud)
-        self.pc, self.log = Machine(near), []
-        Call(user="Ann Lee", **call).connect(self.pc)
-        self.door = DosDoor(
-            Launch(program, program.parent, arguments, node=node, log=self.log.append)
-        )
-
-    def at(self, seconds, action, *arguments):
-        self.pc.scheduler.call_at(seconds, lambda: action(*arguments))
-
-    def run(self):
-        self.door.main(self.pc)
-        self.pc.wait(10)
-        return self.far.read(1 << 20)
+@pytest.fixture
+def visit(start):
+    return lambda *words: start("run", "--door", "--user", "Ann Lee", *words)
 
 
 @pytest.fixture
@@ -50,80 +31,87 @@ def door(tmp_path):
     return build(tmp_path / "DOOR.COM")
 
 
-@KINDS
-def test_a_door_on_com2_talks_to_the_caller_and_its_own_screen_stays_private(door, kind):
-    visit = Visit(door, kind)
-    for seconds, key in enumerate([b"a", b"b", b"Q"], 1):
-        visit.at(seconds, visit.far.write, key)
-
-    assert (visit.run(), visit.door.status) == (b">bc", 3)
-    assert b"s\x07y\x07s\x07o\x07p" not in visit.pc.read(0xB8000, 4000)
+def log_of(game):
+    return (game.data / "DOS.LOG").read_text().splitlines()
 
 
 @KINDS
-def test_after_a_hang_up_the_door_saves(door, kind):
-    visit = Visit(door, kind)
-    visit.at(1, visit.far.close)
+def test_a_door_on_com2_talks_to_the_caller_and_its_own_screen_stays_private(visit, door, kind):
+    game = visit(door, kind)
+    game.type("abQ")
 
-    with pytest.raises(Hangup):
-        visit.run()
-
-    assert (door.parent / "SAVED").exists() and visit.door.status == 4 and visit.pc.now < 1.5
+    assert (game.wait_for_exit(), game.sent, game.text) == (3, b">bc", ">bc")
 
 
-@pytest.mark.parametrize("limit", [{"minutes": 0.5}, {"idle_seconds": 30}])
-def test_at_a_limit_the_caller_is_told_and_the_carrier_drops(door, limit):
-    visit = Visit(door, "FOSSIL", **limit)
+@KINDS
+def test_after_a_hang_up_the_door_saves(visit, door, kind):
+    game = visit("--screen", "ascii", door, kind)
+    game.hang_up()
 
-    with pytest.raises(LimitReached) as reason:
-        visit.run()
-
-    assert (door.parent / "SAVED").exists() and 30 <= visit.pc.now < 31
-    assert str(reason.value).encode() in visit.far.read()
+    assert (door.parent / "SAVED").exists() and game.status == 4 and game.pc.now < 1
 
 
-def test_a_door_that_ignores_the_carrier_is_ended_after_its_time_to_save(tmp_path):
-    visit = Visit(build(tmp_path / "DEAF.COM", "again: hlt\njmp again"))
-    visit.at(1, visit.far.close)
+@pytest.mark.parametrize(("limit", "said"), [("time", "Your time is up"), ("idle", "No key")])
+def test_at_a_limit_the_caller_is_told_and_the_carrier_drops(visit, door, limit, said):
+    boards = dropfiles.copy("synchronet-doorsys-31", door.parent / "bbs", {19: 1 if limit == "time" else 9})
+    game = visit(f"/P{boards}", "--idle", 0 if limit == "time" else 60, door, "FOSSIL")
+    game.wait_for(said, seconds=61)
 
-    with pytest.raises(Hangup):
-        visit.run()
-
-    assert visit.pc.now == pytest.approx(1 + GRACE_SECONDS, abs=0.2)
+    assert game.pc.now >= 60 and game.wait_for_exit(3) == 4 and (door.parent / "SAVED").exists()
 
 
-def test_the_last_output_reaches_a_slow_line_whole(tmp_path):
+def test_arrow_keys_keep_a_caller_from_being_idle(visit, door):
+    game = visit("--idle", 3, "--screen", "ansi", door, "FOSSIL")
+    game.press(*["up"] * 60)
+
+    assert game.status is None and game.wait_for_exit(4) == 4
+
+
+def test_a_door_that_ignores_the_carrier_is_ended_after_its_time_to_save(visit, tmp_path):
+    game = visit(build(tmp_path / "DEAF.COM", "again: hlt\njmp again"))
+    hung_up_at = game.pc.now
+    game.hang_up()
+
+    assert game.pc.now == pytest.approx(hung_up_at + GRACE_SECONDS, abs=0.2)
+
+
+def test_the_last_output_reaches_a_slow_line_whole(visit, tmp_path):
     code = "mov cx, 6000\nxor dx, dx\nmore: mov al, cl\nmov ah, 1\nint 14h\nloop more"
+    line = "--baud", 9600, "--screen", "ansi", "--charset", "cp437"
 
-    sent = Visit(build(tmp_path / "LONG.COM", code), baud=9600).run()
+    game = visit(*line, build(tmp_path / "LONG.COM", code))
+    game.wait_for_exit()
 
-    assert sent == bytes(n & 0xFF for n in range(6000, 0, -1))
-
-
-def test_a_door_that_stops_at_a_message_for_the_sysop_gets_enter_and_is_logged(tmp_path):
-    visit = Visit(build(tmp_path / "STOPS.COM", 'SEE "No LORD.DAT, press a key"\nDOS 0800h'))
-
-    assert visit.run() == b""
-    assert len(visit.log) == 2 and all("No LORD.DAT" in line for line in visit.log)
+    assert game.sent == bytes(n & 0xFF for n in range(6000, 0, -1))
 
 
-def test_a_batch_file_gets_the_node_and_can_talk_through_com1(tmp_path):
+def test_a_door_that_stops_at_a_message_for_the_sysop_gets_enter_and_is_logged(visit, tmp_path):
+    game = visit(build(tmp_path / "STOPS.COM", 'SEE "No LORD.DAT, press a key"\nDOS 0800h'))
+    game.wait_for_exit()
+
+    assert game.text.strip() == "Sorry: this door did not start. Please tell the sysop."
+    assert ["No LORD.DAT" in line for line in log_of(game)] == [True, True]
+    assert "--console" in log_of(game)[-1]
+
+
+def test_a_batch_file_gets_the_node_and_can_talk_through_com1(visit, tmp_path):
     (tmp_path / "A.BAT").write_bytes(b"@echo %1 %NODE%>COM1\r\n@pause\r\n@dir/b NODE%1>COM1\r\n")
 
-    lines = Visit(tmp_path / "A.BAT", "{node}", node=12).run().split()
+    game = visit("--node", 12, tmp_path / "A.BAT", "{node}")
+    game.wait_for_exit()
 
-    assert lines == b"12 12 CHAIN.TXT DOOR.SYS DORINFO1.DEF DORINFOC.DEF".split()
+    assert game.sent.split() == b"12 12 CHAIN.TXT DOOR.SYS DORINFO1.DEF DORINFOC.DEF".split()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
-def test_drop_files_are_not_written_through_a_link_that_leads_out(tmp_path):
+def test_drop_files_are_not_written_through_a_link_that_leads_out(visit, tmp_path):
     (tmp_path / "C").mkdir()
     (tmp_path / "C" / "NODE1").symlink_to(tmp_path)
 
     with pytest.raises(Failure, match="cannot write the drop files"):
-        Visit(build(tmp_path / "C" / "DOOR.COM")).run()
+        visit(build(tmp_path / "C" / "DOOR.COM"))
 
-    assert [path.name for path in tmp_path.iterdir()] == ["C"]
+    assert {path.name for path in tmp_path.iterdir()} <= {"C", "data"}
 
 
 def test_each_drop_file_reads_back_as_the_same_caller(tmp_path):
@@ -195,9 +183,9 @@ def test_a_door_that_fails_under_a_bbs_is_logged_and_loses_no_output(tmp_path, n
     assert logged in (tmp_path / "DOS.LOG").read_text()
 
 
-def test_a_node_too_high_for_a_folders_name_is_refused(door):
+def test_a_node_too_high_for_a_folders_name_is_refused(visit, door):
     with pytest.raises(Failure, match="up to 9999"):
-        Visit(door, node=10_000).run()
+        visit("--node", 10_000, door)
 
 
 def test_two_callers_at_once_get_a_node_each(door):

@@ -31,14 +31,15 @@ def test_keys_typed_ahead_at_the_menu_reach_the_game(tmp_path):
 def test_the_line_feed_of_a_cr_lf_is_no_key_for_the_next_program(tmp_path):
     script = """
 from games.kit.door import Door
-from retro.session.connection import own_terminal
-from games.kit.call import Call
 from retro import Program
+from retro.session.connection import connect
 from retro.session.session import Session
+from retro.session.settings import SessionSettings
 
-with Session(own_terminal(Call(), None, "ascii", "ascii")) as session:
-    session.run(Program(lambda pc: Door(pc).read_line(), fossil=True))
-    exit(session.run(Program(lambda pc: pc.interrupt(0x16, ah=0).al)))
+settings = SessionSettings(line="stdio", screen="ascii", charset="ascii")
+with Session(connect(settings), settings) as session:
+    session.ask(Program(lambda pc: Door(pc).read_line(), fossil=True))
+    exit(session.ask(Program(lambda pc: pc.interrupt(0x16, ah=0).al)))
 """
     with PtyTerminal() as terminal:
         terminal.send("name\r\nx")
@@ -124,7 +125,7 @@ def test_a_journal_holds_the_sysops_art_in_any_letter_case(tmp_path):
     piped(tmp_path, " q", "rob", "--record", tmp_path / "journal")
 
     start = json.loads((tmp_path / "journal").read_text().splitlines()[0])["start"]
-    assert set(start["files"]) == {"ROB.DAT", "ROBOPEN.ASC"}
+    assert set(start["files"]) == {"ROBOPEN.ASC"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -3,35 +3,36 @@
 from pathlib import Path
 
 from games.kit.call import Call
-from hal import Machine, Quit
+from hal import Machine
 from hal.hosts.mirror import Mirror
 from hal.screens.door import DoorScreen
 from hal.screens.kinds import ANSI, SCREENS, TILES, ScreenKind
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 from retro.data.picture_store import Choice, recall, remember
 from retro.programs.program import Program
 from retro.session.connection import Connection
+from retro.session.ending import Restart
 
 _SECONDS_BETWEEN_CHANGES = 0.25  # each one is a write to the disk, and a held key repeats
 
 
-class ViewChanged(Quit):
-    """The player wants the program's other view, so it must be started again."""
+class ViewChanged(Restart):
+    """The player wants the program's other view."""
 
 
 class Chooser:
     """The player's choice during one call. It is read and saved once we know who they are."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, screen: str) -> None:
         self.choice = Choice()
         self._folder: Path = connection.call.data
         self._user: str | None = None
         self._has_chosen = False
-        named = SCREENS.get(connection.screen)
+        named = SCREENS.get(screen)
         self._insists_on_graphics = bool(named and named.pixels and not connection.is_door)
 
-    def introduce(self, user: str | None) -> None:
-        if user is None or user == self._user:
+    def introduce(self, user: str) -> None:
+        if user == self._user:
             return
         self._user = user
         if self._has_chosen:  # at the log-in or the menu
@@ -48,16 +49,18 @@ class Chooser:
             remember(self._folder, self._user, self.choice)
 
 
-def has_picture_key(program: Program, connection: Connection, best: ScreenKind) -> bool:
+def has_picture_key(
+    program: Program, connection: Connection, screen: str, best: ScreenKind
+) -> bool:
     """False where the key has nothing to change, or the program may need it."""
-    if not best.colour or program.needs_every_byte:
+    if not best.colour or program.owns_terminal:
         return False
     if best is TILES and not (program.fossil or program.has_text_view):
         return False  # the picture is exact already
     if connection.is_door or connection.charset == "auto":
         return True
     # A script that is given a character set may be talking to a device, which needs every byte.
-    return connection.screen == "auto" and bool(program.name or not program.fossil)
+    return screen == "auto" and bool(program.name or not program.fossil)
 
 
 class Presentation:
@@ -106,4 +109,5 @@ class Presentation:
             raise ViewChanged
         else:
             output.change_screen(kind, terminal)
-        self._shown, pc.resident[Terminal] = wanted, terminal
+        self._shown = wanted
+        pc.keep(terminal)
