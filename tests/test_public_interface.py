@@ -84,7 +84,9 @@ SIGNATURES = {
 PORT = "--baud --framing --flow"
 SHOW = f"--line {PORT} --screen --charset --screenshot --fullscreen --monitor"
 DROP = "--drop-file --door-sys --node --clean-line"
-PLAY = f"{SHOW} {DROP} --inspect --data --user --seed --date --record --idle --local-screen --call-log"
+PLAY = (
+    f"{SHOW} {DROP} --inspect --data --user --seed --date --record --idle --local-screen --call-log"
+)
 HOUSE = "--turns --max-bet --make-up-days --odds"
 SOLITAIRE = "--lcd --deal --winnable"
 GAMES = f"{SOLITAIRE} {HOUSE}"

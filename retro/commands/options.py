@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-
 from hal.hosts.monitors import MONITORS
 from hal.lines import KINDS
 from hal.lines.charset import CHARSETS

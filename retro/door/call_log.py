@@ -1,6 +1,6 @@
 """`--call-log`: one line for each call, written when it ends."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 

@@ -125,7 +125,7 @@ class LineWiring:
         if self._mirror:
             return show_apology(self.pc, text)
         drain(self.pc, self._buffers, self._connection)  # to make room for it
-        clear = ansi.CLEAR_LINE * self.call.ansi
+        clear = b"\x1b[K" * self.call.ansi
         self._buffers.send(ansi.encode(f"\r\n{one_line(text)}") + clear + b"\r\n")
 
     def _has_key_or_has_gone(self) -> bool:

@@ -150,7 +150,16 @@ def understand(start: Mapping[str, Any], entries: list[JournalEntry]) -> Recordi
             program, settings = str(start["program"]), dict(start["settings"])
             mouse, typed = bool(start["mouse"]), start.get("typed", {})
             return Recording(
-                program, settings, Call(**call), mouse, started, copies, entries, edition, typed, start.get("dos")
+                program,
+                settings,
+                Call(**call),
+                mouse,
+                started,
+                copies,
+                entries,
+                edition,
+                typed,
+                start.get("dos"),
             )
     except (KeyError, TypeError, ValueError, AttributeError, zlib.error):
         pass

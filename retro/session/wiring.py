@@ -82,4 +82,4 @@ def show_apology(pc: Machine, text: str) -> None:
     """Print it on the machine's own screen, after anything that the program has printed."""
     if read_page(pc).cursor is None:
         pc.interrupt(0x10, ax=0x0003)
-    pc.console.feed(ansi.RESET + ansi.encode(f"\r\n{one_line(text)}") + ansi.CLEAR_LINE + b"\r\n")
+    pc.console.feed(ansi.encode(f"\x1b[0m\r\n{one_line(text)}\x1b[K\r\n"))

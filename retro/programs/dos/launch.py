@@ -9,11 +9,12 @@ from pathlib import Path
 
 from games.kit.paths import in_any_case
 from hal import Line
+from hal.dos.pace import FULL_SPEED
 from retro.failure import Failure
 
 LOG_FILE = "DOS.LOG"
 NODE = "{node}"  # in the arguments, it stands for the node's number
-SLOWEST, FULL_SPEED = 0.05, 100.0
+SLOWEST = 0.05
 
 _EXTENSIONS = (".com", ".exe", ".bat")
 

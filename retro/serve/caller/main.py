@@ -14,13 +14,13 @@ from hal.lines.settings import PortSettings
 from hal.lines.sockets import SocketLine
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
-from retro import Program
 from retro.data.accounts import Accounts
 from retro.door.log import write_log
 from retro.failure import Failure
 from retro.programs import catalogue
 from retro.programs.dos.launch import LOG_FILE
 from retro.programs.invocation import Invocation
+from retro.programs.program import Program
 from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
 from retro.serve.messages import Notice, ServerChannel

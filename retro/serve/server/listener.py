@@ -1,6 +1,5 @@
 """Listens for telnet callers."""
 
-import argparse
 import errno
 import os
 import socket
@@ -10,6 +9,7 @@ from typing import NamedTuple, NoReturn
 from hal.lines.line import Framing
 from hal.lines.settings import PortSettings
 from retro.failure import Failure
+from retro.programs.values import BadValue
 from retro.serve.server.server import Server
 from retro.serve.settings import Origin
 from retro.session.signals import StopRequest
@@ -31,7 +31,7 @@ class Address(NamedTuple):
         host = host[1:-1] if is_bracketed else host
         is_port = port.isascii() and port.isdigit() and len(port) < 6 and int(port) < 65536
         if not is_port or (colon and not host) or (":" in host and not is_bracketed):
-            raise argparse.ArgumentTypeError(
+            raise BadValue(
                 f"{text!r} is not a port, or a host and a port, as in 2323 or 0.0.0.0:2323"
             )
         return cls(host or LOOPBACK, int(port))

@@ -1,8 +1,8 @@
 """How a door takes a caller from the BBS, and how it gives them back."""
 
-import re
 import json
 import os
+import re
 import socket
 import struct
 import sys
@@ -243,7 +243,9 @@ def test_a_crash_reaches_the_log_and_not_the_caller(board):
     result = board.run(program=script(CRASHES))
 
     assert (result.returncode, result.stderr) == (1, b"")
-    assert result.stdout == b"\r\nSorry: this program does not work. Please tell the sysop.\x1b[K\r\n"
+    assert (
+        result.stdout == b"\r\nSorry: this program does not work. Please tell the sysop.\x1b[K\r\n"
+    )
     assert re.search(r"KeyError: 'a bug'\n    Traceback.*\n      File .*, line \d+, in ", board.log)
 
 

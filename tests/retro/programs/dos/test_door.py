@@ -53,7 +53,9 @@ def test_after_a_hang_up_the_door_saves(visit, door, kind):
 
 @pytest.mark.parametrize(("limit", "said"), [("time", "Your time is up"), ("idle", "No key")])
 def test_at_a_limit_the_caller_is_told_and_the_carrier_drops(visit, door, limit, said):
-    boards = dropfiles.copy("synchronet-doorsys-31", door.parent / "bbs", {19: 1 if limit == "time" else 9})
+    boards = dropfiles.copy(
+        "synchronet-doorsys-31", door.parent / "bbs", {19: 1 if limit == "time" else 9}
+    )
     game = visit(f"/P{boards}", "--idle", 0 if limit == "time" else 60, door, "FOSSIL")
     game.wait_for(said, seconds=61)
 
