@@ -1,4 +1,7 @@
-"""Carry out a case on a new machine, and report the first result that differs."""
+"""Carry out a case on a new machine, and report the first result that differs.
+
+The machine may be somebody else's, so only the public methods of `Machine` are used.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -7,21 +10,28 @@ from types import SimpleNamespace
 from hal import Machine, Mouse, Quit, Registers, null_modem
 from hal.clock import RealClock
 from hal.conformance.vectors import LONGEST_CASE, Case, Op
-from hal.host import Watcher
+from hal.lines.line import Line
 
 PITCH_TOLERANCE = 0.001
 MOST_REAL_SECONDS = 120  # A case is a program, and could otherwise compute for days.
 _RATE = 44_100
 _SILENCE = 1e-4
 
+NewMachine = Callable[[Line], Machine]
+
 
 class Mismatch(Exception):
     pass
 
 
-def first_mismatch(case: Case) -> str | None:
-    bench, where, stopwatch = Bench(case.baud), "", RealClock()
+class Overdue(BaseException):
+    """Raised inside a case to stop it. The machine's own `except Exception` lets it through."""
+
+
+def first_mismatch(case: Case, new_machine: NewMachine = Machine) -> str | None:
+    where, stopwatch = "making the machine", RealClock()
     try:
+        bench = Bench(case.baud, new_machine)
         for place, op in enumerate(case.ops):
             where = f"op {place}, {op[0]}"
             if stopwatch.now() > MOST_REAL_SECONDS:
@@ -32,9 +42,9 @@ def first_mismatch(case: Case) -> str | None:
             picture = bench.pc.frame().rgb()
             _expect("shape", picture.shape, case.shape)
             _expect("SHA-256", hashlib.sha256(picture.tobytes()).hexdigest(), case.rgb_sha256)
-    except Mismatch as mismatch:
+    except (Mismatch, Overdue) as mismatch:
         return f"{where}: {mismatch}"
-    except (Exception, Quit) as error:  # a crash fails this case, and the others still run
+    except (Exception, Quit, SystemExit) as error:  # a crash fails only this case
         return f"{where}: raised {error!r}"
     return None
 
@@ -73,20 +83,21 @@ def pitch(pc: Machine, seconds: float = 0.5) -> float:
 class Bench:
     """A machine with a null-modem cable, whose far end the ops work."""
 
-    def __init__(self, baud: int | None = None) -> None:
+    def __init__(self, baud: int | None, new_machine: NewMachine) -> None:
         near, self._far = null_modem(baud)
-        self.pc = pc = Machine(near)
-        pc.scheduler.attach(Watcher(self._watch_time))
+        self.pc = pc = new_machine(near)
+        self._seconds = 0.0
         self._calls: list[Registers] = []
         self._ops: dict[str, Callable[..., object]] = {
-            "out": pc.outb,
+            # Each method is looked up late, so a machine that lacks one fails only its cases.
+            "out": lambda port, value: pc.outb(port, value),
             "in": self._in,
-            "write": pc.write,
+            "write": lambda at, data: pc.write(at, data),
             "read": lambda at, data: _expect_bytes(f"{at:X}h", pc.read(at, len(data)), data),
             "int": self._interrupt,
-            "copy": pc.copy,
-            "wait": pc.wait,
-            "key": pc.post,
+            "copy": lambda to, source, count: pc.copy(to, source, count),
+            "wait": self._wait,
+            "key": lambda key: pc.post(key),
             "mouse": lambda *state: pc.post(Mouse(*state)),
             "called": self._called,
             "pixels": self._pixels,
@@ -101,9 +112,11 @@ class Bench:
     def perform(self, op: Op) -> None:
         self._ops[op[0]](*op[1:])
 
-    def _watch_time(self) -> None:
-        if self.pc.now > LONGEST_CASE:
+    def _wait(self, seconds: float) -> None:
+        self._seconds += seconds
+        if self._seconds > LONGEST_CASE:
             raise Mismatch(f"still waiting after {LONGEST_CASE} emulated seconds")
+        self.pc.wait(seconds)
 
     def _in(self, port: int, value: int, mask: int) -> None:
         _expect_port(port, self.pc.inb(port) & mask, value)

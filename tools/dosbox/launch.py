@@ -19,6 +19,7 @@ _SETTINGS = {
     "speaker": "pcspeaker=false tandy=off disney=false",
     "joystick": "joysticktype=none",
     "serial": "serial1=dummy serial2=disabled",
+    "ne2000": "ne2000=false",  # only DOSBox-X has this network card
 }
 
 
@@ -73,6 +74,7 @@ def dosbox(
     cycles: str = "fixed 100000",
     core: str = "normal",
     overrides: str = "",
+    program: str = "dosbox",
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """DOSBox runs the commands with `folder` as C:, then ends. It shows only on an X `display`.
 
@@ -83,6 +85,6 @@ def dosbox(
     video = {"SDL_VIDEODRIVER": "dummy"}
     if display:
         video = {"SDL_VIDEODRIVER": "x11", "DISPLAY": display, "SDL_VIDEO_WINDOW_POS": "0,0"}
-    command = ["dosbox", "-conf", str(settings)]
+    command = [program, "-conf", str(settings)]
     with started(command, HOME=str(folder), SDL_AUDIODRIVER="dummy", **video) as child:
         yield child

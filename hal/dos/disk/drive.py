@@ -26,6 +26,7 @@ SHELL = ("COMMAND.COM",)  # it is built in, and is found by its full name though
 # Locked by the caller who has a node. DOS never sees it, since on Unix a door that opened and
 # closed it, as `COPY *.*` does, would drop the lock.
 NODE_LOCK = ".node-in-use"
+OUR_PREFIX = ".retro-"  # of our other files on a drive, which DOS does not see either
 
 DosPath = tuple[str, ...]  # the names below the root
 
@@ -258,7 +259,7 @@ class Drive:
         if host_names == seen:
             return before
         # A file keeps the name that it was first given, whatever comes and goes beside it.
-        present = set(host_names) - {NODE_LOCK}
+        present = {it for it in host_names if not it.startswith((NODE_LOCK, OUR_PREFIX))}
         listing = {name: host_name for name, host_name in before.items() if host_name in present}
         long_names = []
         for host_name in sorted(present - set(listing.values())):

@@ -1,6 +1,5 @@
 """`retro conformance --probe`: a run of cases on another PC, its report and its recording."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,14 +8,14 @@ from pathlib import Path
 from hal.conformance.probe.equipment import survey
 from hal.conformance.probe.guard import why_not
 from hal.conformance.probe.link import ProbeError, Silence
-from hal.conformance.probe.reasons import Reason
 from hal.conformance.probe.remote import Remote
 from hal.conformance.probe.trial import run_case
-from hal.conformance.report import Result, report
+from hal.conformance.report import Result
 from hal.conformance.vectors import Case, dump
 from hal.lines import open_with
 from hal.lines.line import Framing, Line
 from hal.lines.settings import DEFAULT_BAUD, PortSettings
+from retro.commands.conformance.reporting import Reporting
 from retro.failure import Failure, UsageError, complain
 
 ORACLE = "probed-pc"
@@ -25,7 +24,12 @@ RESTART_SECONDS = 180  # and to restart a PC that has locked up
 
 
 def probe(
-    name: str, settings: PortSettings, cases: list[Case], record: Path | None, oracle: str | None
+    name: str,
+    settings: PortSettings,
+    cases: list[Case],
+    record: Path | None,
+    oracle: str | None,
+    reporting: Reporting,
 ) -> None:
     """Print the report. Raises Failure unless some cases ran, and all of those matched."""
     if settings.framing not in (None, Framing()) or settings.flow not in (None, "none"):
@@ -33,29 +37,24 @@ def probe(
     settings = PortSettings(settings.baud or DEFAULT_BAUD, Framing(), settings.flow)
     with _recording(record, oracle or ORACLE) as keep, open_with(name, settings) as line:
         run, ending = _Run(cases, keep), None
-        logging.disable(logging.WARNING)  # the HAL may be asked for a video mode that it lacks
         try:
             run.carry_out(line)
         except (ProbeError, Failure, KeyboardInterrupt) as error:
             ending = str(error) or "interrupted before the end"
         finally:
-            logging.disable(logging.NOTSET)
             _show_progress("")
-    if run.results or not ending:
-        print("\n".join(run.report()), flush=True)
-    if ending:
+    if ending and not run.results:
         raise Failure(ending)
-    if not run.results:
-        raise Failure("none of the cases can run on that PC; see why under Skipped")
-    if mismatches := sum(result.mismatch is not None for result in run.results):
-        raise Failure(f"{mismatches} of the cases did not match; see the lines marked FAIL")
+    remark = "" if any(result.skipped for result in run.results) else ", 0 skipped"
+    if unreached := len(cases) - len(run.results):
+        remark += f", {unreached} not reached"
+    reporting.conclude(run.results, ending, remark)
 
 
 class _Run:
     def __init__(self, cases: list[Case], keep: Callable[[Case], None]) -> None:
         self._cases, self._keep = cases, keep
         self.results: list[Result] = []
-        self._skipped: list[tuple[Case, Reason, str]] = []
 
     def carry_out(self, line: Line) -> None:
         _show_progress("Waiting for RPROBE")
@@ -63,7 +62,7 @@ class _Run:
         found = survey(remote)
         for number, case in enumerate(self._cases, 1):
             if refusal := why_not(case, found):
-                self._skipped.append((case, *refusal))
+                self.results.append(Result(case, skipped=refusal[0].value, where=refusal[1]))
                 continue
             _show_progress(f"{number} of {len(self._cases)}: {case.name}")
             try:
@@ -82,19 +81,6 @@ class _Run:
             if answered:
                 self._keep(answered)
         remote.quit()
-
-    def report(self) -> Iterator[str]:
-        for reason in Reason:
-            if found := [(case, where) for case, why, where in self._skipped if why is reason]:
-                yield f"Skipped {len(found)}: {reason.value}"
-                yield from (f"  skip  {case.name:<68} {where}" for case, where in found)
-                yield ""
-        *lines, total = report(self.results)
-        yield from lines
-        unreached = len(self._cases) - len(self.results) - len(self._skipped)
-        yield f"{total}, {len(self._skipped)} skipped" + f", {unreached} not reached" * (
-            unreached > 0
-        )
 
 
 @contextmanager

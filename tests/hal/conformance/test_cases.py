@@ -1,5 +1,6 @@
 import pytest
 
+from hal.conformance import dos_cases
 from hal.conformance.report import DEVICES, device
 from hal.conformance.runner import first_mismatch
 from hal.conformance.vectors import installed_files, load, parse
@@ -18,7 +19,7 @@ def test_every_case_has_a_name_of_its_own_and_an_authority():
 
 
 def test_every_device_has_cases():
-    assert set(map(device, CASES)) == set(DEVICES)
+    assert set(map(device, CASES + dos_cases.installed())) == set(DEVICES)
 
 
 @pytest.mark.parametrize(

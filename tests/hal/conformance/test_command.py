@@ -14,23 +14,24 @@ def with_ops(*ops):
     return json.dumps({"name": "a", "ops": ops})
 
 
-def test_the_report_goes_by_device_with_each_authority(tmp_path):
+def test_the_long_report_goes_by_device_with_each_authority(tmp_path):
     (tmp_path / "mine.jsonl").write_text(json.dumps(GOOD) + "\r\n\r\n")
 
-    done = retro("conformance", "mine.jsonl", cwd=tmp_path)
+    done = retro("conformance", "mine.jsonl", "--verbose", cwd=tmp_path)
 
     assert (done.returncode, done.stderr) == (0, "")
     assert re.search(r"^Mouse\n  ok +mouse/", done.stdout, re.M)
     assert re.search(r"^  ok +mine/blank +my card$", done.stdout, re.M)
     assert re.search(r"^FOSSIL +(\d+) of \1 +FSC-0015 \d+, .*our choice \d+", done.stdout, re.M)
-    assert re.search(r"\n(\d+) of \1 cases match\n$", done.stdout)
+    assert re.search(r"\n(\d+) of \1 cases match(, \d+ skipped)?\n$", done.stdout)
 
 
 def test_a_mismatch_is_shown_and_fails_the_run(tmp_path, capsys):
     (tmp_path / "mine.jsonl").write_text(with_ops(["read", 0xB8000, "2008"]))
 
-    assert main(["conformance", str(tmp_path / "mine.jsonl")]) == 1
+    assert main(["conformance", str(tmp_path / "mine.jsonl"), "--only", "EGA"]) == 1
     out, err = capsys.readouterr()
+    assert "  ok" not in out
     assert "FAIL a: op 0, read: B8000h, from byte 1, gave 07, expected 08" in out
     assert err.count("\n") == 1
 

@@ -54,7 +54,7 @@ def probe(tmp_path, capsys):
         lines = (json.dumps({"name": name, "ops": ops}) + "\n" for name, ops in cases.items())
         (tmp_path / "cases.jsonl").write_text("".join(lines))
         files = [tmp_path / "cases.jsonl"] if cases else []
-        words = "conformance", "--probe", f"fd:{cable.fileno()}", *words, *files
+        words = "conformance", "--verbose", "--probe", f"fd:{cable.fileno()}", *words, *files
         return main(list(map(str, words))), *capsys.readouterr()
 
     return run
@@ -190,7 +190,7 @@ def test_it_runs_in_200_kb_and_keeps_cases_out_of_memory_that_is_not_free(pc, pr
     with pc("LOADFIX -430", "RPROBE") as far:
         status, out, _ = probe(far, buffer=[["write", 0x50000, "00"]], uart=MESS[3:], blank=BLANK)
 
-    assert re.search(r"own port.*\n  skip  uart.*\n\n.*50000h.*\n  skip  buffer", out)
+    assert re.search(r"50000h.*\n  skip  buffer.*\n.*own port.*\n  skip  uart", out)
     assert (status, out.splitlines()[-1]) == (0, "1 of 1 cases match, 2 skipped")
 
 

@@ -1,0 +1,1 @@
+"""The source of the conformance cases that are DOS programs."""
