@@ -69,13 +69,16 @@ class Machine:
         self.clock = clock or (RealClock() if line and line.is_real else VirtualClock())
         self.bus = bus = Bus()
         self.pic = pic = Pic()
-        self.scheduler = scheduler = Scheduler(
+        self.scheduler: Scheduler = Scheduler(
             self.clock,
             pic,
             serve=lambda: self.vectors.serve(),
             drawn=lambda: self.ega.changes,
-            new_check=lambda: EndlessWait(self).check,
+            new_check=lambda: (
+                EndlessWait(self.scheduler, self.buffers, self.video.screen_text).check
+            ),
         )
+        scheduler = self.scheduler
         self.routines = routines = Routines(scheduler)
         self.vectors: Vectors = Vectors(bus, routines, pic, scheduler)
         vectors = self.vectors
@@ -86,13 +89,15 @@ class Machine:
         add(pic)
         self.second_pic = add(SecondPic(pic))
         add(vectors)
-        self.buffers = add(LineBuffers(line or Line(), self.clock, scheduler.note_input))
+        self.buffers: LineBuffers = add(
+            LineBuffers(line or Line(), self.clock, scheduler.note_input)
+        )
         self.ega: Ega = add(Ega())
         self.beam = add(Beam(self.ega, scheduler))
         self.timer = add(Timer(scheduler))
         self.speaker = add(Speaker(self.timer, scheduler))
         self.tune = add(Tune(self.timer, self.speaker, scheduler))
-        self.video = add(VideoBios(self.ega, bus, self.tune.beep))
+        self.video: VideoBios = add(VideoBios(self.ega, bus, self.tune.beep))
         controller = add(KeyboardController(scheduler, lambda: vectors.is_hooked(0x09)))
         self.keyboard_controller = controller
         keys = KeyBuffer(bus, scheduler.clock.now)

@@ -34,15 +34,14 @@ class Modem(Line, TimedDevice):
 
     runs_during_handlers = True
 
-    def __init__(self, caller: Machine, check: Callable[[bytes], object] = len) -> None:
+    def __init__(self, caller: Machine) -> None:
         """Whatever is raised in a wait of the `caller`, such as a limit, ends the call."""
         super().__init__()
         self.ending: BaseException | None = None
-        self._caller, self._far, self._check = caller, caller.buffers, check
+        self._caller, self._far = caller, caller.buffers
         self._output = bytearray()
         self._turn_at = self._read_at = caller.now
         self._dtr_fell_at = self._give_up_at = math.inf
-        self._typed = b""
         self._unread = 0
         self.pc = Machine(self, mouse=False, clock=_Clock(caller, self.wait))
         self.pc.plug(self)
@@ -68,8 +67,7 @@ class Modem(Line, TimedDevice):
     def read(self, limit: int = 4096) -> bytes:
         if not self._far.received or self.ending:
             return b""
-        self._typed += (data := self._far.receive(limit))
-        return data
+        return self._far.receive(limit)
 
     def write(self, data: bytes) -> int:
         # On a slow line little is taken ahead, so that a door can still purge its output.
@@ -103,8 +101,6 @@ class Modem(Line, TimedDevice):
         else:
             try:
                 caller.wait(seconds, or_input=True)
-                typed, self._typed = self._typed, b""
-                self._check(typed)
                 self._check_carrier()
             except KeyboardInterrupt:  # it is the second, from somebody who will not wait
                 raise

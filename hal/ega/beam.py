@@ -43,6 +43,11 @@ class Beam(TimedDevice):
     def frame_seconds(self) -> float:
         return self._total / self._line_rate
 
+    @property
+    def retraces(self) -> int:
+        """A number that rises as each vertical retrace begins."""
+        return int((self._clock.now() * self._line_rate - self._retrace()[0]) // self._total)
+
     def blink_phases(self) -> tuple[bool, bool]:
         """Whether the cursor (16 frames a blink) and blinking text (32) are lit."""
         frames = int(self._clock.now() * self._line_rate / self._total)

@@ -1,3 +1,0 @@
-from hal.dos.boot import Dos as Computer
-
-__all__ = ["Computer"]
