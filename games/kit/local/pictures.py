@@ -9,6 +9,8 @@ import os
 import warnings
 from typing import TYPE_CHECKING, TypeAlias
 
+from games.kit.local import pcx
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -46,12 +48,13 @@ def read_rgba(path: str | os.PathLike[str]) -> NDArray[np.uint8]:
 
     name = os.fspath(path)
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(name, formats=["PCX", "PNG"]) as image,
-        ):
+        with open(name, "rb") as file, warnings.catch_warnings(action="ignore"):
+            header = pcx.header_of(file.read(pcx.HEADER_SIZE))
+            image = header or Image.open(file, formats=["PCX", "PNG"])
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
+            if isinstance(image, pcx.Header):
+                return pcx.read_rgba(image, file)
             if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
                 return np.asarray(image.point(lambda grey: grey / 256).convert("RGBA"))
             return np.asarray(image.convert("RGBA"))
