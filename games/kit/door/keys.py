@@ -1,17 +1,23 @@
 """The caller's bytes as keys. A click becomes the keys that the program has put under it."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from games.kit.door.arguments import require_place
 from games.kit.door.fossil import FossilCalls
 from hal import Key, Machine
 from hal.ansi.keys import InputDecoder, MouseReport, typed_by
 
 ESCAPE = "\x1b"
+NAMES = {ESCAPE: "escape", "\r": "enter", "\b": "backspace", "\t": "tab", " ": "space"}
+INSTANT = 1e-6  # less than this is left of a wait only by rounding
 
 _ESCAPE_SECONDS = 0.15  # long enough for four bytes at 300 baud
 _MOST_BYTES_AT_ONCE = 64  # so that a flood of sequences cannot hold a wait open
+# A keyboard begins to repeat a key within a second, and then repeats it many times a second.
+_FIRST_REPEAT_SECONDS, _REPEAT_SECONDS = 1.1, 0.25
 _LEFT, _RIGHT = 1, 2
 _NAMED_KEYS = {
     Key.of(name): name
@@ -20,13 +26,19 @@ _NAMED_KEYS = {
 
 
 class Hotspot(NamedTuple):
-    """A part of the screen where a click types `keys`."""
+    """A part of the screen where a click types `keys`. `row` and `column` count from 1."""
 
     keys: str
     row: int
     column: int
     width: int
     height: int = 1
+
+    @classmethod
+    def at(cls, column: int, row: int, keys: str, width: int, height: int = 1) -> "Hotspot":
+        """The top left is 0, 0, as in the rest of the kit."""
+        require_place(row, column, first=0)
+        return cls(keys, row + 1, column + 1, width, height)
 
 
 class Keys:
@@ -38,12 +50,47 @@ class Keys:
         self._decoder = InputDecoder("cp437")
         self._pressed = ""  # what the mouse button that is down will type
         self._has_clicked_to_hurry = False
+        self.waited = 0.0  # Keys are timed by this clock, which runs the same in a replay.
+        self._last_key, self._last_key_at = "", 0.0
+        self._since_same_key = math.inf  # seconds from the key before the last, if it was the same
+
+    @property
+    def is_in_sequence(self) -> bool:
+        """Whether the rest of a key's bytes may still come."""
+        return self._decoder.holding
+
+    def wait(self, seconds: float) -> None:
+        """Wait that long, or until a byte comes."""
+        self.waited += self._pc.wait(seconds, or_input=True)
+
+    def take(self) -> str:
+        key = self.typed.popleft()
+        is_same = key == self._last_key
+        self._since_same_key = self.waited - self._last_key_at if is_same else math.inf
+        self._last_key, self._last_key_at = key, self.waited
+        return key
+
+    def is_held(self) -> bool:
+        """Whether the key last taken came from a keyboard's repeating. Terminals send no releases.
+
+        A first repeat looks like a second press, until the next repeat follows it.
+        """
+        if self._since_same_key < _REPEAT_SECONDS:
+            return True
+        if self._since_same_key > _FIRST_REPEAT_SECONDS:
+            return False
+        for _ in range(_MOST_BYTES_AT_ONCE):
+            left = self._last_key_at + _REPEAT_SECONDS - self.waited
+            if self.typed or left < INSTANT:
+                break
+            self.listen(left)
+        return bool(self.typed) and self.typed[0] == self._last_key
 
     def listen(self, seconds: float) -> None:
         """Take one byte, or wait up to `seconds` for one."""
         self._has_clicked_to_hurry = False
         if (decoded := self._decode()) is None:
-            self._pc.wait(seconds, or_input=True)
+            self.wait(seconds)
         for item in decoded or ():
             if isinstance(item, MouseReport):
                 self._click(item)
@@ -74,7 +121,7 @@ class Keys:
             return self._decoder.feed(bytes([byte]))
         if not self._decoder.holding:
             return None
-        self._pc.wait(_ESCAPE_SECONDS, or_input=True)
+        self.wait(_ESCAPE_SECONDS)
         return self._decoder.flush() if self._port.peek() is None else ()
 
     def _keep(self, item: object) -> None:
@@ -94,6 +141,7 @@ class Keys:
             return
         if self._pressed in (keys, ESCAPE):
             self.typed.extend(self._pressed)
+            self._last_key = ""  # A click is never a repeat.
         self._pressed = ""
 
     def _keys_at(self, row: int, column: int) -> str:

@@ -5,17 +5,29 @@ from typing import NamedTuple
 
 from games.kit import ansi
 from games.kit.ansi import Colour
+from games.kit.door.arguments import require_colours, require_place, require_text
 from hal.ansi import writer
 
 
 class Stroke(NamedTuple):
-    """The background may be a bright colour. Empty text blanks the rest of the row in it."""
+    """The background may be a bright colour. Empty text blanks the rest of the row in it.
+
+    `row` and `column` count from 1, as ANSI does.
+    """
 
     row: int
     column: int
     text: str
     foreground: Colour
     background: Colour = Colour.BLACK
+
+    @classmethod
+    def at(
+        cls, column: int, row: int, text: str, foreground: Colour, background: Colour = Colour.BLACK
+    ) -> "Stroke":
+        """The top left is 0, 0, as in the rest of the kit."""
+        require_place(row, column, first=0)
+        return cls(row + 1, column + 1, text, foreground, background)
 
 
 class Brush(NamedTuple):
@@ -25,18 +37,15 @@ class Brush(NamedTuple):
     colours: bytes | None = None
 
 
-def check_place(row: int, column: int) -> None:
-    if not (1 <= row <= ansi.ROWS and 1 <= column <= ansi.COLUMNS):
-        raise ValueError(f"row {row}, column {column} is outside 24 rows of 79 columns")
-
-
 def encode(
     strokes: Iterable[Stroke], brush: Brush, select: Callable[[Colour, Colour], bytes]
 ) -> tuple[bytes, Brush]:
     data = bytearray()
     for row, column, text, foreground, background in strokes:
-        check_place(row, column)
-        check_place(row, column + len(text[1:]))
+        require_text(text=text)
+        require_colours(foreground=foreground, background=background)
+        require_place(row, column)
+        require_place(row, column + len(text[1:]))
         colours = select(foreground, background)
         data += writer.move(brush.cursor, row, column) + writer.change(brush.colours, colours)
         data += ansi.encode(text) or writer.CLEAR_LINE

@@ -1,5 +1,6 @@
 """What a door program says and hears: text, colour and keys, within the call's limits."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Self
@@ -9,8 +10,17 @@ from games.kit.ansi import Colour
 from games.kit.call import Call
 from games.kit.door import display, strokes
 from games.kit.door.abilities import Abilities
+from games.kit.door.arguments import (
+    list_of,
+    require,
+    require_colours,
+    require_place,
+    require_seconds,
+    require_text,
+)
 from games.kit.door.fossil import FossilCalls
-from games.kit.door.keys import Hotspot, Keys
+from games.kit.door.keys import INSTANT, NAMES, Hotspot, Keys
+from games.kit.door.screen_copy import ScreenCopy
 from games.kit.door.strokes import Brush, Stroke
 from games.kit.limits import LimitReached, Limits
 from hal import Machine, Quit
@@ -32,6 +42,7 @@ class Door:
     """
 
     def __init__(self, pc: Machine) -> None:
+        require("pc", pc, Machine, "the machine that `main` is given")
         self.call = Call.of(pc)
         self._pc = pc
         self._port = FossilCalls(pc)
@@ -42,6 +53,7 @@ class Door:
         self._cursor: tuple[int, int] | None = None  # known only straight after `paint`
         self._shows_bright_background = False
         self._unsent = b""
+        self._copy = ScreenCopy(self._abilities.terminal.rows)
         self._colour = writer.RESET
         self._sent_colour: bytes | None = None
         # The current line's output. Sending it again puts the cursor back after a warning.
@@ -85,28 +97,38 @@ class Door:
 
     def write(self, text: str) -> None:
         """`\\n` starts a new line. Box, block and suit characters may be used."""
+        require_text(text=text)
         if text:
             self._send(self._colour_change() + ansi.encode(text.replace("\n", "\r\n")))
 
     def show(self, content: bytes) -> None:
         """Send the content of an .ANS or .ASC file."""
+        wanted = "a file's bytes, as from Path(name).read_bytes()"
+        require("content", content, bytes | bytearray, wanted)
         self.colour(Colour.GREY)
         self._send(self._colour_change() + display.prepare(content, ansi=self.call.ansi))
         self._sent_colour = None
 
     def colour(self, foreground: Colour, background: Colour = Colour.BLACK) -> None:
-        if Colour(background) > Colour.GREY:
+        require_colours(foreground=foreground, background=background)
+        if background > Colour.GREY:
             raise ValueError(f"{Colour(background).name} is too bright for a background")
-        self._colour = writer.select(Colour(foreground), background)
+        self._colour = writer.select(foreground, background)
+
+    def move_to(self, column: int, row: int) -> None:
+        """The top left is 0, 0. Every terminal has room for 24 rows of 79 columns."""
+        require_place(row, column, first=0)
+        self.goto(row + 1, column + 1)
 
     def goto(self, row: int, column: int) -> None:
-        """The top left is 1, 1. Every terminal has room for 24 rows of 79 columns."""
-        strokes.check_place(row, column)
+        """As `move_to`, but in ANSI's way: the row comes first, and the top left is 1, 1."""
+        require_place(row, column)
         if self.call.ansi:
             self._start_line(writer.goto(row, column))
 
     def paint(self, picture: Sequence[Stroke]) -> int:
         """Draw the strokes in order, and return the bytes sent: none to a caller without ANSI."""
+        picture = list_of("picture", picture, Stroke)
         if not (picture and self.call.ansi):
             return 0
         before = Brush(self._cursor, self._sent_colour)
@@ -122,10 +144,12 @@ class Door:
 
     def size_of(self, picture: Sequence[Stroke]) -> int:
         """The most bytes that `paint` would send for it."""
+        picture = list_of("picture", picture, Stroke)
         return len(strokes.encode(picture, Brush(), self._abilities.select)[0]) * self.call.ansi
 
     def play(self, tune: str) -> int:
         """Play notes in BASIC's notation if the terminal has ANSI music. Return the bytes sent."""
+        require_text(tune=tune)
         cursor, data = self._cursor, self._abilities.music(tune)
         self._transmit(data)
         self._cursor = cursor
@@ -133,7 +157,7 @@ class Door:
 
     def offer(self, buttons: Sequence[Hotspot]) -> None:
         """Take clicks on these buttons, and on no earlier ones. A right click types Esc."""
-        self._keys.buttons = buttons
+        self._keys.buttons = list_of("buttons", buttons, Hotspot)
         self._transmit(self._abilities.ask_for_clicks())
 
     @contextmanager
@@ -142,7 +166,10 @@ class Door:
 
         The line that the cursor was on is then written again, so `action` may redraw the screen.
         """
-        outer, self._hot_keys = self._hot_keys, {**self._hot_keys, key: action}
+        require_text(key=key)
+        if not callable(action):
+            raise TypeError(f"`action` must be a function, not {action!r:.40}")
+        outer, self._hot_keys = self._hot_keys, {**self._hot_keys, NAMES.get(key, key): action}
         try:
             yield
         finally:
@@ -151,6 +178,7 @@ class Door:
     def clear(self) -> None:
         """Blank the screen and go back to grey on black. Without ANSI, start a new line."""
         self._status, self._shows_bright_background = None, False
+        self._copy = ScreenCopy(self._abilities.terminal.rows)
         self.colour(Colour.GREY)
         self._send(self._colour_change() + writer.CLEAR_SCREEN if self.call.ansi else b"\r\n")
         self._line.clear()
@@ -166,32 +194,48 @@ class Door:
 
         It is for a screen that does not scroll. The cursor goes to row 23.
         """
+        require_text(text=text)
         if self.call.ansi:
             self._status, self._shown_status = text, ""
             self.goto(ansi.ROWS - 1, 1)
             self._update_status()
 
+    def next_key(self, seconds: float | None = None) -> str | None:
+        """A character, or a name such as `escape`, `enter` or `up`. It is not echoed.
+
+        None if no key comes within `seconds`.
+        """
+        require_seconds(seconds := math.inf if seconds is None else seconds)
+        key = self._read_key(self._keys.waited + seconds)
+        return NAMES.get(key, key) or None
+
     def read_key(self) -> str:
-        """A character (Enter is `\\r`, Backspace `\\b`), or a name such as `up`. Not echoed."""
-        while (key := self._next_key()) in self._hot_keys:
-            line, colour = bytes(self._line), self._colour
-            self._hot_keys[key]()
-            self._line[:], self._colour, self._sent_colour = line, colour, None
-            self._transmit(line)
-        return key
+        """As `next_key`, but Esc, Enter, Backspace, Tab and Space are their characters."""
+        return self._read_key(math.inf)
+
+    def is_key_held(self) -> bool:
+        """Whether the key last read was only a repeat of one that is held down.
+
+        Finding out can take a quarter of a second.
+        """
+        return self._keys.is_held()
 
     def choose(self, letters: str) -> str:
         """Wait for one of `letters`, in either case. Echo it and return it as a capital."""
+        require_text(letters=letters)
+        if not letters:
+            raise ValueError("`letters` is empty, so no key could be chosen")
         while (key := self.read_key().upper()) not in list(letters.upper()):
             pass
         self.write(key)
         return key
 
-    def read_line(self, limit: int = 40) -> str:
-        """Up to `limit` characters, echoed, with Backspace.
+    def read_line(self, limit: int = 40, *, accepts: Callable[[str], bool] | None = None) -> str:
+        """Up to `limit` characters, echoed, with Backspace. `accepts` says which keys count.
 
         Enter starts a new line, except over a status bar, where nothing may scroll.
         """
+        require("limit", limit, int | float, "a number")
         text = ""
         while (key := self.read_key()) != ENTER:
             if key == BACKSPACE and text:
@@ -199,14 +243,16 @@ class Door:
                 del self._line[-1:]
                 self._transmit(b"\b \b")
             elif len(key) == 1 and key.isprintable() and len(text) < limit:
-                text += key
-                self.write(key)
+                typed = key if accepts is None or accepts(key) else ""
+                text += typed
+                self.write(typed)
         if self._status is None:
             self.write("\n")
         return text
 
     def pause(self, prompt: str = "Press any key to go on.") -> None:
         """Wait for a key, then take the prompt away. Use it at the start of a line."""
+        require_text(prompt=prompt)
         self.write(prompt)
         self.read_key()
         self._send(b"\r" if self.call.ansi else b"\r\n")
@@ -214,21 +260,47 @@ class Door:
 
     def wait(self, seconds: float) -> None:
         """Let time pass. A key cuts the wait short, and is kept for the next read."""
+        require_seconds(seconds)
         until = self._pc.now + seconds
         self._pc.wait(0)
         while (left := until - self._pc.now) > 0 and not self._keys.is_hurried():
-            self._pc.wait(min(left, _IDLE_SLICE), or_input=True)
+            self._keys.wait(min(left, _IDLE_SLICE))
             self._limits.note_activity()  # time spent in the door's own delay is not idle time
             self._enforce_limits()
 
-    def _next_key(self) -> str:
-        while not self._keys.typed:
+    @contextmanager
+    def _covering(self, column: int, row: int, width: int, height: int) -> Iterator[None]:
+        """After the block, those cells, the cursor and the buttons are as they were."""
+        rows, columns = range(row, row + height), range(column, column + width)
+        covered = self._copy.strokes(rows, columns, self._shows_bright_background)
+        cursor, line, buttons = self._copy.cursor(), bytes(self._line), self._keys.buttons
+        yield
+        self.paint(covered)
+        self.offer(buttons or [])
+        self._transmit(writer.goto(*cursor))
+        self._line[:] = line
+
+    def _read_key(self, until: float) -> str:
+        """Empty if no key comes in time."""
+        while action := self._hot_keys.get(NAMES.get(key := self._take_key(until), key)):
+            line, colour = bytes(self._line), self._colour
+            action()
+            self._line[:], self._colour, self._sent_colour = line, colour, None
+            self._transmit(line)
+        return key
+
+    def _take_key(self, until: float) -> str:
+        keys = self._keys
+        while not keys.typed:
             self._pc.wait(0)  # A flood of input must not hide a hang-up or a signal.
             self._enforce_limits()
-            self._keys.listen(_IDLE_SLICE)
+            left = until - keys.waited
+            if left < INSTANT and self._port.peek() is None and not keys.is_in_sequence:
+                return ""
+            keys.listen(max(0, min(left, _IDLE_SLICE)))
         self._limits.note_activity()
         self._warning = None
-        return self._keys.typed.popleft()
+        return keys.take()
 
     def _enforce_limits(self) -> None:
         warning, self._held_warning = self._limits.check() or self._held_warning, None
@@ -279,6 +351,7 @@ class Door:
 
     def _transmit(self, data: bytes) -> None:
         self._unsent += data
+        self._copy.note(data)
         self._cursor = None
         while not self._offer_unsent():
             self._held_warning = self._limits.check() or self._held_warning

@@ -39,6 +39,7 @@ def test_the_public_names_are_these():
     assert {name for name in vars(Door) if not name.startswith("_")} == {
         *("write", "show", "colour", "goto", "clear", "clear_line", "status"),
         *("read_key", "choose", "read_line", "pause", "wait", "minutes_left"),
+        *("move_to", "next_key", "is_key_held"),
         *("paint", "size_of", "play", "offer", "hot_key", "has_mouse", "has_suits"),
     }
 
