@@ -14,6 +14,7 @@ from hal.dos.disk.open_files import (
     READ,
     READ_WRITE,
     SHARING_BITS,
+    WRITE,
     Caller,
     DiskFile,
     MemoryFile,
@@ -22,7 +23,9 @@ from hal.dos.disk.open_files import (
 from hal.dos.disk.sharing import Claim, Opening
 from hal.dos.errors import DosError, Error
 
-_READ_QUIETLY = 4  # DOS 7 reads without noting the access, and late doors ask for that
+# DOS 7's access mode 4 reads without noting the access. Late doors ask for it, and LORD's set-up
+# program then writes. So it is shared like a read, but may write to a file that is not read-only.
+_READ_QUIETLY = 4
 _DENY_NONE = 0x40
 
 
@@ -33,7 +36,7 @@ class Files:
         self._opened: list[DiskFile] = []
 
     def open(self, path: DosPath, mode: int = READ, claim: Claim | None = None) -> OpenFile:
-        mode = _checked(mode)
+        _check(mode)
         if device := self.drive.device(path):
             file = self.devices.get(device, OpenFile)()
             file.name, file.mode, file.owner = device, mode, self.caller.psp()
@@ -50,7 +53,7 @@ class Files:
     def create(
         self, path: DosPath, attributes: int = 0, mode: int = READ_WRITE, must_be_new: bool = False
     ) -> OpenFile:
-        mode = _checked(mode)
+        _check(mode)
         if self.drive.device(path):
             return self.open(path, mode)
         if attributes & (drives.VOLUME_LABEL | drives.DIRECTORY | drives.DEVICE):
@@ -124,8 +127,10 @@ class Files:
         found = self.drive.existing(path)
         with as_dos_errors():
             is_read_only = not os.stat(found).st_mode & 0o222
-        if found.is_dir() or (writes and (is_read_only or not os.access(found, os.W_OK))):
+        is_writable = not is_read_only and os.access(found, os.W_OK)
+        if found.is_dir() or (writes and not is_writable):
             raise DosError(Error.ACCESS_DENIED)
+        mode = mode if is_writable else mode & ~_READ_QUIETLY
         return self._join(path[-1], found, mode, claim or sharing.claim_of(mode, is_read_only))
 
     def _open_new(self, path: DosPath, mode: int) -> DiskFile | None:
@@ -152,9 +157,6 @@ class Files:
         return self._opened
 
 
-def _checked(mode: int) -> int:
-    if mode & 7 == _READ_QUIETLY:
-        mode -= _READ_QUIETLY
-    if mode & 7 > READ_WRITE or mode & SHARING_BITS > _DENY_NONE:
+def _check(mode: int) -> None:
+    if mode & 7 not in (READ, WRITE, READ_WRITE, _READ_QUIETLY) or mode & SHARING_BITS > _DENY_NONE:
         raise DosError(Error.INVALID_ACCESS)
-    return mode

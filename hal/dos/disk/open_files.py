@@ -149,7 +149,7 @@ class DiskFile(OpenFile):
 
     def write(self, data: bytes) -> int:
         """Writing nothing sets the file's length. A full disk is a short count, as in DOS."""
-        if self.mode & 3 == READ:
+        if self.mode & 7 == READ:
             raise DosError(Error.ACCESS_DENIED)
         if self.position + len(data) > LARGEST_FILE:
             return 0

@@ -112,6 +112,15 @@ def test_a_read_only_file_is_neither_written_nor_deleted(tmp_path):
     assert (tmp_path / "A").read_text() == "kept"
 
 
+def test_dos_7s_access_mode_writes_as_lordcfg_expects_but_not_to_a_read_only_file(tmp_path):
+    (tmp_path / "A").write_text("old")
+    write = 'NAMED 3D44h, "A"\nmov bx, ax\nTEXT dx, "new"\nDOS 4000h, bx, 3\nTRY ""\nDOS 3E00h\n'
+
+    done = run_code(tmp_path, write + 'NAMED 4301h, "A", 1\n' + write)
+
+    assert (done.output.split(), (tmp_path / "A").read_text()) == (["ok", "failed", "0005"], "new")
+
+
 def test_more_handles_can_be_asked_for_but_open_files_are_bounded(tmp_path):
     code = """
         SHRINK
