@@ -5,7 +5,10 @@ Nothing on the line is encrypted, passwords included.
 
 import argparse
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
+from ipaddress import ip_network
+from pathlib import Path
 
 from hal import Quit
 from hal.clock import RealClock
@@ -16,29 +19,43 @@ from retro.data import files
 from retro.data.accounts import Accounts
 from retro.failure import UsageError
 from retro.programs import catalogue
-from retro.programs.values import whole_number
+from retro.programs.values import BadValue, whole_number
+from retro.serve.line_call import TelnetListener
+from retro.serve.plug import Listener
 from retro.serve.serial.answering import Answerer
 from retro.serve.serial.modem import STANDARD_INIT
-from retro.serve.server.listener import MOST_CALLERS, STANDARD_PER_ADDRESS, Address, Places, listen
+from retro.serve.server.address import Address
 from retro.serve.server.log import Log
+from retro.serve.server.places import MOST_CALLERS, STANDARD_PER_ADDRESS
 from retro.serve.server.server import Server
 from retro.serve.set_password import set_password
-from retro.serve.settings import ServeSettings
+from retro.serve.settings import Network, ServeSettings
 from retro.session.signals import StopRequest
 
-STANDARD_CALLERS = 32
+# Each has an option of its name, which gives the address.
+_LISTENERS: dict[str, Callable[[ServeSettings], Listener]] = {"telnet": TelnetListener}
+_STANDARD = ServeSettings(Path())
 
 
 def configure(parser: Parser) -> None:
-    task = parser.add_mutually_exclusive_group(required=True)
-    task.add_argument(
-        "--telnet",
-        metavar="[HOST:]PORT",
-        type=Address.parse,
-        help="listen here; without a host, only for callers on this machine",
+    for name, who in (("telnet", "telnet callers"), ("web", "browsers")):
+        parser.add_argument(
+            f"--{name}",
+            metavar="[HOST:]PORT",
+            type=Address.parse,
+            help=f"listen here for {who}; without a host, only for those on this machine",
+        )
+    parser.add_argument(
+        "--proxy",
+        metavar="ADDRESS",
+        type=_network,
+        action="append",
+        default=[],
+        help="take this web proxy's word for a caller's address",
     )
-    task.add_argument("--line", help=f"wait for one caller at a time here: {KINDS}")
-    task.add_argument(
+    parser.add_argument("--guests", action="store_true", help="let visitors play with no account")
+    parser.add_argument("--line", help=f"wait for one caller at a time here: {KINDS}")
+    parser.add_argument(
         "--set-password",
         metavar="NAME",
         help="ask for this caller's password, or read it from standard input, and exit",
@@ -60,12 +77,13 @@ def configure(parser: Parser) -> None:
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> None:
-    group, standard = parser.add_argument_group("limits"), ServeSettings._field_defaults
+    group = parser.add_argument_group("limits")
     group.add_argument(
         "--max-callers",
         metavar="N",
         type=whole_number(1, MOST_CALLERS, "a number of callers"),
-        help=f"how many telnet callers at once (default: {STANDARD_CALLERS})",
+        default=_STANDARD.most_callers,
+        help="how many callers at once (default: %(default)s)",
     )
     group.add_argument(
         "--max-per-address",
@@ -83,9 +101,16 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
             option,
             metavar=unit.upper(),
             type=whole_number(least, most, f"a number of {unit}"),
-            default=standard[field],
+            default=getattr(_STANDARD, field),
             help=f"{summary} (default: %(default)s)",
         )
+
+
+def _network(text: str) -> Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise BadValue(f"{text!r} is not an address such as 192.0.2.7 or 192.0.2.0/24") from None
 
 
 def _modem_command(text: str) -> str:
@@ -98,8 +123,7 @@ def run(args: argparse.Namespace) -> int:
     for is_given, is_possible, complaint in (
         (args.modem, args.line, "--modem needs --line"),
         (args.modem_init, args.modem, "--modem-init needs --modem"),
-        (args.max_callers, args.telnet, "--max-callers needs --telnet"),
-        (args.max_per_address, args.telnet, "--max-per-address needs --telnet"),
+        (args.proxy, args.web, "--proxy needs --web"),
     ):
         if is_given and not is_possible:
             raise UsageError(f"{complaint}; see retro serve --help")
@@ -108,10 +132,12 @@ def run(args: argparse.Namespace) -> int:
     if args.set_password is not None:
         log.say(set_password(args.data, args.set_password))
         return 0
+    if not (args.line or _addresses(args)):
+        raise UsageError("say where callers come in: --telnet, --web or --line")
     Accounts(args.data, catalogue.data_files()).check()
     catalogue.listed_in(args.data)  # A mistake in the list is found now, and not by a caller.
     files.require_usable(args.data, catalogue.data_files())
-    _serve(args, Server(_settings(args), log, clock))
+    _serve(args, _settings(args), log, clock)
     return 0
 
 
@@ -119,6 +145,11 @@ def _settings(args: argparse.Namespace) -> ServeSettings:
     return ServeSettings(
         data=args.data,
         programs={game.program.name: game.typed for game in args.programs},
+        guests=args.guests,
+        proxies=args.proxy,
+        most_callers=args.max_callers,
+        most_per_address=args.max_per_address,
+        port=options.port_settings(args),
         login_seconds=args.login_limit,
         minutes=args.time_limit or None,
         idle_seconds=args.idle or None,
@@ -129,12 +160,18 @@ def _settings(args: argparse.Namespace) -> ServeSettings:
     )
 
 
-def _serve(args: argparse.Namespace, server: Server) -> None:
-    stop = StopRequest()
-    with stop.listening(), closing(server), suppress(Quit):
-        if args.telnet:
-            places = Places(args.max_callers or STANDARD_CALLERS, args.max_per_address)
-            listen(args.telnet, options.port_settings(args), places, server, stop)
-        else:
+def _addresses(args: argparse.Namespace) -> dict[str, Address]:
+    return {name: address for name in _LISTENERS if (address := getattr(args, name))}
+
+
+def _serve(args: argparse.Namespace, settings: ServeSettings, log: Log, clock: RealClock) -> None:
+    stop, addresses = StopRequest(), _addresses(args)
+    with stop.listening(), closing(Server(settings, log, clock)) as server, suppress(Quit):
+        for name, address in addresses.items():
+            server.listen(address, _LISTENERS[name](settings))
+        if args.line:  # Whenever it waits, the server attends to the listeners.
             init = (args.modem_init or STANDARD_INIT) if args.modem else None
-            Answerer(args.line, options.port_settings(args), init, server, stop).run()
+            Answerer(args.line, settings.port, init, server, stop).run()
+        while addresses:
+            server.wait()
+            stop.watch()

@@ -8,12 +8,8 @@ from pathlib import Path
 from games.kit.call import Call
 from games.kit.limits import LimitReached
 from games.kit.storage import StoreError
-from hal import Hangup, Line, Quit
+from hal import Hangup, Quit
 from hal.clock import RealClock
-from hal.lines.settings import PortSettings
-from hal.lines.sockets import SocketLine
-from hal.lines.soft_uart import with_soft_uart
-from hal.lines.telnet import Role, Telnet
 from retro.data.accounts import Accounts
 from retro.door.log import write_log
 from retro.failure import Failure
@@ -21,9 +17,9 @@ from retro.programs import catalogue
 from retro.programs.dos.launch import LOG_FILE
 from retro.programs.invocation import Invocation
 from retro.programs.program import Program
-from retro.serve.caller.flood import FloodGuard
 from retro.serve.caller.login import LogIn
 from retro.serve.messages import Notice, ServerChannel
+from retro.serve.plug import Arrival
 from retro.serve.settings import Origin, ServeSettings
 from retro.session.connection import Connection, seed_or_random
 from retro.session.menu import offer_games
@@ -32,33 +28,34 @@ from retro.session.settings import SessionSettings
 
 
 def take_call(
-    caller: socket.socket, channel: socket.socket, settings: ServeSettings, origin: Origin
+    caller: socket.socket,
+    channel: socket.socket,
+    settings: ServeSettings,
+    origin: Origin,
+    arrival: Arrival,
 ) -> None:
     server = ServerChannel(channel)
-    bare = SocketLine(caller, origin.baud)
-    bare.framing = origin.framing
-    guard = FloodGuard(bare)  # under telnet, so that its commands count too
-    line: Line = Telnet(guard, Role.SERVER) if origin.telnet else guard
-    narrow = origin.framing if origin.framing.data_bits < 8 else None
-    line = with_soft_uart(line, PortSettings(framing=narrow, flow=origin.flow))
     seed = seed_or_random(settings.seed)
     call = Call(
         minutes=settings.minutes, idle_seconds=settings.idle_seconds, data=settings.data, seed=seed
     )
-    connection = Connection(line, call, RealClock(settings.day), settings.charset, is_served=True)
-    with Session(
-        connection, SessionSettings(data=settings.data, screen=settings.screen)
-    ) as session:
+    blank = Connection(None, call, RealClock(settings.day), settings.charset, is_served=True)
+    with (
+        arrival.link(caller, origin, blank) as link,
+        Session(
+            link.connection, SessionSettings(data=settings.data, screen=settings.screen)
+        ) as session,
+    ):
         try:
             _log_in_and_play(session, settings, server)
             reason, farewell = "logged off", "Goodbye."
         except (Exception, Quit) as error:
             reason, farewell = _explain(error)
-        if guard.flooded:
+        if link.has_flooded():
             reason, farewell = "sent too much input", "Too much input came too fast."
         server.tell(Notice.ENDED, reason)
         if farewell:
-            line.write(f"\r\n{farewell}\r\n".encode())
+            link.say_last(farewell)
 
 
 def _log_in_and_play(session: Session, settings: ServeSettings, server: ServerChannel) -> None:

@@ -7,7 +7,9 @@ no open port has to be passed to another process, which not every system can do.
 import socket
 
 from hal import Line
+from hal.lines.settings import PortSettings
 from hal.lines.sockets import SocketLine
+from retro.serve.line_call import LineCall
 from retro.serve.serial.served_line import BUSY_SLICE, SLICE, ServedLine
 from retro.serve.server.server import Server
 from retro.serve.settings import Origin
@@ -25,7 +27,8 @@ def forward_call(
     # With a small buffer, the process soon notices when the line stops taking output.
     theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _CHUNK)
     with SocketLine(ours, None) as near:
-        process = server.connect(theirs, Origin(served.name, baud, line.framing))
+        arrival = LineCall(port=PortSettings(baud, line.framing))  # The port does its own flow.
+        process = server.connect(theirs, Origin(served.name), arrival)
         copier = _Copier(line, near, ours)
         had_carrier, moved_at = False, served.now()
         while not (near.ended and not copier.outgoing):
@@ -36,7 +39,7 @@ def forward_call(
                 break
             if process and stop.made:
                 process.dismiss("the server stopped", served.now())
-            if copier.move() or server.processes:
+            if copier.move() or process in server.processes:
                 moved_at = served.now()
             elif served.now() - moved_at > _STALL_SECONDS:
                 break
@@ -45,7 +48,7 @@ def forward_call(
                 [] if copier.outgoing or near.ended else [near.fileno()],
                 listen=not copier.incoming,
             )
-    while server.processes:
+    while process in server.processes:
         server.wait()
 
 

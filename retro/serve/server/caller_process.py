@@ -13,6 +13,7 @@ from games.kit.limits import LimitReached, Limits
 from hal.lines.sockets import SocketLine
 from retro.serve import messages
 from retro.serve.messages import Notice
+from retro.serve.plug import Arrival
 from retro.serve.settings import Origin, ServeSettings
 
 PARTING_SECONDS = 5.0  # A process that is told to end has this long to save and say goodbye.
@@ -21,7 +22,12 @@ OVERRUN_SECONDS = 30.0  # The server steps in this long after a limit that the p
 
 class CallerProcess:
     def __init__(
-        self, connection: socket.socket, settings: ServeSettings, origin: Origin, now: float
+        self,
+        connection: socket.socket,
+        settings: ServeSettings,
+        origin: Origin,
+        arrival: Arrival,
+        now: float,
     ) -> None:
         """Start the process, which gets its own copy of `connection`."""
         self.origin, self.started = origin, now
@@ -39,7 +45,7 @@ class CallerProcess:
             on_failure.enter_context(self._socket)
             # Spawning is the same on every system, and no caller inherits another's socket.
             self._process = multiprocessing.get_context("spawn").Process(
-                target=_enter, args=(connection, theirs, settings, origin), daemon=True
+                target=_enter, args=(connection, theirs, settings, origin, arrival), daemon=True
             )
             self._process.start()
             on_failure.pop_all()
@@ -93,11 +99,15 @@ class CallerProcess:
 
 
 def _enter(
-    connection: socket.socket, channel: socket.socket, settings: ServeSettings, origin: Origin
+    connection: socket.socket,
+    channel: socket.socket,
+    settings: ServeSettings,
+    origin: Origin,
+    arrival: Arrival,
 ) -> None:
     from retro.serve.caller.main import take_call  # The server itself needs no games.
 
-    take_call(connection, channel, settings, origin)
+    take_call(connection, channel, settings, origin, arrival)
 
 
 @contextmanager

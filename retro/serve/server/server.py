@@ -4,15 +4,20 @@ import socket
 from collections.abc import Sequence
 
 from hal.clock import RealClock
-from hal.lines.sockets import SocketLine
+from retro.serve.line_call import LineCall
 from retro.serve.messages import GO, Notice
+from retro.serve.plug import Arrival, Listener, Reply
+from retro.serve.server.address import Address
 from retro.serve.server.caller_process import CallerProcess
 from retro.serve.server.guesses import Guesses
+from retro.serve.server.lobby import Lobby
 from retro.serve.server.log import Log
+from retro.serve.server.places import lack_of_room
 from retro.serve.settings import Origin, ServeSettings
 
 HASHES_AT_ONCE = 2  # Each takes 16 MiB and a core.
 SLICE = 0.1  # how late a signal, a dead process or a fallen DCD may be noticed
+_BUSY = "All lines are busy. Please call again later."
 
 
 class Server:
@@ -20,30 +25,40 @@ class Server:
         self.log, self.clock = log, clock
         self.processes: list[CallerProcess] = []
         self._settings = settings
+        self._lobby = Lobby(clock.now, self.connect, self._log_refusal)
         self._guesses = Guesses()
         self._queue: dict[CallerProcess, str] = {}  # those waiting to hash, and the names they try
         self._hashing: set[CallerProcess] = set()
 
-    def connect(self, connection: socket.socket, origin: Origin) -> CallerProcess | None:
-        """Give the call a process, or else turn it away. Our copy of the socket is closed."""
-        with connection:
-            try:
-                process = CallerProcess(connection, self._settings, origin, self.clock.now())
-            except OSError as error:
-                self.turn_away(connection, origin, f"no process could be started: {error.strerror}")
-                return None
-        self.processes.append(process)
-        return process
+    def listen(self, address: Address, listener: Listener) -> None:
+        self.log.say(f"Listening on {listener.scheme}://{self._lobby.listen(address, listener)}")
 
-    def turn_away(self, connection: socket.socket, origin: Origin, reason: str) -> None:
-        with SocketLine(connection, None) as line:
-            line.write(b"\r\nAll lines are busy. Please call again later.\r\n")
-        self.log.call(origin, None, 0, f"turned away: {reason}")
+    def connect(
+        self, connection: socket.socket, origin: Origin, arrival: Arrival
+    ) -> CallerProcess | None:
+        """Give the call a process, or else turn it away. The socket is ours to close."""
+        settings = self._settings
+        origin = origin.behind(settings.proxies, arrival.forwarded_for)
+        if isinstance(arrival, LineCall):
+            origin = origin._replace(baud=arrival.port.baud)
+        reason = lack_of_room(settings, origin, [process.origin for process in self.processes])
+        if not reason:
+            try:
+                process = CallerProcess(connection, settings, origin, arrival, self.clock.now())
+            except OSError as error:
+                reason = f"no process could be started: {error.strerror}"
+            else:
+                connection.close()
+                self.processes.append(process)
+                return process
+        self._lobby.send_off(connection, origin, Reply(arrival.refusal(_BUSY), reason))
+        return None
 
     def wait(self, seconds: float = SLICE, readable: Sequence[int] = ()) -> None:
-        """Sleep until there is something to read, and then attend to every process."""
-        ours = [descriptor for process in self.processes for descriptor in process.descriptors()]
-        self.clock.sleep_until(self.clock.now() + seconds, [*readable, *ours])
+        """Sleep until there is something to do, and then attend to every socket and process."""
+        reading, writing = self._lobby.descriptors()
+        reading += [descriptor for it in self.processes for descriptor in it.descriptors()]
+        self.clock.sleep_until(self.clock.now() + seconds, [*readable, *reading], writing)
         for process in list(self.processes):
             self._see_to(process)
         for process, name in list(self._queue.items()):
@@ -53,13 +68,18 @@ class Server:
                 del self._queue[process]
                 self._hashing.add(process)
                 process.answer(GO)
+        self._lobby.attend()
 
     def close(self) -> None:
         """End every call, and wait until the processes are gone."""
+        self._lobby.close()
         for process in self.processes:
             process.dismiss("the server stopped", self.clock.now())
         while self.processes:
             self.wait()
+
+    def _log_refusal(self, origin: Origin, reason: str) -> None:
+        self.log.call(origin, None, 0, f"turned away: {reason}")
 
     def _see_to(self, process: CallerProcess) -> None:
         now = self.clock.now()

@@ -2,7 +2,7 @@ import pytest
 
 from retro.cli import main
 from retro.data.accounts import DATA_FILE, Accounts
-from retro.serve.server.listener import Address
+from retro.serve.server.address import Address
 from tests.retro.serve.callers import PASSWORD
 from tests.support.programs import RETRO, retro, running
 from tests.support.terminal import PtyTerminal
@@ -19,14 +19,13 @@ def test_an_address_is_loopback_unless_it_names_a_host(text, host, port):
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        ("", 2, "--telnet --line --set-password"),
-        ("--telnet 0 --line COM1", 2, "not allowed with"),
+        ("", 2, "say where callers come in"),
         ("--telnet 65536", 2, "as in 2323"),
         ("--telnet :23", 2, "as in 2323"),
         ("--telnet ::1", 2, "as in 2323"),
         ("--telnet 0 --modem", 2, "--modem needs --line"),
         ("--telnet 0 --max-callers 251", 2, "from 1 to 250"),
-        ("--line COM1 --max-callers 2", 2, "--max-callers needs --telnet"),
+        ("--web 0 --proxy caddy", 2, "not an address"),
         ("--line COM1 --modem-init ATZ", 2, "--modem-init needs --modem"),
         ("--line COM1 --modem --modem-init E0", 2, "such as ATE0V1"),
         ("--line {folder}/ttyNone", 1, "does not exist"),

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from hal import null_modem
 from hal.clock import VirtualClock
-from retro.serve.caller.flood import BURST, BYTES_A_SECOND, FloodGuard
+from retro.serve.flood import BURST, BYTES_A_SECOND, FloodGuard
 from retro.serve.serial.modem_call import ModemCall
 from retro.serve.server.guesses import FREE_GUESSES, MEMORY_SECONDS, SLOWED_SECONDS, Guesses
-from retro.serve.server.listener import STANDARD_PER_ADDRESS, Places
 from retro.serve.server.log import Log
-from retro.serve.settings import Origin
+from retro.serve.server.places import STANDARD_PER_ADDRESS, lack_of_room
+from retro.serve.settings import Origin, ServeSettings
 
 
 class Bench:
@@ -94,8 +94,8 @@ def test_guesses_are_slowed_for_one_name_from_one_place_until_they_are_forgotten
 def test_one_address_gets_only_a_few_places(connected, caller, is_refused):
     others = [Origin(connected)] * STANDARD_PER_ADDRESS
 
-    assert bool(Places(32, None).refusal(Origin(caller), others)) == is_refused
-    assert not Places(32, None).refusal(Origin(caller), others[1:])
+    assert bool(lack_of_room(ServeSettings(None), Origin(caller), others)) == is_refused
+    assert not lack_of_room(ServeSettings(None), Origin(caller), others[1:])
 
 
 def test_a_call_is_logged_as_one_line_of_plain_text_whatever_the_name():

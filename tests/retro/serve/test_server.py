@@ -11,6 +11,7 @@ from multiprocessing import active_children
 import pytest
 
 from hal.clock import RealClock
+from retro.serve.line_call import LineCall
 from retro.serve.server.guesses import FREE_GUESSES, SLOWED_SECONDS
 from retro.serve.server.log import Log
 from retro.serve.server.server import HASHES_AT_ONCE, Server
@@ -34,7 +35,7 @@ class Board(Server):
 
     def call(self):
         near, far = socket.socketpair()
-        self.connect(far, Origin("here"))
+        self.connect(far, Origin("here"), LineCall())
         caller = SocketCaller(near)
         caller.pump = lambda: (self.wait(0.01), SocketCaller.pump(caller, 0))
         self.callers.append(caller)

@@ -9,7 +9,7 @@ import pytest
 
 from games.redorblack import store as red_or_black
 from retro.data.accounts import DATA_FILE
-from retro.serve.caller.flood import BURST
+from retro.serve.flood import BURST
 from tests.retro.serve.callers import MENU, PASSWORD, enrol, serving
 from tests.support.programs import environment, eventually, need, retro, running
 from tests.support.terminal import PtyTerminal
