@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NoReturn
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from retro.kit_finder import find_our_kit
 
@@ -24,13 +26,22 @@ def run(
     title: str | None = None,
     fossil: bool = False,
     argv: Sequence[str] | None = None,
-) -> NoReturn:
+) -> None:
     """Run `main(pc)` in a window, on a line or as a door, as the command line says; then exit.
 
     The program uses the screen, keyboard and mouse, and they are mirrored down any line. With
     `fossil`, it talks through INT 14h instead, and without a line a terminal is at the far end.
+    In a notebook or the REPL there is no command line to read, and it returns.
     """
     from retro.commands.play import run_script
 
     program = main if isinstance(main, Program) else Program(main, title=title or "", fossil=fossil)
-    raise SystemExit(run_script(program, argv))
+    if not _is_interactive():
+        raise SystemExit(run_script(program, argv))
+    with suppress(SystemExit):
+        run_script(program, argv or [])
+
+
+def _is_interactive() -> bool:
+    """The REPL, IPython and its notebooks all define a prompt. A script under -i has none yet."""
+    return hasattr(sys, "ps1") or "ipykernel" in sys.modules

@@ -1,5 +1,6 @@
 """The manual's Python samples run, and its links lead somewhere."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -46,10 +47,14 @@ def links(page):
 
 
 @pytest.mark.parametrize("source", list(samples()))
-def test_a_sample_runs_and_its_program_shows_something_and_ends(source, monkeypatch, tmp_path):
+def test_a_sample_runs_and_its_program_shows_something_and_ends(
+    source, monkeypatch, tmp_path, request
+):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(retro, "run", lambda *program, **options: None)
     exec(source, names := {})
+    for test in [it for name, it in names.items() if name.startswith("test_")]:
+        test(*map(request.getfixturevalue, inspect.signature(test).parameters))
     if "main" not in names:
         return  # Such a sample has made its own assertions.
     programs = [it for it in names.values() if isinstance(it, retro.Program)]

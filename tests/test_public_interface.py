@@ -2,15 +2,17 @@
 
 import dataclasses
 import inspect
+import pydoc
 import re
 
 import pytest
 
 import hal
 import retro
-from games.kit import local, storage
+from games.kit import door, local, storage
 from games.kit.call import Call
 from games.kit.door import Colour, Door
+from retro import testing
 from retro.cli import parser_for
 from tests.support.programs import ROOT
 
@@ -33,6 +35,27 @@ SIGNATURES = {
     hal.Machine.post: "*events",
     hal.Machine.frame: "*, pointer=True",
     hal.Machine.sound: "seconds, rate=44100",
+    hal.Machine.play: "notes, *, repeat=False",
+    hal.Machine.keep: "thing",
+    hal.Machine.kept: "kind",
+    hal.Frame.save: "path",
+    retro.Option: "flag, help='', *, switch='', type=None, default=None, metavar='N', name=''",
+    retro.Program: "main, *, title='', fossil=False, summary='', options=(), files=(), name='', "
+    "log_file='', has_text_view=False, owns_terminal=False, edition=1",
+    testing.start: "*words, before=None",
+    testing.Driver.press: "*names",
+    testing.Driver.type: "text",
+    testing.Driver.hold: "name, seconds=1",
+    testing.Driver.click: "x, y, button='left'",
+    testing.Driver.drag: "x, y, to_x, to_y, button='left'",
+    testing.Driver.post: "*events, seconds=0.25",
+    testing.Driver.hang_up: "",
+    testing.Driver.wait: "seconds",
+    testing.Driver.wait_for: "wanted, seconds=30",
+    testing.Driver.wait_for_exit: "seconds=30",
+    testing.Driver.frame: "",
+    testing.Driver.sound: "seconds, rate=44100",
+    testing.Driver.close: "",
     hal.Frame.rgb: "",
     hal.Line.read: "limit=4096",
     hal.Line.write: "data",
@@ -106,7 +129,8 @@ FLAGS = {
     "scores": "--json --data --date",
     "solve": "--deal",
     "replay": f"{SHOW} --headless",
-    "conformance": f"--line --peer {PORT} --probe --record --oracle",
+    "conformance": f"--line --peer {PORT} --probe --record --oracle --only --verbose --junit "
+    "--known --update-known --machine --dos-cases --dos-results",
 }
 
 
@@ -133,6 +157,13 @@ def test_each_signature_and_that_the_manual_names_it(function):
 
     assert str(inspect.Signature(bare)) == f"({SIGNATURES[function]})"
     assert re.search(rf"\b{function.__name__}\(", MANUAL)
+
+
+@pytest.mark.parametrize("package", [hal, retro, testing, local, door, storage])
+def test_dir_and_help_show_every_public_name(package):
+    described = pydoc.render_doc(package, renderer=pydoc.plaintext)
+
+    assert [it for it in package.__all__ if it not in vars(package) or it not in described] == []
 
 
 def test_the_attributes():

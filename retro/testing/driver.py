@@ -235,7 +235,8 @@ class Driver:
                 raise TimeoutError(self._with_screen(f"{what} did not come in {now - began:g} s"))
             is_slow = reads_screen and self.pc.ega.attributes.graphics
             step = _PICTURE_STEP_SECONDS if is_slow else _STEP_SECONDS
-            self.wait(min(step, began + seconds - now))
+            # A screen that stands still is looked at less and less often.
+            self.wait(min(max(step, (now - changed_at) / 20), began + seconds - now))
 
     def _with_screen(self, message: str) -> str:
         screen = "".join(f"\n| {line}".rstrip() for line in self.text.splitlines())

@@ -27,9 +27,7 @@ def text_in_picture(frame: Frame) -> str:
     """Each run of words goes to the nearest row and column."""
     height = 14 if len(frame.indices) >= 350 else 8
     lines = [""] * (len(frame.indices) // height + 1)
-    colours = np.bincount(frame.indices.ravel()).nonzero()[0]
-    runs = [run for colour in colours for run in _runs(frame.indices == colour, height)]
-    for x, y, words in sorted(runs):
+    for x, y, words in sorted(_Reader(frame.indices, height).runs()):
         line = lines[row := (y + height // 2) // height]
         lines[row] = line.ljust(max((x + 4) // 8, len(line) + bool(line))) + words
     return _joined(lines)
@@ -39,30 +37,43 @@ def _joined(lines: list[str]) -> str:
     return "\n".join(line.rstrip() for line in lines).rstrip()
 
 
-def _runs(ink: NDArray[np.bool_], height: int) -> Iterator[tuple[int, int, str]]:
-    """Where each run starts, and its words. Art is full of dots, so a run needs a letter."""
-    packed = np.pad(np.packbits(ink, axis=1), ((0, 0), (0, 1))).astype(np.uint16)
-    pairs = packed[:, :-1] << 8 | packed[:, 1:]
-    # The eight dots that start at each place.
-    dots = np.stack([pairs >> 8 - shift for shift in range(8)], axis=2).astype(np.uint8)
-    dots = dots.reshape(len(ink), -1)
-    glyphs, letters = _font(height)
-    taken: set[tuple[int, int]] = set()
+class _Reader:
+    def __init__(self, picture: Bytes, height: int) -> None:
+        self._height, (self._glyphs, self._letters) = height, _font(height)
+        self._inks = [_dots(picture == it) for it in np.bincount(picture.ravel()).nonzero()[0]]
+        self._taken: set[tuple[int, int]] = set()
 
-    def character_at(x: int, y: int) -> str | None:
-        return glyphs.get(dots[y : y + height, x].tobytes()) if 0 <= x < dots.shape[1] else None
+    def runs(self) -> Iterator[tuple[int, int, str]]:
+        """Where each run starts, and its words. Art is full of dots, so a run needs a letter."""
+        for ink in self._inks:
+            for y, x in np.argwhere(self._letters[_hashed(ink, self._height)]).tolist():
+                if (x, y) not in self._taken and (letter := self._glyph(ink, x, y)).isalnum():
+                    before = self._read_from(ink, x, y, -8)[::-1]
+                    yield x - 8 * len(before), y, before + letter + self._read_from(ink, x, y, 8)
 
-    def read_from(x: int, y: int, step: int) -> str:
+    def _read_from(self, ink: Bytes, x: int, y: int, step: int) -> str:
+        """Read on as far as two spaces, or something that is no character. The ink may change."""
         text = ""
-        while (character := character_at(x := x + step, y)) and text[-1:] + character != "  ":
+        while 0 <= (x := x + step) < ink.shape[1] and not text.endswith("  "):
+            found = (self._glyph(it, x, y).strip() for it in (ink, *self._inks))
+            if not (character := next(filter(None, found), self._glyph(ink, x, y))):
+                break
             text += character
-            taken.add((x, y))
+            self._taken.add((x, y))
         return text.rstrip()
 
-    for y, x in np.argwhere(letters[_hashed(dots, height)]).tolist():
-        if (x, y) not in taken and (letter := character_at(x, y) or "").isalnum():
-            before = read_from(x, y, -8)[::-1]
-            yield x - 8 * len(before), y, before + letter + read_from(x, y, 8)
+    def _glyph(self, ink: Bytes, x: int, y: int) -> str:
+        lines = ink[y : y + self._height, x].tobytes()
+        without_underline = lines[:-3] + lines[-3:].replace(b"\xff", b"\0")
+        return self._glyphs.get(lines) or self._glyphs.get(without_underline, "")
+
+
+def _dots(ink: NDArray[np.bool_]) -> Bytes:
+    """For each place, the eight dots that start there."""
+    packed = np.pad(np.packbits(ink, axis=1), ((0, 0), (0, 1))).astype(np.uint16)
+    pairs = packed[:, :-1] << 8 | packed[:, 1:]
+    dots = np.stack([pairs >> 8 - shift for shift in range(8)], axis=2)
+    return dots.astype(np.uint8).reshape(len(ink), -1)
 
 
 def _hashed(dots: Bytes, height: int) -> NDArray[np.uint32]:

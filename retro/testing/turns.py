@@ -81,7 +81,7 @@ class Turns(Host):
 
     def _abandon(self) -> None:
         assert self._thread.ident
-        stack = traceback.format_stack(sys._current_frames()[self._thread.ident], limit=3)
+        stack = traceback.format_stack(sys._current_frames()[self._thread.ident], limit=6)
         self.status, self._until = 1, math.inf
         self.error = TimeoutError(
             f"the program has run for {STUCK_SECONDS} real seconds without a wait or a poll, "

@@ -137,3 +137,10 @@ def test_a_journal_that_is_too_large_is_refused_without_being_held(tmp_path, mon
     tracemalloc.stop()
 
     assert peak < 4 << 20
+
+
+def test_a_line_past_the_limit_is_refused_by_that_limit():
+    data = journal_of(start_of("rob"), {"at": 0, "line": "20" * 9000})
+
+    with pytest.raises(journal.JournalError, match="line 2 is past the limit of 16 KB"):
+        journal.read_journal(io.BytesIO(data))

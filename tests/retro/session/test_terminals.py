@@ -198,3 +198,16 @@ def test_dark_grey_is_not_left_to_bold_which_foot_draws_as_black(tmp_path, progr
     row = call(models.FOOT, program, nothing, tmp_path, screen="ansi").screen.buffer[0]
 
     assert [(row[it].data, row[it].fg) for it in (0, 1)] == [("A", "brightblack"), ("B", "black")]
+
+
+@pytest.mark.parametrize("habits", [XTERM, PUTTY, PUTTY_THROUGH_ENIGMA, SYNCTERM])
+def test_a_door_that_owns_the_terminal_clears_the_screen_as_ansi_sys_does(tmp_path, habits):
+    program = Program(
+        lambda pc: pc.buffers.send(b"one\r\ntwo\x1b[2Jthree"), fossil=True, owns_terminal=True
+    )
+    caller = call(habits, program, nothing, tmp_path)
+
+    if habits is SYNCTERM:  # It homes the cursor by itself, so it gets the door's own bytes.
+        assert caller.received.endswith(b"two\x1b[2Jthree")
+    else:
+        assert caller.text.startswith("three")

@@ -1,5 +1,7 @@
 """`retro run`, and the list that puts DOS programs in the menu."""
 
+import os
+import re
 import shutil
 import signal
 import subprocess
@@ -11,9 +13,13 @@ import pytest
 from retro.cli import main
 from retro.failure import Failure
 from retro.programs import catalogue
+from retro.session import recording
+from retro.session.replay import replay_unseen
+from retro.testing.reading import text_in_cells
 from tests.hal.dos.running import build
 from tests.retro.serve.callers import MENU, enrol, serving
-from tests.support.programs import RETRO, environment, retro, running
+from tests.support.desktop import picture_in
+from tests.support.programs import RETRO, environment, eventually, retro, running
 
 SAMPLE = Path(__file__).with_name("samples") / "version-1.toml"
 TAIL = "mov cl, [80h]\nmov ch, 0\nDOS 4000h, 1, cx, 81h\nDOS 3F00h, 0, 9, buffer\nDOS 4C07h"
@@ -166,3 +172,88 @@ def test_what_a_program_in_a_window_prints_is_also_on_standard_output(tmp_path):
     done = retro("run", "--data", tmp_path, program, env=environment(SDL_VIDEODRIVER="dummy"))
 
     assert (done.returncode, done.stdout) == (0, "hello\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_the_list_is_read_however_it_was_saved(data, encoding):
+    text = re.sub(r"title = .*", "title = 'Café Ñandú'", SAMPLE.read_text())
+    (data / catalogue.DOS_LIST).write_text(text, encoding, newline="\r\n")
+
+    assert [program.title for program in catalogue.listed_in(data)] == ["Café Ñandú"]
+
+
+def test_a_huge_list_is_refused_by_its_limit(data):
+    os.truncate(data / catalogue.DOS_LIST, 20 << 20)
+
+    with pytest.raises(Failure, match="limit of 1 MB"):
+        catalogue.listed_in(data)
+
+
+def test_a_tilde_works_without_a_shell_and_the_call_log_names_the_program(tmp_path):
+    (tmp_path / "dos").mkdir()
+    build(tmp_path / "dos" / "HELLO.COM", 'SEE "hello"')
+    env = environment(HOME=str(tmp_path), USERPROFILE=str(tmp_path))
+    options = "--drive", "~/dos", "--data", "~/data", "--call-log", "~/data/calls.log"
+
+    assert retro("run", *options, "~/dos/hello", env=env).stdout == "hello\n"
+    assert " HELLO.COM - " in (tmp_path / "data" / "calls.log").read_text()
+
+
+def test_a_crash_keeps_what_was_printed_and_the_screenshot(tmp_path):
+    program = build(tmp_path / "BAD.COM", 'SEE "No DATA.DAT"\ndb 0Fh, 0FFh')
+    for line in [], ["--line", "stdio", "--screen", "ansi", "--charset", "cp437"]:
+        done = retro("run", *line, "--screenshot", tmp_path / f"{len(line)}.png", program)
+
+        assert done.returncode == 1 and "No DATA.DAT" in done.stdout.rpartition("\x1b[2J")[2]
+        assert picture_in(tmp_path / f"{len(line)}.png")[:14, :88].any()
+
+
+def test_an_error_can_be_read_in_the_window_until_a_key(tmp_path, desktop):
+    program = build(tmp_path / "BAD.COM", 'SEE "No DATA.DAT"\nDOS 4C03h')
+    command = *RETRO, "run", "--data", tmp_path, "--monitor", "sharp", program
+    with running(*command, env=desktop.env, stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline() == b"No DATA.DAT\r\n"
+        window = desktop.window("BAD.COM")
+        eventually(lambda: window.native()[:14, :88].any())
+        window.press("space")
+
+        assert child.wait(30) == 3
+
+
+JUMPY = """
+    NAMED 3D02h, "SEEN"
+    mov bx, ax
+    DOS 3F00h, bx, 2, buffer
+    DUMP "file", buffer, 1
+    DOS 4000h, bx, 2, 100h
+again:
+    inc si
+    mov ah, 1
+    int 16h
+    jz again
+    DOS 0800h
+    DOS 2C00h
+    SEE "polls and time", si, cx, dx
+    dec byte [keys]
+    jnz again
+    DOS 4C05h
+keys: db 3
+"""
+
+
+def test_a_real_time_run_replays_to_the_instruction_and_leaves_the_drive_alone(tmp_path):
+    (drive := tmp_path / "c").mkdir()
+    (drive / "SEEN").write_bytes(b"AB")
+    program, journal = build(drive / "JUMPY.COM", JUMPY), tmp_path / "journal"
+    options = "--line", "stdio", "--screen", "ansi", "--charset", "cp437", "--record", journal
+    played = retro("run", *options, program, input="abc")
+    (drive / "SEEN").write_bytes(b"later")
+
+    machines = []
+    with pytest.raises(SystemExit, match="5"):
+        replay_unseen(recording.load(journal), inspect=machines.append)
+
+    lines = text_in_cells(machines[0]).splitlines()
+    assert played.returncode == 5 and len(lines) == 4 and lines[0] == "file 4241"
+    assert all(line in played.stdout for line in lines)
+    assert (drive / "SEEN").read_bytes() == b"later"

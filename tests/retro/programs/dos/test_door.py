@@ -199,3 +199,30 @@ def test_two_callers_at_once_get_a_node_each(door):
     assert b"\r\nAnn\r\n" in (door.parent / "NODE1" / "DOOR.SYS").read_bytes()
     assert b"\r\nBob\r\n" in (door.parent / "NODE2" / "DOOR.SYS").read_bytes()
     assert first.returncode == second.returncode == 3
+
+
+def test_with_console_a_door_that_uses_only_dos_talks_to_the_caller(visit, tmp_path):
+    program = build(tmp_path / "CON.COM", 'SEE "Name?"\nDOS 0100h\nSEE "!"')
+    game = visit("--console", program)
+    game.wait_for("Name?")
+    game.press("Z")
+
+    assert (game.wait_for_exit(), game.text) == (0, "Name?\nZ!")
+
+
+ECHO = "mov si, 6\nxor dx, dx\nmore: mov ah, 2\nint 14h\nmov ah, 1\nint 14h\ndec si\njnz more"
+
+
+@pytest.mark.parametrize(
+    ("options", "back"), [([], b"a\r bcd"), (["--clean-line"], b"a\r\0\xff\xffb")], ids=str
+)
+def test_a_clean_line_changes_no_byte(tmp_path, options, back):
+    program = build(tmp_path / "ECHO.COM", ECHO)
+    boards = dropfiles.copy("synchronet-doorsys-31", tmp_path / "bbs")
+    command = *RETRO, "run", "--door", "--data", tmp_path, f"/P{boards}", *options, program
+
+    with running(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        child.stdin.write(b"a\r\0\xff\xffbcd")
+        child.stdin.flush()
+
+        assert child.stdout.read() == back

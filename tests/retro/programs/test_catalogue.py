@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -215,3 +216,21 @@ def test_a_switch_may_take_a_path_and_a_program_may_not_take_the_version_flag():
 
     with pytest.raises(Failure, match="every program has --version"):
         parser.add_programs([Program(print, options=[Option("--version")])], alone=True)
+
+
+def test_a_program_that_raises_gets_its_own_traceback(run):
+    failed = run("nim", *PLAIN, keys="x")
+
+    assert failed.returncode == 1 and "internal error" not in failed.stderr
+    assert re.match(r'Traceback.*\n  File ".*nim.py", line 9, in main\n', failed.stderr)
+
+
+def test_so_does_one_that_fails_at_import_but_under_a_bbs_only_in_its_log(run, tmp_path):
+    (tmp_path / "bad.py").write_text("\n1 / 0")
+    more, place = register(tmp_path, bad="bad:GAME"), r'File ".*bad.py", line 2, in <module>\n'
+    drop_file = dropfiles.copy("wwiv-chain", tmp_path / "node")
+
+    assert re.search(place, run("bad", more=more).stderr)
+    as_door = run("bad", "/X9", f"/P{drop_file}", "--its-own", more=more)
+    assert (as_door.returncode, as_door.stderr.count("\n")) == (1, 1)
+    assert re.search(place, (tmp_path / "BAD.LOG").read_text())
