@@ -77,7 +77,7 @@ SIGNATURES = {
     Door.status: "text",
     Door.read_key: "",
     Door.choose: "letters",
-    Door.read_line: "limit=40",
+    Door.read_line: "limit=40, *, accepts=None",
     Door.pause: "prompt='Press any key to go on.'",
     Door.wait: "seconds",
     local.Canvas: "pc, mode=16",

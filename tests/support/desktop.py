@@ -4,10 +4,12 @@ import os
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageGrab
 
+from hal.hosts.window_settings import Choices, remember
 from tests.support.programs import environment, eventually, need, running
 
 
@@ -82,4 +84,15 @@ def desktop(size="1400x1100"):
         with os.fdopen(reader) as number:
             display = ":" + number.readline().strip()
         with tempfile.TemporaryDirectory() as home:  # where a window remembers its place
+            # Tests compare a window's pixels with the frame, which only this monitor leaves alone.
+            for name in "WINDOW.CFG", "TERMINAL.CFG":
+                remember(Path(home, "retro-hal", name), None, Choices(monitor="sharp"))
             yield Desktop(display, home)
+
+
+@contextmanager
+def window_manager(desktop):
+    need("openbox")
+    with running("openbox", env=desktop.env, stderr=subprocess.DEVNULL):
+        eventually(lambda: desktop.xdotool("get_num_desktops"))
+        yield

@@ -273,7 +273,7 @@ def test_a_door_loads_neither_numpy_nor_pygame(board):
 
 
 def test_local_screen_shows_the_sysop_the_callers_table(board, desktop):
-    with board.on_pty("--local-screen", env=desktop.env) as (caller, door):
+    with board.on_pty("--local-screen", "--monitor", "sharp", env=desktop.env) as (caller, door):
         reach_menu(caller)
         window = desktop.window("Red Or Black")
 

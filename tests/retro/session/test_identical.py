@@ -38,7 +38,7 @@ def game(tmp_path_factory):
 
 def test_through_the_window(game, desktop):
     journal, picture = game
-    with running(*RETRO, "replay", journal, env=desktop.env) as replay:
+    with running(*RETRO, "replay", journal, "--monitor", "sharp", env=desktop.env) as replay:
         window = desktop.window("Monte Carlo")
         eventually(lambda: (window.native()[56:] == picture[56:]).all())  # the arrow is above
 

@@ -34,7 +34,7 @@ def test_a_whole_game_of_monte_carlo_by_real_clicks_in_a_real_window(desktop, tm
         headless.make(*MOVES)
         headless.wait()
         command = *RETRO, "mc", "--deal", 1, "--data", tmp_path, "--screenshot", shot
-        with running(*command, env=desktop.env) as game:
+        with running(*command, "--monitor", "sharp", env=desktop.env) as game:
             window = desktop.window("Monte Carlo")
             window.point(1279, 959)  # the arrow is then all but off the picture
             eventually(lambda: (window.native()[:340] == first_table[:340]).all())
