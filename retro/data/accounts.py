@@ -1,14 +1,17 @@
 """ACCOUNTS.DAT: the names that callers have taken, and the hashes of their passwords."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from games.kit.names import appearance, player_key
+from games.kit.names import appearance, clean_name, player_key
 from games.kit.storage import DamagedStore, DataFile, Store, StoreError
-from retro.data import files, roster
+from games.kit.storage.audit import TEXT, require
+from retro.data import dos_names, files, identity_file, pending, roster
+from retro.data.identity_file import IDENTITY_DAT
 from retro.data.passwords import Cost, Hash
 
 DATA_FILE = "ACCOUNTS.DAT"
@@ -21,7 +24,25 @@ MIGRATIONS = [
     ]
 ]
 LONGEST_NAME = 60  # New callers get 30 characters. The sysop may let in a BBS's longer names.
+_HASH = "salt, n, r, p, digest"
 _INSERT = "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO "
+
+
+def _audit(db: Connection) -> None:
+    require(db, "accounts", key=TEXT, name=TEXT)
+
+
+def _flaws(db: Connection) -> list[str]:
+    """A damaged password shuts out only its own player."""
+    return [
+        f"the account of {clean_name(name)} is damaged; mend it with retro serve --set-password"
+        for name, *values in db.execute(f"SELECT name, {_HASH} FROM accounts")
+        if not _hash_from(values).is_usable
+    ]
+
+
+def _hash_from(values: Sequence[Any]) -> Hash:
+    return Hash(values[0], Cost(*values[1:4]), values[4])
 
 
 def _summaries(db: Connection, today: date) -> dict[str, str]:
@@ -40,6 +61,8 @@ ACCOUNTS_DAT = DataFile(
     players=["accounts.key"],
     shown_name="accounts.name",
     private=True,
+    audit=_audit,
+    flaws=_flaws,
     summaries=_summaries,
     before_move=_before_move,
 )
@@ -58,9 +81,10 @@ class Account(NamedTuple):
 class Accounts:
     """Each method opens the file afresh, so a caller at a prompt holds nothing."""
 
-    def __init__(self, folder: Path, all_files: files.Files = ()) -> None:
+    def __init__(self, folder: Path, all_files: files.Files = (), sysop: str = "") -> None:
         """`all_files` are those of every program, in which a name may have played."""
-        self._folder, self._files = folder, [*all_files] or [*files.of_own_games()]
+        self._folder, self._files = folder, list(all_files)
+        self._sysops = {appearance(name) for name in (dos_names.SYSOP, sysop) if name}
         self._path = folder / DATA_FILE
 
     def check(self) -> None:
@@ -70,38 +94,64 @@ class Accounts:
     def find(self, name: str) -> Account | None:
         with self._open() as store, store.reading() as db:
             row = db.execute(
-                "SELECT name, salt, n, r, p, digest FROM accounts WHERE key = ?",
+                f"SELECT name, {_HASH} FROM accounts WHERE key = ?",
                 (player_key(name),),
             ).fetchone()
         if row is None:
             return None
-        password = Hash(row[1], Cost(*row[2:5]), row[5])
+        password = _hash_from(row[1:])
         if not password.is_usable:
             cause = "the account is damaged"
             raise DamagedStore(f"{self._path}: {cause}; mend it with --set-password", cause)
         return Account(row[0], password)
 
     def has_played(self, name: str) -> bool:
-        """Whether any game has data under this name, wherever it was played."""
+        """Whether any program has data under this name, wherever it was played."""
+        if (change := pending.read(self._folder)) and change.involves(name):
+            return True
         return any(entry.key == player_key(name) for entry in self._players())
+
+    def is_the_sysops(self, name: str) -> bool:
+        """A DOS door may give its editor to the caller whom the drop files name as the sysop."""
+        return appearance(name) in self._sysops
 
     def has_lookalike(self, name: str) -> bool:
         """Whether a scoreboard would show this name just as it shows some other player."""
-        everyone = [*self._players(), *files.entries(self._folder, [ACCOUNTS_DAT])]
-        return appearance(name) in {appearance(entry.name) for entry in everyone}
+        return appearance(name) in {appearance(entry.name) for entry in self._everyone()}
+
+    def keys_in_use(self) -> set[str]:
+        return {entry.key for entry in self._everyone()}
+
+    @contextmanager
+    def closed_to_newcomers(self) -> Iterator[None]:
+        """Nobody can take a name until the block ends."""
+        with self._open() as store, store.transaction():
+            yield
+
+    def _everyone(self) -> list[roster.Entry]:
+        return [*self._players(), *files.entries(self._folder, [ACCOUNTS_DAT])]
 
     def _players(self) -> list[roster.Entry]:
-        return files.entries(self._folder, files.of_folder(self._folder, self._files))
+        if identity_file.is_kept(self._folder):
+            identity_file.open_mended(self._folder, writable=False).close()
+        kinds = files.of_folder(self._folder, [IDENTITY_DAT, *self._files])
+        return files.entries(self._folder, kinds)
 
     def claim(self, account: Account) -> bool:
         """Add a caller's own new account, unless the name is someone's by now."""
         with self._open() as store, store.transaction() as db:
-            if self.has_played(account.name) or self.has_lookalike(account.name):
+            refusals = self.is_the_sysops, self.has_played, self.has_lookalike
+            if any(refuses(account.name) for refuses in refusals):
                 return False
             return db.execute(_INSERT + "NOTHING", account.row).rowcount == 1
 
     def set_password(self, account: Account) -> None:
-        """Make the account or change its password. Only the sysop does this, for any name."""
+        """Make the account or change its password. Only the sysop does this."""
+        if identity_file.is_a_visitors(self._folder, account.name):
+            raise StoreError(
+                f"{clean_name(account.name)} is another board's caller, and logs in there; "
+                "give another name"
+            )
         with self._open() as store, store.transaction() as db:
             db.execute(
                 _INSERT + "UPDATE SET (salt, n, r, p, digest) = (?, ?, ?, ?, ?)",

@@ -5,11 +5,11 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
-from importlib import import_module
 from pathlib import Path
 
 from games.kit.storage import DamagedStore, DataFile, ForeignStore, StoreError, backups, players
 from games.kit.storage.files import peek, require_writable
+from games.kit.storage.recovery import newest_sound_backup
 from hal import clock
 from retro.data import roster
 
@@ -17,13 +17,6 @@ Files = Iterable[str | DataFile]  # as in `Program.files`
 
 _WORKING_FILES = ".tmp", "-journal", "-wal", "-shm"
 _MOST_VERSIONS = 10_000
-
-
-def of_own_games() -> list[DataFile]:
-    return [
-        import_module("games.montecarlo.store").MC_DAT,
-        import_module("games.redorblack.store").ROB_DAT,
-    ]
 
 
 def names(files: Files) -> list[str]:
@@ -93,14 +86,18 @@ def by_header(path: Path, name: str) -> DataFile | None:
 
 
 def entries(folder: Path, files: Iterable[DataFile]) -> list[roster.Entry]:
-    """Every player in these files. A file that is missing or damaged has none."""
+    """Every player in these files. For one that is damaged, its newest sound backup answers."""
     found = []
     for file in files:
         if file.players and os.path.exists(folder / file.name):
-            with (
-                suppress(DamagedStore, ForeignStore),
-                file.open(folder, writable=False) as store,
-                store.reading() as db,
-            ):
-                found += roster.entries(file, db, clock.today())
+            try:
+                found += _entries(file, folder / file.name)
+            except (DamagedStore, ForeignStore):
+                if backup := newest_sound_backup(file, folder):
+                    found += _entries(file, backup)
     return found
+
+
+def _entries(file: DataFile, path: Path) -> list[roster.Entry]:
+    with file.open_copy(path) as store, store.reading() as db:
+        return roster.entries(file, db, clock.today())

@@ -1,6 +1,7 @@
 """Listing, moving and removing the players of any data file, as its `DataFile` describes them."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -34,6 +35,12 @@ def entries(file: DataFile, db: Connection, today: date) -> list[Entry]:
         )
         for key, count in sorted(rows.items())
     ]
+
+
+def spelling(key: str, entries: Iterable[Entry]) -> str:
+    """The player's own name as some file spells it. A key is only its lower case."""
+    spelt = (entry.name for entry in entries if player_key(entry.name) == key != entry.name)
+    return next(spelt, key)
 
 
 def move(file: DataFile, db: Connection, key: str, name: str) -> None:

@@ -11,6 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from games.kit.sharing import follow_folder
 from games.kit.storage.errors import StoreError
 
 FOLDER = "backups"
@@ -83,7 +84,11 @@ def _names_in(folder: Path) -> list[str]:
     return []
 
 
-def next_path(file: Path, label: str) -> Path:
+def make_room_for(file: Path, label: str) -> Path:
+    """The path of the file's next backup."""
+    with suppress(OSError):  # If the folder cannot be made, writing the backup says why.
+        folder_of(file).mkdir()
+        follow_folder(folder_of(file))
     number = max((backup.number for backup in of(file)), default=0) + 1
     return folder_of(file) / f"{file.stem}.{number:04}.{label}{file.suffix}"
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from games.kit.sharing import follow_folder
 from games.kit.storage import backups, journals, locks
@@ -104,10 +105,7 @@ def create(path: Path, private: bool, fill: Fill) -> bool:
 
 def create_backup(path: Path, label: str, private: bool, fill: Fill) -> Path:
     """The caller holds the write lock of `path`, so nobody else is backing it up."""
-    backup = backups.next_path(path, label)
-    with suppress(OSError):  # If it cannot be made, the next step says why.
-        backup.parent.mkdir()
-        follow_folder(backup.parent)
+    backup = backups.make_room_for(path, label)
     with locks.changing_names(path):
         _clear_drafts(path)
     with _draft(backup, private, fill) as draft:
@@ -156,20 +154,38 @@ def _link_or_copy(source: str, target: str) -> None:
 
 
 @contextmanager
+def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+    """Write a file that is no database, for one process at a time. It gets its name when whole."""
+    with _empty_draft(path, private) as draft:
+        with open(draft, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+
+
+@contextmanager
 def _draft(path: Path, private: bool, fill: Fill) -> Iterator[Path]:
-    """A finished database beside `path`, whose own name is deleted when the block ends."""
+    """A finished database, which is yet to be given the name `path`."""
+    try:
+        with _empty_draft(path, private) as draft:
+            with closing(connect(draft)) as db:
+                db.execute("PRAGMA journal_mode = MEMORY")
+                fill(db)
+                db.execute("PRAGMA journal_mode = DELETE")  # A copy of a WAL file stands alone.
+            yield draft
+    except OSError as error:
+        raise unwritten(path, error) from error
+
+
+@contextmanager
+def _empty_draft(path: Path, private: bool) -> Iterator[Path]:
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         _clear_drafts(path)
         draft.touch(0o600 if private else 0o644, exist_ok=False)
         follow_folder(draft, private=private)
-        with closing(connect(draft)) as db:
-            db.execute("PRAGMA journal_mode = MEMORY")
-            fill(db)
-            db.execute("PRAGMA journal_mode = DELETE")  # A copy of a WAL file stands alone.
         yield draft
-    except OSError as error:
-        raise unwritten(path, error) from error
     finally:
         with suppress(OSError):
             journals.remove(draft, (*journals.SUFFIXES, ""))
@@ -205,18 +221,3 @@ def copy(source: sqlite3.Connection, target: sqlite3.Connection, path: Path) -> 
             raise locked(path)
 
     source.backup(target, progress=keep_trying, sleep=0.01)
-
-
-def set_aside(path: Path) -> str:
-    """Give a damaged file and its journals a name that nothing has yet, and return that name."""
-    names = (f"{path.name}.damaged-{number}" for number in count(1))
-    name = next(name for name in names if not path.with_name(name).exists())
-    try:
-        for suffix in ("-wal", "-shm", "-journal", ""):
-            with suppress(FileNotFoundError):
-                os.rename(f"{path}{suffix}", path.with_name(name + suffix))
-    except OSError as error:
-        raise StoreError(
-            f"{path} is damaged and cannot be renamed: {error.strerror}; move it away"
-        ) from error
-    return name

@@ -98,13 +98,15 @@ class Players:
         with self._edited("world", "", "", None, json.dumps(defaults)) as record:
             yield record
 
-    def top(self, field: str, count: int | None = 10) -> list[tuple[str, Record]]:
-        """Names fit to show, with their records, highest `field` first. `None` gives everyone."""
+    def top(
+        self, field: str, count: int | None = 10, *, lowest_first: bool = False
+    ) -> list[tuple[str, Record]]:
+        """Names fit to show, with their records, in the order of `field`. `None` gives everyone."""
         with self._store.reading() as db:
             rows = db.execute("SELECT name, record FROM players ORDER BY rowid").fetchall()
         everyone = [(name, self._decode(text, self._defaults)) for name, text in rows]
         ranked = [player for player in everyone if player[1].get(field) is not None]
-        return sorted(ranked, key=lambda player: player[1][field], reverse=True)[:count]
+        return sorted(ranked, key=lambda player: player[1][field], reverse=not lowest_first)[:count]
 
     def close(self) -> None:
         self._store.close()

@@ -82,7 +82,7 @@ def test_other_files_in_the_folder_are_not_taken_for_a_doors_players(data, tmp_p
         shutil.copy(tmp_path / "NIM.DAT", tmp_path / name)
     (tmp_path / "EMPTY.DAT").touch()
 
-    assert [line.split()[0] for line in data("check").splitlines()] == FILES
+    assert [line.split()[0] for line in data("check").splitlines() if "is sound" in line] == FILES
 
 
 def test_a_rename_moves_everything_and_rewrites_the_bulletins(data, tmp_path):

@@ -14,6 +14,7 @@ from games.redorblack import store as red_or_black
 from games.redorblack.tournament import House
 from retro.data.accounts import DATA_FILE, Account, Accounts
 from retro.data.passwords import Hash, is_acceptable
+from retro.programs import catalogue
 from tests.retro.serve.callers import CHEAP, PASSWORD, enrol
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1" / DATA_FILE
@@ -79,7 +80,8 @@ def test_of_many_who_race_for_a_name_one_gets_it(tmp_path):
 def test_a_name_with_games_on_record_is_the_sysops_to_give(tmp_path):
     with red_or_black.open_store(tmp_path) as store:
         red_or_black.Entrant(store, House(), lambda: date(1991, 9, 16), "Ann Lee", None).visit()
-    accounts, account = Accounts(tmp_path), Account("ANN LEE", Hash.of(PASSWORD, CHEAP))
+    accounts = Accounts(tmp_path, catalogue.data_files())
+    account = Account("ANN LEE", Hash.of(PASSWORD, CHEAP))
 
     assert not accounts.claim(account)
     assert accounts.find("Ann Lee") is None

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 from games.kit.limits import LimitReached
-from games.redorblack.store import open_store
+from games.redorblack.store import ROB_DAT, open_store
 from retro.data.accounts import Accounts
 from retro.serve.caller.login import NAME_TRIES, LogIn
 from tests.games.kit.caller import Caller
@@ -16,7 +16,7 @@ from tests.retro.serve.callers import PASSWORD, enrol
 @pytest.fixture
 def log_in(tmp_path):
     enrol(tmp_path, "Ann Lee")
-    return LogIn(Accounts(tmp_path), 120, lambda name, wait: nullcontext(), ["Nim"])
+    return LogIn(Accounts(tmp_path, [ROB_DAT]), 120, lambda name, wait: nullcontext(), ["Nim"])
 
 
 def call(log_in, *steps):

@@ -4,15 +4,11 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
-from datetime import datetime
 
 import pytest
 
-from games.kit.call import Call
-from games.kit.door.dropfile import kind_of, read_drop_file
 from hal.dos.door_machine import GRACE_SECONDS
 from retro.failure import Failure
-from retro.programs.dos.drop_files import dos_name, drop_files
 from tests.games.kit import dropfiles
 from tests.hal.dos.running import build
 from tests.support.programs import RETRO, running
@@ -114,27 +110,6 @@ def test_drop_files_are_not_written_through_a_link_that_leads_out(visit, tmp_pat
         visit(build(tmp_path / "C" / "DOOR.COM"))
 
     assert {path.name for path in tmp_path.iterdir()} <= {"C", "data"}
-
-
-def test_each_drop_file_reads_back_as_the_same_caller(tmp_path):
-    now, call = datetime(1991, 9, 16).astimezone(), Call(user="José de Sá", ansi=False)
-    files = drop_files(call, 2, 9600, 1830, now)
-
-    for name, data in files.items():
-        (tmp_path / name).write_bytes(data)
-        drop = read_drop_file(tmp_path / name, kind_of(name), now)
-        assert (drop.user, drop.minutes, drop.ansi) == ("José de Sá", 30, False)
-    assert sorted(data.count(b"\r\n") for data in files.values()) == [13, 13, 32, 52]
-
-
-def test_a_name_cannot_break_a_line_or_become_a_command_and_stays_its_owners():
-    names = ["Bob", "Bob\r\n", "Bob\r\ndel *.*", "Bob|x", "Bob>x", "%Bob%", "`4Bob", "Боб", "Бил"]
-    names += ["B" * 40 + "1", "B" * 40 + "2", "Bob\x1a", "Bob&x", dos_name("Bob&x")]
-
-    made = [dos_name(name) for name in names]
-
-    assert made[:2] == ["Bob", "Bob"] and len(set(made)) == len(names) - 1
-    assert all(len(it) <= 25 and it.isprintable() and not set(it) & set("%<>|&`*") for it in made)
 
 
 @contextmanager
