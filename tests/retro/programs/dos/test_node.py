@@ -19,8 +19,8 @@ def door(tmp_path):
 @pytest.fixture
 def call(start, door):
     def from_board(folder, name):
-        dropfiles.copy("synchronet-doorsys-31", folder, {4: 3, 10: name})
-        return start("run", "--door", f"/P{folder}", "--node", 3, door, "FOSSIL")
+        path = dropfiles.copy("synchronet-doorsys-31", folder, {4: 3, 10: name})
+        return start("run", "--door", f"/P{path}", door, "FOSSIL")
 
     return from_board
 
