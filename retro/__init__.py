@@ -1,23 +1,21 @@
 """The `retro` command. `run`, `Program` and `Option` are public; the modules are internal."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from hal import Frame, Machine
+from hal.hosts.display import has_display
 from retro.kit_finder import find_our_kit
 
 find_our_kit()  # Every module below needs the kit.
 
 from retro.programs.program import Option, Program  # noqa: E402
 
-if TYPE_CHECKING:
-    from hal import Machine
-
 __version__ = "0.3.0"
 __all__ = ["Option", "Program", "run"]
+
+_NOTEBOOK_SECONDS = 5
 
 
 def run(
@@ -26,20 +24,28 @@ def run(
     title: str | None = None,
     fossil: bool = False,
     argv: Sequence[str] | None = None,
-) -> None:
+) -> Frame | None:
     """Run `main(pc)` in a window, on a line or as a door, as the command line says; then exit.
 
     The program uses the screen, keyboard and mouse, and they are mirrored down any line. With
     `fossil`, it talks through INT 14h instead, and without a line a terminal is at the far end.
-    In a notebook or the REPL there is no command line to read, and it returns.
+    In a notebook or the REPL there is no command line to read, and it returns. A notebook with
+    no display gets the frame of the program's first seconds, to show in place of a window.
     """
-    from retro.commands.play import run_script
+    from retro.commands.script import run_script
 
     program = main if isinstance(main, Program) else Program(main, title=title or "", fossil=fossil)
     if not _is_interactive():
         raise SystemExit(run_script(program, argv))
+    if "ipykernel" in sys.modules and not has_display():
+        from retro.testing import start
+
+        with start(program, *argv or []) as game:
+            game.wait(_NOTEBOOK_SECONDS)
+            return game.frame()
     with suppress(SystemExit):
         run_script(program, argv or [])
+    return None
 
 
 def _is_interactive() -> bool:

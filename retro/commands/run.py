@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from hal.clock import RealClock
-from hal.hosts.display import NoDisplay, require_display
+from hal.hosts.display import has_display
 from retro.commands.options import add_play_options, handover, play_settings
 from retro.commands.parser import Parser
 from retro.door import log
@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         if args.door or args.console or args.line is not None or handover(args):
             return play(plan(args))
-        if _has_display():
+        if has_display():
             return play(plan(args, copy=_print))
         if os.isatty(0) and os.isatty(1):
             return play(plan(args))
@@ -94,11 +94,3 @@ def _print(data: bytes) -> None:
         else:
             sys.stdout.buffer.write(data)
         sys.stdout.flush()
-
-
-def _has_display() -> bool:
-    try:
-        require_display()
-    except NoDisplay:
-        return False
-    return True

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from games.kit.storage.locks import unless_locked
 from retro.data import files
@@ -13,8 +14,7 @@ from retro.programs.invocation import Invocation
 from retro.session.connection import Connection, StandIn, connect
 from retro.session.menu import offer_games
 from retro.session.outputs import check_writable
-from retro.session.recording import recorder
-from retro.session.session import Session
+from retro.session.session import Journal, Session
 from retro.session.settings import SessionSettings
 
 
@@ -31,7 +31,7 @@ class Plan:
 def play(plan: Plan) -> int:
     """Return the exit status. A program that has one of its own raises `SystemExit`."""
     settings, first = plan.settings, plan.games[0]
-    journal = recorder(settings.journal) if settings.journal else None
+    journal = _recorder(settings.journal) if settings.journal else None
     with ExitStack() as stack:
         connection = stack.enter_context(_connected(plan))
         session = stack.enter_context(Session(connection, settings))
@@ -42,6 +42,12 @@ def play(plan: Plan) -> int:
         else:
             session.play(first, journal)
     return session.status
+
+
+def _recorder(path: Path) -> Journal:
+    from retro.session.recording import recorder  # Few calls need it, or the archives that it uses.
+
+    return recorder(path)
 
 
 def _prepare(plan: Plan) -> None:

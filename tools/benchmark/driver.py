@@ -9,8 +9,8 @@ from retro.testing import start
 from tools.benchmark.figures import Figure
 from tools.benchmark.processes import new_folder
 
-# INT 14h: open port 0, and then ask for its status until a key has come.
-_POLLS = bytes.fromhex("31d2 b404 cd14 b403 cd14 f6c401 74f7 c3")
+# INT 14h: open port 0, send a prompt, and then ask for its status until a key has come.
+_POLLS = bytes.fromhex("31d2 b404 cd14 b83e01 cd14 b403 cd14 f6c401 74f7 c3")
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
