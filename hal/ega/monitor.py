@@ -12,6 +12,7 @@ def enhanced_colour(value: int) -> Rgb:
     return red, green, blue
 
 
+@cache
 def rgbi_colour(value: int) -> Rgb:
     """In 200 lines the monitor is a CGA's: bit 4 is intensity, and dark yellow turns brown."""
     if value & 0x17 == 0x06:

@@ -32,7 +32,8 @@ class _Raster(NamedTuple):
     counter: Places  # the address counter at each byte shown
     places: Places  # the offset in the planes that it reaches
     row_scan: Places  # the line's place in its row of characters
-    words: Places  # the words of a plane that hold those offsets
+    span: slice  # of a plane: all those offsets, in whole words
+    words: Places  # the words of the span that hold them
 
 
 class _LastScan:
@@ -40,7 +41,7 @@ class _LastScan:
         self.raster: _Raster | None = None
         self.mode: object = None
         self.text_lit = True
-        self.planes = [b""] * 4
+        self.words: Words = np.empty(0, np.uint64)  # the raster's span of each plane
         self.dots: Words = np.empty(0, np.uint64)
 
 
@@ -68,16 +69,16 @@ def addresses(ega: Ega) -> Places:
 
 def _brought_up_to_date(ega: Ega, raster: _Raster, text_lit: bool) -> Words:
     last = _last_scans.get(ega) or _last_scans.setdefault(ega, _LastScan())
-    mode = _mode(ega)
+    mode, spans = _mode(ega), b"".join([plane[raster.span] for plane in ega.planes])
+    words = np.frombuffer(spans, np.uint64).reshape(4, -1)
     if raster is last.raster and mode == last.mode:
-        lines = _changed_lines(ega, raster, last, text_lit)
+        changed = (words != last.words).any(axis=0)
+        if text_lit != last.text_lit and not ega.attributes.graphics:
+            changed |= words[_ATTRIBUTES] & _BLINK_BITS != 0
+        lines = np.flatnonzero(changed.take(raster.words).any(axis=1))
     else:
         lines, last.dots = np.arange(len(raster.places)), np.empty(raster.places.shape, np.uint64)
-    last.raster, last.mode, last.text_lit = raster, mode, text_lit
-    last.planes = [
-        was if plane == was else bytes(plane)
-        for plane, was in zip(ega.planes, last.planes, strict=True)
-    ]
+    last.raster, last.mode, last.text_lit, last.words = raster, mode, text_lit, words
     if lines.size:
         planes = [np.frombuffer(plane, np.uint8) for plane in ega.planes]
         places = raster.places.take(lines, axis=0)
@@ -90,24 +91,11 @@ def _brought_up_to_date(ega: Ega, raster: _Raster, text_lit: bool) -> Words:
 
 
 def _mode(ega: Ega) -> object:
-    """The registers that say how bytes become dots."""
+    """All else that says how bytes become dots."""
     if ega.attributes.graphics:
         return ega.graphics.shifts_pairs
     underline = ega.crtc.registers[crtc.UNDERLINE_LOCATION]
-    return ega.sequencer.font_blocks, ega.attributes.blinks, underline
-
-
-def _changed_lines(ega: Ega, raster: _Raster, last: _LastScan, text_lit: bool) -> Places:
-    changed = np.zeros(PLANE_SIZE // 8, bool)  # for each word
-    for plane, was in zip(ega.planes, last.planes, strict=True):
-        if plane != was:
-            changed |= np.frombuffer(plane, np.uint64) != np.frombuffer(was, np.uint64)
-    if not ega.attributes.graphics:
-        if ega.planes[_FONT] != last.planes[_FONT]:
-            changed[:] = True
-        if text_lit != last.text_lit:
-            changed |= np.frombuffer(ega.planes[_ATTRIBUTES], np.uint64) & _BLINK_BITS != 0
-    return np.flatnonzero(changed.take(raster.words).any(axis=1))
+    return ega.sequencer.font_blocks, ega.attributes.blinks, underline, bytes(ega.planes[_FONT])
 
 
 def _raster(ega: Ega) -> _Raster:
@@ -146,7 +134,8 @@ def _addressing(
         places = places & ~interleave | row_scan << 13 & interleave
     # A word holds at least four of a line's bytes, so every fourth and the last meet them all.
     words = np.hstack([places[:, ::4], places[:, -1:]]) >> 3
-    return _Raster(counter, places, row_scan, words)
+    first, last = int(words.min()), int(words.max())
+    return _Raster(counter, places, row_scan, slice(8 * first, 8 * last + 8), words - first)
 
 
 def _planar(planes: list[Bytes]) -> Words:

@@ -28,6 +28,8 @@ class Audio:
 
     def feed(self) -> bool:
         """Say whether a sound is under way, and so needs feeding again soon."""
+        if not self._cone and self._speaker.still_since * RATE < self._next:
+            return False
         now = int(self._speaker.known_until * RATE)
         self._next = max(self._next, now - _FURTHEST_BEHIND)
         began = self._first_sound(self._next - _RING_OUT, now)
@@ -35,18 +37,25 @@ class Audio:
             self._next, self._cone = max(self._next, now), None
             return False
         if self._cone is None:
-            self._next, self._cone = max(self._next, began), Cone(RATE)
-        if (count := now - self._next) >= _SMALLEST_PIECE:
-            samples = render(self._speaker, self._next, count, RATE)
-            self._next = now
-            if self._choices.speaker == "cone":
-                samples = self._cone.play(samples)
-            samples *= _USUAL_GAIN * _VOLUME_STEP ** (self._choices.volume - USUAL_VOLUME)
-            if not (queued := self._card.queued):
-                samples = np.pad(samples, (max(self._in_hand - count, 0), 0))
-            if queued < _FURTHEST_BEHIND:
-                self._card.queue(samples)
+            self._next = max(self._next, began)
+        # A tick goes to the card in one piece, so that a late turn cannot cut it in two.
+        is_start = self._cone is None or not self._card.queued
+        if now - self._next >= (self._in_hand // 2 if is_start else _SMALLEST_PIECE):
+            self._play(now - self._next, is_start)
         return True
+
+    def _play(self, count: int, is_start: bool) -> None:
+        samples = render(self._speaker, self._next, count, RATE)
+        self._next += count
+        self._cone = self._cone or Cone(RATE)
+        if self._choices.speaker == "cone":
+            samples = self._cone.play(samples)
+        samples *= _USUAL_GAIN * _VOLUME_STEP ** (self._choices.volume - USUAL_VOLUME)
+        queued = self._card.queued
+        if is_start:  # if the last sound is still in the card, this also keeps the rest after it
+            samples = np.pad(samples, (max(self._in_hand - queued - count, 0), 0))
+        if queued < _FURTHEST_BEHIND:
+            self._card.queue(samples)
 
     def _first_sound(self, first: int, last: int) -> int | None:
         """The sample, from `first` on, at which the speaker first moves."""

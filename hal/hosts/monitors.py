@@ -26,4 +26,4 @@ MONITORS = {
     "amber": Look(ScanLines(0.6, 0.86), ScanLines(0.85, 0.78), 0.24, (255, 184, 24)),
     "green": Look(ScanLines(0.6, 0.86), ScanLines(0.85, 0.78), 0.24, (72, 255, 104)),
 }
-DEFAULT_MONITOR = "sharp"
+DEFAULT_MONITOR = "crt"

@@ -17,22 +17,22 @@ _ALTERNATE_BYTES = np.uint32(0x00FF00FF)
 _SHARES = 16  # a mixture is made in sixteenths
 _PHASES = 128  # so many places in a scan line are told apart
 _PAIRS = 16 * 16
-_STRIP = 64  # output rows at a time, so that the work stays in the processor's cache
+_STRIP = 1 << 16  # output pixels at a time, so that the work stays in the processor's cache
 
 
 class _Axis:
     """For each output pixel: the source pixel in which it ends, where, and that one's share."""
 
     def __init__(self, source: int, target: int) -> None:
-        self.times = target / source
+        self._source, self._target, self.times = source, target, target / source
         self.pixel, rest = np.divmod(np.arange(1, target + 1) * source - 1, target)
         self.phase = (rest + 1) / target
         self.share = np.round(np.minimum(self.phase * self.times, 1) * _SHARES).astype(np.uint32)
 
     def showing(self, span: slice, reach: int) -> slice:
         """The output pixels of these source pixels, and of those within `reach`."""
-        low, high = np.searchsorted(self.pixel, (span.start - reach, span.stop + reach)).tolist()
-        return slice(low, high)
+        low, high = max(span.start - reach, 0), min(span.stop + reach, self._source)
+        return slice(low * self._target // self._source, high * self._target // self._source)
 
 
 class Scaler:
@@ -56,6 +56,10 @@ class Scaler:
         gaps = tube.gap_shape(phases, down.times) * bool(self._scan_lines.depth)
         kinds, kind = np.unique(np.stack([down.share, gaps], axis=1), axis=0, return_inverse=True)
         self._kind, (self._shares, self._gaps) = kind.ravel(), kinds.T.astype(np.float32)
+        # Neighbouring rows that are alike form a run, and only its first is worked out.
+        is_new = np.diff(down.pixel * len(kinds) + self._kind, prepend=-1) != 0
+        self._run, self._line_of_run = is_new.cumsum() - 1, down.pixel[is_new]
+        self._table_of_run = (self._kind[is_new, None] * _PAIRS).astype(np.uint16)
         self._shown: Frame | None = None
 
     def paint(self, frame: Frame, target: Pixels) -> list[Box]:
@@ -95,33 +99,34 @@ class Scaler:
     def _enlarge(
         self, indices: NDArray[np.uint8], rows: slice, columns: slice, out: Pixels
     ) -> None:
-        lines, kinds = self._down.pixel[rows], self._kind[rows]
-        pixels = self._across.pixel[columns]
-        top, left = int(lines[0]) - 1, int(pixels[0]) - (not self._is_whole)
-        around = _with_margin(indices, np.s_[top : lines[-1] + 1, left : pixels[-1] + 1])
+        """The part of the frame that is used begins a line early, and a pixel early if need be."""
+        run, pixels = self._run[rows], self._across.pixel[columns]
+        top, bottom = self._down.pixel.item(rows.start), self._down.pixel.item(rows.stop - 1) + 1
+        left, right = pixels.item(0) - (not self._is_whole), pixels.item(-1) + 1
+        around = _with_margin(indices, (slice(top - 1, bottom), slice(left, right)))
         part = around[GLOW_REACH:-GLOW_REACH, GLOW_REACH:-GLOW_REACH]
         pairs = part[:-1] * np.uint16(16) | part[1:]
         if self._look.glow:
             glow = tube.glow(self._glow_colours.take(around))[1:].repeat(self._entry_width, axis=1)
         if not self._is_whole:
             widening = _Widening(pixels - left, self._across.share[columns])
-        # Neighbouring rows that are alike form a run, and only its first is worked out.
-        is_new = np.ones(len(lines), bool)
-        is_new[1:] = (lines[1:] != lines[:-1]) | (kinds[1:] != kinds[:-1])
-        run, (starts,) = is_new.cumsum() - 1, is_new.nonzero()
-        lines, offsets = lines[starts] - top - 1, (kinds[starts, None] * _PAIRS).astype(np.uint16)
-        for first in range(0, len(run), _STRIP):
-            strip = run[first : first + _STRIP]
-            runs = slice(strip[0], strip[-1] + 1)
-            codes = pairs.take(lines[runs], axis=0)
-            codes += offsets[runs]
+        rows_a_strip = max(_STRIP // len(pixels), 1)
+        for first in range(0, len(run), rows_a_strip):
+            strip = run[first : first + rows_a_strip]
+            runs = slice(strip.item(0), strip.item(-1) + 1)
+            lines = self._line_of_run[runs] - top
+            codes = pairs.take(lines, axis=0)
+            codes += self._table_of_run[runs]
+            target = out[first : first + rows_a_strip]
+            is_final = self._is_whole and len(codes) == len(strip)
+            place = target.reshape(*codes.shape, -1) if is_final else None
             # With "clip", numpy neither checks the indices nor makes a copy.
-            made = self._table.take(codes, axis=0, mode="clip").reshape(len(codes), -1)
+            made = self._table.take(codes, axis=0, out=place, mode="clip").reshape(len(codes), -1)
             if self._look.glow:
-                tube.add_glow(made, glow.take(lines[runs], axis=0))
-            if not self._is_whole:
-                made = widening.of(made)
-            made.take(strip - runs.start, axis=0, out=out[first : first + _STRIP], mode="clip")
+                tube.add_glow(made, glow.take(lines, axis=0))
+            if not is_final:
+                made = made if self._is_whole else widening.of(made)
+                made.take(strip - runs.start, axis=0, out=target, mode="clip")
 
 
 class _Widening:
@@ -151,8 +156,11 @@ def _mix(before: Pixels, own: Pixels, share: Pixels) -> Pixels:
 def _with_margin(indices: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
     """A box and what glows into it. Beyond the picture, its edges are repeated."""
     for axis, span in enumerate(box):
-        wanted = np.arange(span.start - GLOW_REACH, span.stop + GLOW_REACH)
-        indices = indices.take(wanted, axis=axis, mode="clip")
+        start, stop = span.start - GLOW_REACH, span.stop + GLOW_REACH
+        if start < 0 or stop > indices.shape[axis]:
+            indices = indices.take(np.arange(start, stop), axis=axis, mode="clip")
+        else:
+            indices = indices[:, start:stop] if axis else indices[start:stop]
     return indices
 
 

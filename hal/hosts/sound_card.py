@@ -1,6 +1,7 @@
 """The desktop's sound device, as a queue of samples. pygame's mixer can queue only one piece."""
 
 import ctypes
+import sys
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,11 @@ class _AudioSpec(ctypes.Structure):
     )
 
 
+def _may_have_a_device() -> bool:
+    """Where Windows has none, opening one waits eight seconds for it."""
+    return sys.platform != "win32" or bool(sdl.SDL_GetNumAudioDevices(0))
+
+
 class SoundCard:
     def __init__(self) -> None:
         self._device: int | None = None  # 0 where there is none
@@ -34,15 +40,11 @@ class SoundCard:
         """Say whether there is a device. Opening it is slow, and then it costs a little CPU."""
         if self._device is None:
             wanted = _AudioSpec(RATE, _AUDIO_S16LSB, channels=1, samples=_SAMPLES_A_BITE)
+            self._device = 0
             with without_stderr():
-                # Where Windows has no device, opening one waits eight seconds for it.
-                is_there = not sdl.SDL_InitSubSystem(
-                    _SDL_INIT_AUDIO
-                ) and sdl.SDL_GetNumAudioDevices(0)
-                self._device = is_there and sdl.SDL_OpenAudioDevice(
-                    None, 0, ctypes.byref(wanted), None, 0
-                )
-            sdl.SDL_PauseAudioDevice(self._device, 0)
+                if not sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) and _may_have_a_device():
+                    self._device = sdl.SDL_OpenAudioDevice(None, 0, ctypes.byref(wanted), None, 0)
+                    sdl.SDL_PauseAudioDevice(self._device, 0)
         return bool(self._device)
 
     @property

@@ -70,7 +70,7 @@ def glow(faint: Pixels) -> Pixels:
     """Blur pixels that have only the bits of FAINT. The result lacks GLOW_REACH at every edge."""
     height, width = faint.shape
     # As one long row it is quicker. What spills from one line to the next falls in the edges.
-    row = np.append(faint, faint[0, : 2 * GLOW_REACH])
+    row = np.concatenate([faint.ravel(), faint[0, : 2 * GLOW_REACH]])
     for step in width, 2 * width, 1, 2:
         total = row[:-step] + row[step:]
         row = total[:-step] + total[step:]  # weighted 1, 2, 1, for all four bytes at once

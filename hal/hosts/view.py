@@ -20,6 +20,15 @@ class WindowView:
         return pc.ega.changes, blink, pc.mouse.pointer
 
     @property
+    def refresh(self) -> int | None:
+        """The monitor's refreshes are counted here if the picture should change only once in each.
+
+        A CPU gives hosts their turns in the middle of its drawing. Python draws between waits.
+        """
+        pc = self.pc
+        return pc.beam.retraces if pc.cpu and not pc.clock.is_stopped else None
+
+    @property
     def border(self) -> tuple[int, int, int]:
         """The colour round the picture, as red, green and blue."""
         return self.pc.ega.border

@@ -20,7 +20,7 @@ from hal.hosts.window_settings import recall
 from hal.scheduler import BACKLOG
 
 SLICE = 0.008
-_BLINK_SLICE = 1 / 30
+_NEXT_REFRESH, _BLINK_SLICE = 1 / 50, 1 / 30
 _ALERT_SECONDS = 0.5  # after an event; SDL's own may follow, with no sign on the socket
 _REDRAW = (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED, pygame.WINDOWSHOWN)
 _HOW_TO_FREE = " (Ctrl+F10 frees the mouse)"
@@ -44,7 +44,7 @@ class Window(Host):
         *,
         full_screen: bool = False,
         has_status: bool = False,
-        monitor: str | bool | None = None,
+        monitor: str | None = None,
         may_pause: bool = False,
         only_watches: bool = False,
         inspects: bool = False,
@@ -56,12 +56,11 @@ class Window(Host):
         else could be waiting. One that `only_watches` shows a caller's screen: it is silent,
         and closing it ends nothing. One that `inspects` starts each program in the inspector.
         """
-        only_watches = only_watches or monitor is True
         self._extra_height = STATUS_HEIGHT if has_status else 0
         self._placement, choices = recall(memory)
         self._desktop = DesktopWindow(icon(), self._extra_height, self._placement)
         self._controls = Controls(self._desktop, memory, choices, may_pause, only_watches)
-        if isinstance(monitor, str) and monitor != choices.monitor:
+        if monitor and monitor != choices.monitor:
             self._controls.choose(monitor=monitor)
         if full_screen:
             self._desktop.toggle_full_screen()
@@ -119,6 +118,8 @@ class Window(Host):
         # Xlib may have read events while it drew, and its socket would then not end our sleep.
         if self._has_drawn and pygame.event.peek():
             return 0
+        if self._picture.is_behind:
+            return _NEXT_REFRESH
         is_still = self._pc.ega.attributes.graphics and not self._panel.has_input
         return math.inf if is_still else _BLINK_SLICE
 
@@ -136,7 +137,6 @@ class Window(Host):
                 self._pc.scheduler.detach(Window)
                 return self.close()
             if event.type == pygame.QUIT:
-                self._controls.pause(False)
                 raise Quit("the window was closed")
             self._take(event)
         self._post(*self._keyboard.flush())

@@ -66,6 +66,8 @@ class WindowPicture:
         self._border: tuple[int, int, int] = _BLACK
         self._share = 1.0  # of the window that the picture may fill
         self.frame = view.frame()  # the one shown
+        self._refresh: int | None = None  # in which it was painted
+        self.is_behind = False  # whether a change is waiting for the next refresh
         self.lay_out()
 
     def lay_out(self) -> None:
@@ -99,8 +101,13 @@ class WindowPicture:
         if look != self._look:
             self._look = look
             self.lay_out()
-        if (appearance, status) == (self._shown, self._shown_status) and overlay is self._overlay:
+        shown = self._shown, self._shown_status, self._overlay
+        self.is_behind = (appearance, status, overlay) != shown
+        if not self.is_behind:
             return False
+        if (refresh := self._view.refresh) is not None and refresh == self._refresh:
+            return False
+        self._refresh, self.is_behind = refresh, False
         if self._covered:
             self._window.blit(*self._covered)
         if appearance != self._shown:

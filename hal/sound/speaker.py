@@ -1,5 +1,6 @@
 """Port 61h: bit 0 gates timer counter 2, and bit 1 lets its output through to the speaker."""
 
+import math
 from collections import deque
 
 from hal.chips.timer import CLOCK_HZ, Timer, Wave
@@ -43,6 +44,12 @@ class Speaker(Device):
             if wave.start <= start:
                 break
         return found[::-1]
+
+    @property
+    def still_since(self) -> float:
+        """In seconds; infinity during a tone."""
+        last = self._waves[-1]
+        return math.inf if last.period else last.start / CLOCK_HZ
 
     @property
     def known_until(self) -> float:

@@ -13,11 +13,11 @@ from pathlib import Path
 from hal import Machine, Quit
 from hal.host import Watcher
 from hal.hosts.display import NoDisplay, require_display
-from hal.hosts.monitors import MONITORS
 from hal.lines import KINDS
 from retro.commands.options import (
     add_baud_option,
     add_full_screen_option,
+    add_monitor_option,
     add_screenshot_option,
     data_folder,
     port_settings,
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("line", metavar="LINE", help=KINDS)
     add_baud_option(parser)
     add_full_screen_option(parser)
-    parser.add_argument("--monitor", choices=list(MONITORS), help="the window's look; remembered")
+    add_monitor_option(parser)
     add_screenshot_option(parser)
 
 

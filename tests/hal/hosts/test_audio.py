@@ -23,10 +23,12 @@ class LateClock(VirtualClock):
 class Listener(Host):
     """A window that only sounds, and its card, which keeps each sample at the time it is heard."""
 
-    def __init__(self, **choices):
+    def __init__(self, in_hand=WindowView.sound_in_hand, **choices):
         self.pc = Machine(clock=LateClock())
         self.heard = np.zeros(0, np.float32)
-        self._audio = Audio(WindowView(self.pc), self, Choices(**{"speaker": "pure"} | choices))
+        view = WindowView(self.pc)
+        view.sound_in_hand = in_hand
+        self._audio = Audio(view, self, Choices(**{"speaker": "pure"} | choices))
         self.pc.scheduler.attach(self)
         self.pc.wait(0.1)
 
@@ -109,6 +111,17 @@ def test_a_long_tone_has_no_jump_and_only_the_first_late_turn_makes_a_gap():
     samples = listener.heard[int(start * RATE / 1000) :][100 : int(length * RATE / 1000) - 100]
     rising = np.flatnonzero((samples[:-1] < 0) & (samples[1:] >= 0))
     assert len(rising) > 400 and set(np.diff(rising)) <= {100, 101}
+
+
+def test_with_more_in_hand_a_tune_keeps_its_rests_through_long_stalls():
+    listener = Listener(in_hand=0.12)
+    listener.pc.tune.start([(880, 0.3), (0, 0.1)] * 4, repeat=False)
+    for late in ([0] * 15 + [0.08]) * 8:
+        listener.pc.clock.late = late
+        listener.pc.wait(0.01)
+
+    starts, lengths = zip(*listener.sounds(), strict=True)
+    assert [*np.diff(starts), *lengths] == pytest.approx([400] * 3 + [300] * 4, abs=2)
 
 
 def loudness(hertz, **choices):

@@ -3,11 +3,12 @@
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
 
 import numpy as np
 import pytest
 
+from tests.support.desktop import window_manager
 from tests.support.programs import eventually, need, running
 
 # Shows one-pixel stripes, and prints each key and each change of the mouse.
@@ -133,14 +134,6 @@ def test_a_resized_window_keeps_four_to_three_and_the_pointer_true(desktop, repo
     assert reporter.expect([100, 175, 0])
     reporter.window.point(990, 479)
     assert reporter.expect([639, 349, 0])
-
-
-@contextmanager
-def window_manager(desktop):
-    need("openbox")
-    with running("openbox", env=desktop.env, stderr=subprocess.DEVNULL):
-        eventually(lambda: desktop.xdotool("get_num_desktops"))
-        yield
 
 
 def test_full_screen_and_back_is_the_same_place_and_so_is_the_next_start(desktop):
@@ -290,3 +283,43 @@ def test_a_tone_reaches_the_sound_card_at_its_pitch(desktop, tmp_path):
     samples = np.fromfile(sound, np.int16)[-44_100:].astype(float)
 
     assert abs(np.fft.rfft(samples)).argmax() == pytest.approx(1_193_182 / 1331, rel=0.02)
+
+
+def test_a_new_programs_pointer_is_where_the_mouse_is(desktop):
+    script = """
+from hal import Machine
+from hal.clock import RealClock
+from hal.hosts.view import WindowView
+from hal.hosts.window import Window
+
+window, clock = Window(monitor="sharp"), RealClock()
+for mode in 0x10, 0x0D, 0x03:
+    pc = Machine(clock=clock)
+    window.show(WindowView(pc), "Reporter")
+    pc.interrupt(0x10, ax=mode)
+    pc.interrupt(0x33, ax=0)
+    pc.interrupt(0x33, ax=1)
+    pc.wait(0.1)
+    pc.interrupt(0x16, ah=0)
+    mouse = pc.interrupt(0x33, ax=3)
+    print([mouse.cx, mouse.dx], flush=True)
+"""
+    with running(sys.executable, "-c", script, env=desktop.env, stdout=subprocess.PIPE) as child:
+        reporter = Reporter(desktop, child)
+        reporter.window.point(320, 722)
+        for place in [160, 263], [160, 150], [160, 144]:
+            time.sleep(0.5)
+            reporter.window.press("a")
+
+            assert json.loads(child.stdout.readline()) == place
+
+
+def test_the_border_of_a_tube_is_a_rim_with_scan_lines(desktop):
+    with reporter_on(desktop, "--monitor", "crt", BORDER="1") as child:
+        window = Reporter(desktop, child).window
+        desktop.xdotool("windowsize", window.number, 1400, 960)
+        eventually(lambda: window.geometry[2] == 1400 and not window.pixels()[:, :40].any())
+        eventually(lambda: window.pixels()[:, 70, 2].all())
+        rim = window.pixels()[:, 70]
+
+        assert not rim[:, :2].any() and rim[:, 2].min() < 0xA0 < 0xB0 < rim[:, 2].max()

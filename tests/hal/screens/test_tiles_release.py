@@ -57,7 +57,7 @@ def test_pictures_keys_and_clicks_pass(release, desktop, tmp_path, older):
         eventually(lambda: np.array_equal(window.native(), twin.frame().rgb()))
 
     places = {"cwd": tmp_path}
-    terminal_env = desktop.env | {"PYTHONPATH": trees["terminal"], "XDG_DATA_HOME": str(tmp_path)}
+    terminal_env = desktop.env | {"PYTHONPATH": trees["terminal"]}
     with (
         pty_pair(tmp_path) as (near, far),
         running(*RETRO, "term", far, env=terminal_env, **places),
