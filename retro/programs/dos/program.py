@@ -1,5 +1,7 @@
 """A DOS program as a `Program`, which a session runs like any other."""
 
+from collections import deque
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from games.kit.call import Call
@@ -47,7 +49,7 @@ class DosMain:
                 pc.buffers.plug_in(com)
             if launch.keys_have_ended:
                 unattended.end_waits_when(pc, launch.keys_have_ended)
-            status = self._run(pc, Call.of(pc), launch.node or 1)
+            status = self._run(pc, Call.of(pc), launch.node or 1, launch.copy or discard)
             while com and not (pc.buffers.drained or com.ended or pc.buffers.stalled_for > 1):
                 pc.wait(0.01)
         return status
@@ -66,30 +68,32 @@ class DosMain:
         keep_limits()
         wanted = launch.node or (call.node if launch.takes_boards_node else None)
         with taken_node(pc, call, launch.drive, wanted, call.drop_file) as node:
-            modem, status = Modem(pc), 0
+            modem, status, printed = Modem(pc), 0, deque[bytes](maxlen=1)
             pc.scheduler.attach(Watcher(keep_limits))
             try:
-                status = self._run(modem.pc, call, node)
+                status = self._run(modem.pc, call, node, printed.append)
             except Quit as ending:  # the door was stuck, or asked for a reboot
                 if isinstance(ending, Hangup) and not modem.ending:
                     raise
             finally:
                 modem.flush()
                 if not modem.bytes_sent:
-                    self._log_silence(call, unattended.last_words(modem.pc))
+                    self._log_silence(call, unattended.last_words(modem.pc), bool(printed))
         if modem.ending:
             raise modem.ending from SystemExit(status)  # The session passes that status on.
         if not modem.bytes_sent:
             pc.buffers.send(_DID_NOT_START)
         return status
 
-    def _log_silence(self, call: Call, words: str) -> None:
+    def _log_silence(self, call: Call, words: str, has_used_console: bool) -> None:
         silence = f"{self.launch.program.name} sent the caller nothing"
         if words:
-            silence += f", and said: {words}; if it meant that for the caller, add --console"
+            silence += f", and said: {words}"
+        if has_used_console:
+            silence += "; if it talks to its callers through DOS's console, add --console"
         call.log(silence)
 
-    def _run(self, pc: Machine, call: Call, node: int) -> int:
+    def _run(self, pc: Machine, call: Call, node: int, copy: Callable[[bytes], object]) -> int:
         launch = self.launch
         try:
             dos = Dos(
@@ -99,7 +103,7 @@ class DosMain:
                 is_attended=not launch.is_door,
                 log=call.log,
                 trace=call.log if launch.is_traced else None,
-                copy=launch.copy or discard,
+                copy=copy,
             )
             arguments = [word.replace(NODE, str(node)) for word in launch.arguments]
             variables = {"NODE": str(node)} if launch.is_door else {}
