@@ -5,6 +5,7 @@ from hal.bus import RAM_END, Bus
 from hal.device import Device
 
 MODEL = 0xFC  # an AT
+COPROCESSOR = 0x0002  # in the equipment word; a CPU that has one sets it
 
 _ROM_DATE = 0xFFFF5  # the model byte follows, at F000:FFFEh
 _COLOUR_DISPLAY_AND_ONE_PORT = 0x0220

@@ -4,6 +4,8 @@ import struct
 from collections import deque
 from collections.abc import Callable
 
+from hal.bios import bda
+from hal.bios.equipment import COPROCESSOR
 from hal.bios.vectors import BARE_IRET, BIOS_SEGMENT
 from hal.dos import engine
 from hal.dos.beyond import MissingHardware
@@ -71,6 +73,7 @@ class Cpu:
         self._engine.map_device(MEGABYTE, 0x10000, self._read_wrapped, self._write_wrapped)
         self.trap(_RETURN, self._return)
         self.trap(_RESET, self._reboot)
+        self._ram[bda.EQUIPMENT] |= COPROCESSOR
         pc.vectors.install(0x19, self._reboot)
 
     @property
