@@ -298,15 +298,15 @@ class Cpu:
         return value
 
     def _write_port(self, port: int, size: int, value: int) -> None:
-        self._engine.count.value += _PORT_COST
+        self._engine.count.value += _PORT_COST * size
         if port == _TIMER_CONTROL_PORT:
             self.pace.note_timer_latch()
         elif port != _END_OF_INTERRUPT_PORT:
             self.pace.note_port_write()
         self._writers[port](value & 0xFF)
-        if size > 1:
-            self._write_port(port + 1, size - 1, value >> 8)
-        elif self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT:
+        for step in range(1, size):
+            self._writers[port + step & 0xFFFF](value >> 8 * step & 0xFF)
+        if self._pic.pending is not None or port == _END_OF_INTERRUPT_PORT:
             self._engine.end_run()
 
     def _read_wrapped(self, offset: int, size: int) -> int:

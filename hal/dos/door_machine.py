@@ -26,7 +26,7 @@ BAUD = 38_400  # what a door is told, if the line has no speed
 _PORTS = COM1, 0x2F8, 0x3E8, 0x2E8
 _DTR_SECONDS = 0.5  # a modem hangs up if DTR stays low for this long
 _UNREAD_SECONDS = 5.0
-_TURN_SECONDS = 0.004
+_TURN_SECONDS = 0.02
 
 
 class Modem(Line, TimedDevice):
@@ -51,6 +51,8 @@ class Modem(Line, TimedDevice):
 
     @property
     def carrier(self) -> bool:
+        if self._dtr_fell_at == math.inf:
+            return not self.ending
         return not self.ending and self._caller.now < self._dtr_fell_at + _DTR_SECONDS
 
     @property

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _QUIET_SECONDS = 0.1  # with no input and no output
 _POLLS_A_NAP, _MOST_WORK_A_POLL = 12, 2500
-_NAP_SHARE = 0.1  # a nap grows with the quiet, so short delays stay exact
+_NAP_SHARE, _LONGEST_NAP = 0.1, 0.12  # a nap grows with the quiet, so short delays stay exact
 # A loop that counts is left to run until it has been quiet for this long.
 _PATIENCE, _PATIENCE_WITH_A_DOOR = 30.0, 2.0
 _OFFERS_TO_SLEEP = ("DOS idle", "time slice")
@@ -60,8 +60,11 @@ class Idling:
             self._registers, self._memory[:] = self._engine.registers(), ram
         return False
 
-    def nap(self, instructions: int) -> float:
-        """How long to sleep after a slice of so many instructions."""
+    def nap(self, instructions: int, until_tick: float) -> float:
+        """How long to sleep after a slice of so many instructions.
+
+        A delay may be watching for one count of ticks, so until patience ends none is skipped.
+        """
         pc, now = self._pc, self._now()
         drawn = pc.ega.changes * self._is_attended
         life = self._progress, drawn, pc.scheduler.delivered, len(pc.buffers.received)
@@ -74,9 +77,11 @@ class Idling:
             self.note_work()
         if self._polls < _POLLS_A_NAP:
             return 0
-        is_idle = self._is_waiting or quiet > self._patience
+        is_idle = self._is_waiting
         if self._registers and not self._is_waiting:
             self._compare_at = now + _QUIET_SECONDS
         self.note_work()
         self._is_waiting = quiet > self._patience
-        return quiet * _NAP_SHARE if is_idle else 0
+        if self._is_waiting:
+            return _LONGEST_NAP
+        return min(quiet * _NAP_SHARE, until_tick) if is_idle else 0

@@ -43,6 +43,10 @@ class Pace:
     def seconds_run(self) -> float:
         return self._seconds + (self._granted - self.left + self._engine.executed()) / self._rate
 
+    def instructions(self) -> int:
+        """All since the start, with what was charged."""
+        return self._done + self._granted - self.left + self._engine.executed()
+
     def charge(self, instructions: int) -> None:
         """Let the time of so many instructions pass."""
         if self._engine.is_running:
@@ -83,8 +87,7 @@ class Pace:
 
     def note_timer_latch(self) -> None:
         """A program that latches the timer over and over, and does little else, is in a delay."""
-        left = self.left - self._engine.executed()
-        done = self._done + self._granted - left
+        done, left = self.instructions(), self.left - self._engine.executed()
         self._latches = self._latches + 1 if done - self._done_at_latch < _MOST_WORK_A_LATCH else 0
         self._done_at_latch, self._timer_reads = done, 0
         if self._latches > _LATCHES_A_DELAY:  # it must have read the count before the next tick
@@ -102,8 +105,8 @@ class Pace:
         self._done, self._seconds = self._done + spent, self._seconds + spent / self._rate
         self.left = self._granted = self._timer_reads = 0
         now = self._time.now()
-        if nap := self._idling.nap(spent):
-            self._wait(nap)
+        if nap := self._idling.nap(spent, self._until_tick()):
+            self._sleep(nap)
         elif now - self._scheduler.last_turn >= _HOSTS_TURN or self._is_overdue():
             self._time.sleep_until(now)
             self._scheduler.wait(0)
@@ -121,12 +124,11 @@ class Pace:
     def halt(self) -> None:
         """HLT: sleep until an IRQ, or until a tick that the BIOS counts without one."""
         self._scheduler.catch_up()
-        self._wait(1)
+        self._sleep(min(self._until_tick(), 1))
 
-    def _wait(self, seconds: float) -> None:
-        """A program that watches the count of ticks must see each one, so a tick ends the wait."""
+    def _sleep(self, seconds: float) -> None:
         if self._pc.pic.pending is None:
-            self._scheduler.wait(min(seconds, self._until_tick()), or_input=True)
+            self._scheduler.wait(seconds, or_input=True)
 
     def _until_tick(self) -> float:
         return max(self._pc.timer.until_tick(), _SHORTEST_UNHEARD_TICK)

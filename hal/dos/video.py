@@ -13,7 +13,9 @@ from hal.registers import linear
 START, END = RAM_END, 0xC0000
 
 _WAIT_STATES = 3  # a byte on the card takes as long as this many instructions
-_SHORTEST_SPAN, _BYTES_ANYWAY = 4, 160
+# Looking for a REP costs as much as a few accesses, and stopping for one as much as a dozen.
+_ACCESSES_BEFORE_A_LOOK, _SHORTEST_SPAN = 4, 8
+_BYTES_ANYWAY = 160  # of a span, even at the end of a slice
 _MOVS, _STOS, _REPS = 0xA4, 0xAA, b"\xf2\xf3"
 _OVERRIDES = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds"}
 
@@ -35,6 +37,7 @@ class Video:
         # Pictures are drawn row by row, so after one REP the next write probably starts another.
         self._expects_span = False
         self._last_read = self._last_write = 0
+        self._in_a_row = 0  # accesses, each next to the one before
         self._has_written = False  # since the last read
         engine.map_device(START, END - START, self._read, self._write)
 
@@ -110,8 +113,10 @@ class Video:
         ega = self._ega
         start, end = ega.window
         self._count.value += _WAIT_STATES * size
-        if not self._has_written and abs(offset - self._last_read) == size:
-            self._look_for_span()
+        if not self._has_written:
+            self._in_a_row = self._in_a_row + 1 if abs(offset - self._last_read) == size else 0
+            if self._in_a_row & 63 == _ACCESSES_BEFORE_A_LOOK:
+                self._look_for_span()
         self._last_read, self._has_written = offset, False
         offset += START - start
         if not 0 <= offset < end - start:
@@ -126,7 +131,8 @@ class Video:
         ega = self._ega
         start, end = ega.window
         self._count.value += _WAIT_STATES * size
-        if self._expects_span or abs(offset - self._last_write) == size:
+        self._in_a_row = self._in_a_row + 1 if abs(offset - self._last_write) == size else 0
+        if self._expects_span or self._in_a_row & 63 == _ACCESSES_BEFORE_A_LOOK:
             self._look_for_span()
         self._last_write, self._has_written = offset, True
         offset += START - start

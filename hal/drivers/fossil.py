@@ -21,6 +21,8 @@ CARRIER, DSR, CTS, ALWAYS_SET = 0x0080, 0x0020, 0x0010, 0x0008
 BAUD_RATES = (19200, 38400, 300, 600, 1200, 2400, 4800, 9600)
 NOTHING = 0xFFFF
 
+# Doors call these for every character. A send works the line itself, and a look changes nothing.
+_SENDING, _LOOKING = (0x01, 0x0B), (0x03, 0x0C)
 _NO_PORT = 0xFF
 _TICK_CHAIN_SLOTS = 8
 _ROM_SEGMENT, _ENTRY = entry(0x14)
@@ -91,9 +93,11 @@ class Fossil(TimedDevice):
     def interrupt(self, regs: Registers) -> None:
         function = regs.ah
         if function in self._port_functions and self._is_our_port(regs.dx, function):
-            self._buffers.advance()
+            if function not in _SENDING:
+                self._buffers.advance()
             self._port_functions[function](regs)
-            self._buffers.advance()
+            if function not in _SENDING and function not in _LOOKING:
+                self._buffers.advance()
         elif function == 0x04 and regs.dx == _NO_PORT:  # this opens only the keyboard and screen
             self._identify(regs)
         elif function in self._other_functions:
@@ -154,7 +158,10 @@ class Fossil(TimedDevice):
         regs.ax = self._status()
 
     def _send(self, regs: Registers) -> None:
-        self._block_until(lambda: self._buffers.send(bytes([regs.al])))
+        byte = bytes([regs.al])
+        if not self._buffers.send(byte):
+            self._block_until(lambda: self._buffers.send(byte))
+        self._scheduler.note_progress()
         regs.ax = self._status()
 
     def _try_send(self, regs: Registers) -> None:

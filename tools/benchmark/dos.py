@@ -1,4 +1,4 @@
-"""`retro run` beside DOSBox, with the same binaries: a door, and an EGA program that scrolls."""
+"""`retro run --door` beside DOSBox, with the same binaries: doors that wait, and that send."""
 
 import socket
 import subprocess
@@ -8,17 +8,16 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from statistics import median
 
-from hal.dos.pace import AT_SPEED
+from retro.testing import start
 from tools.benchmark.figures import BenchmarkError, Figure
 from tools.benchmark.processes import PATIENCE, RETRO, cpu_seconds, megabytes, new_folder, python
-from tools.benchmark.xserver import x_server
 from tools.dosbox.launch import assemble, dosbox
 
 Child = subprocess.Popen[bytes]
 Starter = Callable[[Path, Path, int], AbstractContextManager[Child]]
 
-_ROUNDS, _SETTLE_SECONDS, _SECONDS, _SCROLL_SECONDS = 5, 2, 6, 15
-_FRAMES_A_SECOND = 14_318_180 / 912 / 262
+_ROUNDS, _SETTLE_SECONDS, _SECONDS = 5, 2, 6
+_CHATTER_BYTES = 20_480
 _SHARE = "% of a core"
 
 
@@ -26,17 +25,15 @@ def measure(scratch: Path) -> Iterator[Figure]:
     folder = new_folder(scratch)
     here = Path(__file__).parent
     assemble(here / "dos_door.asm", folder / "DOOR.COM")
-    assemble(here / "dos_scroll.asm", folder / "SCROLL.COM", f"-DSECONDS={_SCROLL_SECONDS}")
     yield from _door(scratch, folder)
-    yield from _scrolling(scratch, folder)
-    with python(scratch, *RETRO, "run", folder / "SCROLL.COM") as child:
-        (share,) = _shares(child)
-    yield Figure("The same with no window, CPU", share, _SHARE, most=25)
+    yield _minute_of_waiting(folder)
+    assemble(here / "dos_chatter.asm", folder / "DOOR.COM")
+    yield _chatter(scratch, folder)
 
 
 def _door(scratch: Path, folder: Path) -> Iterator[Figure]:
-    def first_byte(start: Starter) -> float:
-        with _call(start, scratch, folder) as (_, seconds):
+    def first_byte(starter: Starter) -> float:
+        with _call(starter, scratch, folder) as (_, _, seconds):
             return 1000 * seconds
 
     first_byte(_our_door)  # compiles the bytecode
@@ -44,8 +41,8 @@ def _door(scratch: Path, folder: Path) -> Iterator[Figure]:
     ours, peer = (median(times) for times in zip(*rounds, strict=True))
     yield Figure("A DOS door's first byte", ours, "ms", ("DOSBox", peer), most_ratio=1 / 2)
     with (
-        _call(_our_door, scratch, folder) as (node, _),
-        _call(_dosbox_door, scratch, folder) as (other, _),
+        _call(_our_door, scratch, folder) as (node, _, _),
+        _call(_dosbox_door, scratch, folder) as (other, _, _),
     ):
         ours, peer = _shares(node, other)
         sizes = [megabytes(child.pid, "VmHWM") for child in (node, other)]
@@ -53,25 +50,31 @@ def _door(scratch: Path, folder: Path) -> Iterator[Figure]:
     yield Figure("A DOS door's memory", sizes[0], "MB", ("DOSBox", sizes[1]), most=65)
 
 
-def _scrolling(scratch: Path, folder: Path) -> Iterator[Figure]:
-    theirs = new_folder(scratch)
-    (theirs / "SCROLL.COM").write_bytes((folder / "SCROLL.COM").read_bytes())
-    command = *RETRO, "run", "--data", new_folder(scratch), folder / "SCROLL.COM"
-    with (
-        x_server(scratch) as server,
-        x_server(scratch) as other,
-        python(scratch, *command, display=server.display) as child,
-        dosbox(theirs, "SCROLL", display=other.display, cycles=f"fixed {AT_SPEED // 1000}") as peer,
-    ):
-        server.await_picture()
-        shares = _shares(child, peer)
-        child.wait(PATIENCE)
-        peer.wait(PATIENCE)
-    made = [int.from_bytes((it / "FRAMES.BIN").read_bytes(), "little") for it in (folder, theirs)]
-    lost = [max(0, 100 - 100 * it / _SCROLL_SECONDS / _FRAMES_A_SECOND) for it in made]
-    name = "An EGA program that scrolls in a window"
-    yield Figure(f"{name}, CPU", shares[0], _SHARE, ("DOSBox", shares[1]), most=25)
-    yield Figure(f"{name}, frames lost (DOSBox: {lost[1]:.1f} %)", lost[0], "%", most=3)
+def _minute_of_waiting(folder: Path) -> Figure:
+    with start("run", "--door", folder / "DOOR.COM") as door:
+        door.wait_for(">")
+        began = time.process_time()
+        door.wait(60)
+        seconds = time.process_time() - began
+    return Figure("A minute of a waiting DOS door by the driver, CPU", seconds, "s", most=1)
+
+
+def _chatter(scratch: Path, folder: Path) -> Figure:
+    """From the caller's key to the last byte."""
+
+    def seconds(starter: Starter) -> float:
+        with _call(starter, scratch, folder) as (child, far, _):
+            before = cpu_seconds(child.pid)
+            far.sendall(b"k")
+            with far.makefile("rb") as received:
+                if received.read(_CHATTER_BYTES).count(b"dragon") != _CHATTER_BYTES // 80 * 6:
+                    raise BenchmarkError("the DOS door did not send its text")
+            return cpu_seconds(child.pid) - before
+
+    rounds = [(seconds(_our_door), seconds(_dosbox_door)) for _ in range(3)]
+    ours, peer = (median(times) for times in zip(*rounds, strict=True))
+    name = "A DOS door that sends 20 KB a character at a time, CPU"
+    return Figure(name, ours, "s", ("DOSBox", peer), most_ratio=1.25)
 
 
 def _shares(*children: Child) -> list[float]:
@@ -85,19 +88,21 @@ def _shares(*children: Child) -> list[float]:
 
 
 @contextmanager
-def _call(start: Starter, scratch: Path, folder: Path) -> Iterator[tuple[Child, float]]:
+def _call(
+    starter: Starter, scratch: Path, folder: Path
+) -> Iterator[tuple[Child, socket.socket, float]]:
     """The door connects to a socket, as under a BBS. Also gives the seconds to its first byte."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.settimeout(PATIENCE)
         began = time.perf_counter()
         with (
-            start(scratch, folder, listener.getsockname()[1]) as child,
+            starter(scratch, folder, listener.getsockname()[1]) as child,
             listener.accept()[0] as far,
         ):
             far.settimeout(PATIENCE)
             if far.recv(1) != b">":
                 raise BenchmarkError("the DOS door did not send its byte")
-            yield child, time.perf_counter() - began
+            yield child, far, time.perf_counter() - began
 
 
 def _our_door(scratch: Path, folder: Path, port: int) -> AbstractContextManager[Child]:
