@@ -34,7 +34,7 @@ class Parser(argparse.ArgumentParser):
         self.run, self.plan = run, plan
         self._switches: dict[str, Option] = {}
         self._programs: list[Program] = []
-        self._has_command_line = False
+        self._has_command_line = self._needs_command_line = False
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see {self.prog} --help")
@@ -75,10 +75,10 @@ class Parser(argparse.ArgumentParser):
             raise Failure(f"every program has {taken}; rename that option of {program.title}")
         return replace(option, switch="")
 
-    def add_command_line(self, help: str) -> None:
+    def add_command_line(self, help: str, is_needed: bool = True) -> None:
         """The first word that is no option, and all after it, become `args.command_line`."""
         self.add_argument("command_line", metavar="PROGRAM [ARGS...]", nargs="?", help=help)
-        self._has_command_line = True
+        self._has_command_line, self._needs_command_line = True, is_needed
 
     def parse(self, words: Sequence[str], only_known: bool = False) -> argparse.Namespace:
         takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
@@ -109,7 +109,9 @@ class Parser(argparse.ArgumentParser):
             ]
         )
         if self._has_command_line:
-            args.command_line = command_line or self.error("name the program to run")
+            args.command_line = command_line
+            if self._needs_command_line and not command_line:
+                self.error("name the program to run")
         args.programs = [_invocation(program, args) for program in self._programs]
         return args
 
@@ -125,6 +127,8 @@ class Parser(argparse.ArgumentParser):
     def _is_switch(self, word: str, later: Sequence[str]) -> bool:
         """/Pnode1 is a switch, but /pub/GAME.EXE is a program, though it starts in the same way."""
         is_program = os.path.isfile(word) or word.lower().endswith((".com", ".exe", ".bat"))
+        if not self._needs_command_line:
+            return word.startswith("/") and not is_program
         return bool(later) and not is_program and word.upper().startswith(tuple(self._switches))
 
     def _long_option(self, word: str) -> str:

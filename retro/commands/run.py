@@ -28,6 +28,11 @@ _NOT_TEXT = re.compile(rb"\x1b\[[ -?]*.|[\0-\x07\x0b\x0c\x0e-\x1f]")
 
 def configure(parser: Parser) -> None:
     parser.usage = "retro run [options] PROGRAM [ARGS...]"
+    add_run_options(parser)
+    parser.add_command_line(f"a .COM, .EXE or .BAT file, then its arguments; {NODE} is the node")
+
+
+def add_run_options(parser: Parser) -> None:
     parser.add_options(
         "DOS",
         Option("--drive", "drive C: (default: PROGRAM's folder)", type=user_path, metavar="DIR"),
@@ -38,7 +43,6 @@ def configure(parser: Parser) -> None:
         Option("--trace", "show the interrupts that the program calls"),
     )
     add_play_options(parser)
-    parser.add_command_line(f"a .COM, .EXE or .BAT file, then its arguments; {NODE} is the node")
 
 
 def plan(args: argparse.Namespace, **wiring: Any) -> Plan:
