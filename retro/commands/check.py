@@ -1,6 +1,7 @@
-"""Say what a drop file holds, and whether the data folder and the line work.
+"""Say what a drop file holds, and whether the data folder, the line and DOS doors work.
 
-Give it the door's own switches, and run it as the BBS's user. It makes no file in the data folder.
+Give it the door's own command, with `check` in the place of `rob` or `run`, and run it as the BBS's
+user. It also checks the data folder's DOS.TOML. It starts no program, and leaves no file behind.
 """
 
 import argparse
@@ -8,58 +9,79 @@ import json
 import os
 import tempfile
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from games.kit.door.dropfile import DropFile
 from games.kit.storage import StoreError
 from games.kit.storage.files import require_writable
-from retro.commands.options import (
-    add_baud_option,
-    add_data_option,
-    add_drop_file_options,
-    handover,
-)
+from retro.commands.options import handover
 from retro.commands.parser import Parser
+from retro.commands.run import add_run_options
 from retro.data import files
+from retro.data.aliases import ALIASES_DAT
+from retro.data.identity_file import IDENTITY_DAT
 from retro.door.handover import Handover, drop_file_for, line_name, open_door_line
 from retro.failure import MENDABLE, Failure, UsageError
 from retro.programs import catalogue
+from retro.programs.dos.inspection import inspect
+from retro.programs.dos.launch import Launch, locate, require_cpu
+from retro.programs.dos.listing import read_list
 from retro.programs.invocation import Invocation
-from retro.programs.program import Option
+from retro.programs.program import Option, Program
+from retro.programs.values import user_path
 
 _JSON_FIELDS = ("name", "alias", "minutes", "ansi", "node", "link")
 
 
 def configure(parser: Parser) -> None:
+    parser.usage = "retro check [options] [PROGRAM [ARGS...] | DOS.TOML]"
     parser.add_argument("--json", action="store_true", help="print the drop file as JSON")
-    parser.add_argument("--line", help="the line to try, if the door is given one")
-    add_baud_option(parser)
-    add_data_option(parser)
-    add_drop_file_options(parser)
+    add_run_options(parser)
+    parser.add_command_line("a DOS door's file and its arguments, or a DOS.TOML", is_needed=False)
     parser.add_programs(catalogue.installed())
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (bbs := handover(args)):
+    bbs, named = handover(args), args.command_line[0] if args.command_line else ""
+    if named in ("run", *(it.name for it in catalogue.installed())) and not os.path.isfile(named):
+        raise UsageError(f"give check in the place of {named}, as in: retro check /P/bbs/node1")
+    names_list = named.upper().endswith(".TOML")
+    dos_list = user_path(named) if names_list else args.data / catalogue.DOS_LIST
+    if not bbs and (args.json or not (named or os.path.lexists(dos_list))):
         raise UsageError("no drop file was named; give its folder, as in /P/bbs/node1")
-    path, drop = drop_file_for(bbs)
-    report, faults = _as_read(path, drop, args), []
-    trials: dict[str, Callable[[], str]] = {
-        "Data folder": lambda: _try_folder(args.data),
-        "Line": lambda: _try_line(bbs, path, drop),
-    }
-    for subject, trial in trials.items():
+    report: list[tuple[str, str]] = []
+    faults: list[str] = []
+
+    def attempt(subject: str, trial: Callable[[], str]) -> None:
         try:
-            report[subject] = trial()
+            report.append((subject, trial()))
         except MENDABLE as error:
-            report[subject] = "does not work"
+            report.append((subject, "does not work"))
             faults.append(str(error))
-    if args.json:
+
+    def try_list() -> str:
+        doors.extend(read_list(dos_list))
+        return f"{dos_list} lists {len(doors)} program{'s' * (len(doors) != 1)}"
+
+    path, drop = drop_file_for(bbs) if bbs else (None, None)
+    if path and drop:
+        report += _as_read(path, drop, args).items()
+    attempt("Data folder", partial(_try_folder, args.data))
+    if bbs and path and drop:
+        attempt("Line", partial(_try_line, bbs, path, drop))
+    if named and not names_list:
+        attempt("DOS program", partial(_try_command, args, drop))
+    doors: list[Program] = []
+    if names_list or os.path.lexists(dos_list):
+        attempt(catalogue.DOS_LIST, try_list)
+    for door in doors:
+        attempt(door.title, partial(inspect, door.main.launch))  # type: ignore[attr-defined]
+    if path and args.json:
         fields = {name: getattr(drop, name) for name in _JSON_FIELDS}
         print(json.dumps({"file": path.name, **fields}, indent=2))
     else:
-        table = "\n".join(f"{subject:<12} {finding}" for subject, finding in report.items())
-        print(table, flush=True)
+        print("\n".join(f"{subject:<12} {finding}" for subject, finding in report), flush=True)
     if faults:
         raise Failure(". Also, ".join(faults))
     return 0
@@ -96,7 +118,7 @@ def _spelt(option: Option, game: Invocation) -> str:
 def _try_folder(folder: Path) -> str:
     listed = catalogue.data_files()
     new = [it for it in files.described(listed) if not os.path.exists(folder / it.name)]
-    for file in files.of_folder(folder, listed):
+    for file in files.of_folder(folder, [ALIASES_DAT, IDENTITY_DAT, *listed]):
         if os.path.exists(folder / file.name):
             require_writable(folder / file.name)
             file.open(folder, writable=False).close()  # An older file is not migrated by a check.
@@ -112,6 +134,18 @@ def _try_folder(folder: Path) -> str:
         cause = error.cause if isinstance(error, StoreError) else error.strerror
         raise Failure(f"cannot write in {nearest}: {cause}; allow it, or use --data") from None
     return f"{folder} works; the first call will make {' and '.join(it.name for it in new)}"
+
+
+def _try_command(args: argparse.Namespace, drop: DropFile | None) -> str:
+    require_cpu()
+    program, drive = locate(user_path(args.command_line[0]), args.drive)
+    is_door, node = args.door or args.console, args.node or (drop and drop.node) or None
+    found = inspect(
+        Launch(program, drive, tuple(args.command_line[1:]), is_door=is_door, node=node)
+    )
+    if drop and not is_door:
+        found += "; it gets no drop files, and the caller sees its screen. For a door, add --door"
+    return found
 
 
 def _try_line(bbs: Handover, path: Path, drop: DropFile) -> str:

@@ -3,7 +3,7 @@
 import math
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from retro.failure import Failure
 from retro.programs.dos.drop_files import MINUTES_WITHOUT_LIMIT, drop_files
 
 MOST_NODES = 255
-HIGHEST_NODE = 9999  # NODE9999 is as long as a DOS name can be
+_HIGHEST_NODE = 9999  # NODE9999 is as long as a DOS name can be
 
 _POLL_SECONDS = 0.05
 _QUIET_SECONDS = 1.0
@@ -57,12 +57,11 @@ def taken_node(
             baud = min(call.baud or BAUD, BAUD)  # many doors keep the speed in 16 bits
             now = pc.clock.calendar()
             written = drop_files(call, user, node, baud, seconds, now, board=board, sysop=sysop)
+            folder = _folder_of(files.drive, node)
+            if boards_file and boards_file.parent.samefile(folder):
+                cleanup.callback(_put_back, _drop_files_in(folder, written), written, folder, claim)
             for name, data in written.items():
-                path = (f"NODE{node}", name)
-                found = files.drive.find(path)
-                if found and boards_file and found.samefile(boards_file):
-                    cleanup.callback(_put_back, boards_file, boards_file.read_bytes(), claim)
-                files.save(path, data)
+                files.save((folder_name(node), name), data)
         except (DosError, OSError) as error:
             raise Failure(
                 f"cannot write the drop files in {files.drive.root}: {error}; "
@@ -126,16 +125,32 @@ def _take_node(
         wait(_POLL_SECONDS)
 
 
+def folder_name(node: int) -> str:
+    if node > _HIGHEST_NODE:
+        raise Failure(f"node {node} is too high for DOS; give a --node up to {_HIGHEST_NODE}")
+    return f"NODE{node}"
+
+
 def _folder_of(drive: Drive, node: int) -> Path:
-    if node > HIGHEST_NODE:
-        raise Failure(f"node {node} is too high for DOS; give a --node up to {HIGHEST_NODE}")
     with suppress(DosError):
-        drive.make_folder((f"NODE{node}",))
-    return drive.folder((f"NODE{node}",))
+        drive.make_folder((folder_name(node),))
+    return drive.folder((folder_name(node),))
 
 
-def _put_back(path: Path, data: bytes, claim: _Claim | None) -> None:
-    """The board's own drop file comes to no harm, and nor does the one for its next caller."""
-    if not (claim and claim.is_lost()):
-        with suppress(OSError):
-            path.write_bytes(data)
+def _drop_files_in(folder: Path, names: Container[str]) -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in folder.iterdir() if path.name.upper() in names}
+
+
+def _put_back(
+    boards: dict[Path, bytes], ours: Container[str], folder: Path, claim: _Claim | None
+) -> None:
+    """Where the board writes into the node's own folder, leave it just the files that it wrote.
+
+    One of ours that stayed would be read at the next call, and name the wrong caller.
+    """
+    with suppress(OSError):
+        for path in _drop_files_in(folder, ours).keys() - boards.keys():
+            path.unlink()
+        if not (claim and claim.is_lost()):  # Or else they are its next caller's by now.
+            for path, data in boards.items():
+                path.write_bytes(data)

@@ -1,10 +1,11 @@
 import json
+import os
 import shutil
 import socket
 
 import pytest
 
-from games.redorblack.store import check_folder
+from games.redorblack.store import ROB_DAT
 from retro.cli import main
 from tests.games.kit.dropfiles import EXPECTED, GOOD, SAMPLES, copy
 
@@ -82,7 +83,7 @@ def test_a_drop_file_must_be_named(check):
 
 
 def test_our_data_passes_and_a_foreign_file_fails_untouched(check, tmp_path):
-    check_folder(tmp_path / "data")
+    ROB_DAT.open(tmp_path / "data").close()
     assert check(DOOR32)[0] == 0
 
     (tmp_path / "data" / "ROB.DAT").write_bytes(b"from 1991" * 100)
@@ -119,3 +120,60 @@ def test_the_line_is_tried(check):
 
     status, _, err = check(DOOR32, "--line", line)
     assert status == 1 and "cannot connect" in err
+
+
+@pytest.fixture
+def lord(tmp_path):
+    (folder := tmp_path / "doors" / "LORD").mkdir(parents=True)
+    (folder / "START.BAT").write_text("lord %1")
+    (folder / "PLAYER.DAT").touch()
+    return folder
+
+
+def test_a_dos_doors_own_command_is_checked_and_nothing_is_made(check, lord, tmp_path):
+    before = set(tmp_path.rglob("*"))
+    options = "--door", "--idle", 60, "--node", 4, "--drive", lord.parent
+
+    status, out, _ = check(DOOR32, *options, "lord/start", "{node}", "/DREW")
+
+    assert status == 0 and set(tmp_path.rglob("*")) == before
+    assert r"C:\LORD\START.BAT 4 /DREW" in out and r"C:\NODE4" in out and "moth" in out
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "advice"),
+    [
+        ("--door LROD.BAT", 1, "there is no program LROD.BAT"),
+        ("--door --node 10000 START.BAT", 1, "up to 9999"),
+        ("--door --drive none START.BAT", 1, "not a folder"),
+        ("run --door START.BAT", 2, "in the place of run"),
+        ("NONE.TOML", 1, "cannot read"),
+        ("/X", 2, "no switch /X"),
+    ],
+)
+def test_a_mistake_in_a_dos_command_gets_one_line(check, lord, monkeypatch, words, status, advice):
+    monkeypatch.chdir(lord)
+
+    result, _, err = check(*words.split())
+
+    assert (result, err.count("\n")) == (status, 1) and advice in err
+
+
+def test_a_doors_file_that_only_another_user_may_write_is_named(check, lord, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: "PLAYER" not in str(path))  # even as root
+
+    status, _, err = check("--door", lord / "START.BAT")
+
+    assert status == 1 and "PLAYER.DAT" in err
+
+
+def test_the_data_folders_list_of_dos_programs_is_checked(check, lord, tmp_path):
+    (tmp_path / "data").mkdir()
+    entry = "version = 1\n[[program]]\ntitle = 'Dragon'\ndoor = true\nrun = '../doors/lord/%s'"
+    (tmp_path / "data" / "DOS.TOML").write_text(entry % "start")
+    status, out, _ = check()
+    assert status == 0 and r"Dragon       C:\START.BAT" in out
+
+    (tmp_path / "data" / "DOS.TOML").write_text(entry % "begin")
+    status, _, err = check(DOOR32)
+    assert status == 1 and "program 1: there is no program" in err

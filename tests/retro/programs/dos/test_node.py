@@ -40,6 +40,13 @@ def test_a_boards_next_call_on_a_node_takes_it_over_once_the_door_has_saved(
     assert next_call.status is None
 
 
+def test_a_board_that_writes_into_the_nodes_folder_finds_only_its_own_file_there(call, door):
+    call(door.parent / "NODE3", "Ann Lee").hang_up()
+
+    (left,) = (door.parent / "NODE3").glob("[!.]*")
+    assert left.name == "DOOR.SYS" and b"MADEUP1" in left.read_bytes()
+
+
 def test_another_boards_call_with_the_same_number_ends_nobodys(call, tmp_path):
     playing = call(tmp_path / "north", "Ann Lee")
 
