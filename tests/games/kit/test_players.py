@@ -120,3 +120,14 @@ def test_a_statement_that_sqlite_does_not_understand_is_not_damage(tmp_path):
 
     assert not isinstance(caught.value, DamagedStore)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_lowest_can_come_first(tmp_path):
+    with nim(tmp_path) as players:
+        for name, seconds in (("Slow", 90), ("Quick", 30), ("Never", None)):
+            with players.edit(name) as record:
+                record["seconds"] = seconds
+
+        ranked = players.top("seconds", lowest_first=True)
+
+    assert [name for name, _ in ranked] == ["Quick", "Slow"]
