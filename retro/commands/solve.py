@@ -5,21 +5,23 @@ A move is two places, each a row and a column, or "deal".
 """
 
 import argparse
-import io
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from io import BufferedReader
+from typing import cast
 
 from games.kit.cards import PACK, Card, numbered_deck
+from games.kit.text import decode
 from games.montecarlo.rules import SIDE, Move, Table
 from games.montecarlo.solver import solve
 from retro.commands.options import deal_number
 from retro.failure import Failure, complain
 
 MOST_STEPS = 20_000_000
-LONGEST_LINE = 4096
-_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
+LARGEST_INPUT = 16 << 20  # bytes: about 100,000 decks
+_LINE_ENDS = b"\n", b"\n\0"  # the second is UTF-16's
+_PADDING = str.maketrans("", "", "\0\x1a")  # DOS may end a file with Ctrl-Z and NULs.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,28 +44,17 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines() -> Iterator[str]:
-    """Standard input's lines, whether they end in LF, CR LF or CR."""
-    text = io.TextIOWrapper(io.BufferedReader(_WithoutNuls()), "latin-1")
-    for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
-        if len(line) == LONGEST_LINE:
-            raise Failure(f"line {number}: it is far too long for a deck; give one deck a line")
-        yield line.encode("latin-1").lstrip(_BYTE_ORDER_MARKS).decode(errors="replace")
-
-
-class _WithoutNuls(io.RawIOBase):
-    """Standard input without NULs or Ctrl-Z. That makes ASCII of PowerShell's UTF-16."""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        stdin: Any = sys.stdin.buffer
-        for _ in range(LONGEST_LINE):
-            data = stdin.read1(len(buffer))
-            if (kept := data.translate(None, b"\0\x1a")) or not data:
-                buffer[: len(kept)] = kept
-                return len(kept)
-        raise Failure("the input holds nothing but NULs; give one deck a line")
+    """Lines are given as they come, so that a person or a program can wait for each answer."""
+    content, size = bytearray(), 0
+    while piece := cast(BufferedReader, sys.stdin.buffer).read1():
+        content += piece
+        size += len(piece)
+        if size > LARGEST_INPUT:
+            raise Failure(f"the input is over {LARGEST_INPUT >> 20} MiB; give fewer decks at once")
+        if content.endswith(_LINE_ENDS):
+            yield from decode(bytes(content)).translate(_PADDING).splitlines()
+            content.clear()
+    yield from decode(bytes(content)).translate(_PADDING).splitlines()
 
 
 def _read_deck(codes: list[str]) -> list[Card]:

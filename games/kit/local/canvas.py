@@ -1,9 +1,10 @@
-"""Drawing in the EGA's 16-colour modes: on a copy in memory, which `show` sends to the planes."""
+"""Drawing in the EGA's 16-colour modes: on a copy in memory, which `show` sends to the planes.
+
+numpy is imported where it is used, so that a program in text mode never loads it.
+"""
 
 import os
 from collections.abc import Iterable, Sequence
-
-import numpy as np
 
 from games.kit.ansi import glyph_codes
 from games.kit.local import pictures, shapes
@@ -29,6 +30,8 @@ class Canvas:
     """Places are in pixels from the top left, and whatever falls off the screen is left out."""
 
     def __init__(self, pc: Machine, mode: int = 0x10) -> None:
+        import numpy as np
+
         if mode not in _MODES:
             raise ValueError(f"a canvas has mode 0x0D, 0x0E or 0x10, not {mode!r}")
         self._pc = pc
@@ -48,23 +51,25 @@ class Canvas:
         self.fill(x, y, 1, 1, colour)
 
     def fill(self, x: float, y: float, width: float, height: float, colour: int) -> None:
-        x, y, width, height = round(x), round(y), round(width), round(height)
-        area = np.s_[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
-        self.pixels[area] = _checked(colour)
+        x, y = _whole(x, "x"), _whole(y, "y")
+        right, bottom = x + _whole(width, "width"), y + _whole(height, "height")
+        self.pixels[max(y, 0) : max(bottom, 0), max(x, 0) : max(right, 0)] = _checked(colour)
 
     def outline(
         self, x: float, y: float, width: int, height: int, colour: int, shade: int | None = None
     ) -> None:
         """A box, one pixel thick. With `shade`, its bottom and right have that colour."""
+        x, y = _whole(x, "x"), _whole(y, "y")
+        width, height = _whole(width, "width"), _whole(height, "height")
         if width > 0 and height > 0:
-            x, y, shade = round(x), round(y), colour if shade is None else shade
+            shade = colour if shade is None else shade
             self.fill(x, y, width, 1, colour)
             self.fill(x, y, 1, height, colour)
             self.fill(x, y + height - 1, width, 1, shade)
             self.fill(x + width - 1, y, 1, height, shade)
 
     def line(self, x1: float, y1: float, x2: float, y2: float, colour: int) -> None:
-        xs, ys = (round(x1), round(x2)), (round(y1), round(y2))
+        xs, ys = (_whole(x1, "x1"), _whole(x2, "x2")), (_whole(y1, "y1"), _whole(y2, "y2"))
         if max(map(abs, xs + ys)) > _FARTHEST:
             raise ValueError(f"a line's ends must be within {_FARTHEST:,} pixels of the screen")
         if abs(xs[1] - xs[0]) >= abs(ys[1] - ys[0]):
@@ -77,15 +82,16 @@ class Canvas:
 
     def circle(self, x: float, y: float, radius: float, colour: int, filled: bool = False) -> None:
         """It is round on the monitor, whose pixels are not square. `radius` is measured across."""
+        x, y, across = _whole(x, "x"), _whole(y, "y"), _whole(radius, "radius")
         if radius < 0:
             raise ValueError(f"a circle cannot have a radius of {radius}")
-        x, y, down = round(x), round(y), round(radius * self.height / self.width * 4 / 3)
-        spans = shapes.ellipse(round(radius), down, range(-y, self.height - y), filled)
+        down = round(radius * self.height / self.width * 4 / 3)
+        spans = shapes.ellipse(across, down, range(-y, self.height - y), filled)
         self._paint(((y + row, x + first, x + last) for row, first, last in spans), colour)
 
     def flood(self, x: float, y: float, colour: int) -> None:
         """Paint the patch of one colour that x, y is in."""
-        x, y = round(x), round(y)
+        x, y = _whole(x, "x"), _whole(y, "y")
         if 0 <= x < self.width and 0 <= y < self.height:
             self._paint(shapes.flood(self.pixels == self.pixels[y, x], x, y), colour)
 
@@ -96,9 +102,11 @@ class Canvas:
 
     def blit(self, picture: Pixels, x: float, y: float, right_edge: int = WIDTH) -> None:
         """Draw a picture, all but its transparent pixels."""
+        import numpy as np
+
         if not isinstance(picture, np.ndarray) or picture.ndim != 2:
             raise TypeError("a picture is a two-dimensional array, as from `sprite` or `load`")
-        x, y = round(x), round(y)
+        x, y = _whole(x, "x"), _whole(y, "y")
         left, top = max(-x, 0), max(-y, 0)
         part = picture[
             top : max(self.height - y, 0), left : max(min(right_edge, self.width) - x, 0)
@@ -108,7 +116,9 @@ class Canvas:
 
     def text(self, x: float, y: float, text: str, colour: int, scale: int = 1) -> None:
         """In the ROM's font: 8 pixels wide, and 14 high in mode 10h or else 8."""
-        if scale < 1 or scale % 1:
+        import numpy as np
+
+        if _whole(scale, "scale") != scale or scale < 1:
             raise ValueError(f"text cannot have a scale of {scale}")
         dots = np.unpackbits(self._glyphs[list(glyph_codes(text))].T, axis=1)
         if scale > 1:
@@ -133,6 +143,8 @@ class Canvas:
 
     def show(self) -> None:
         """Write the scan lines from the first that changed to the last, a plane at a time."""
+        import numpy as np
+
         (changed,) = (self.pixels != self._shown).any(axis=1).nonzero()
         if not changed.size:
             return
@@ -146,6 +158,15 @@ class Canvas:
             address = _VIDEO_MEMORY + top * self.width // 8
             self._pc.write(address, np.packbits(band & plane_bit).data)
         self._pc.outw(_SEQUENCER, 0x0F << 8 | _MAP_MASK)
+
+
+def _whole(value: float, name: str) -> int:
+    try:
+        return round(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a number, not {value!r}") from None
+    except (OverflowError, ValueError):
+        raise ValueError(f"{name} must be a finite number, not {value!r}") from None
 
 
 def _checked(colour: int) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 from games.kit.cards import PACK, Card
 from games.kit.local.canvas import Canvas
 from games.kit.local.cardfile import MAX_FILE_SIZE, CardFileError, Picture, decode
+from games.kit.paths import in_any_case
 
 CARD_SHAPE = 64, 72
 BACK_PREFIX = "back:"
@@ -47,7 +48,7 @@ def load_art(folder: Path) -> tuple[dict[str, Picture], list[str]]:
     pictures: dict[str, Picture] = {}
     complaints = []
     for name in _SHAPES:
-        own = next((p for p in (folder / name, folder / name.lower()) if p.exists()), None)
+        own = found if (found := in_any_case(folder / name)).exists() else None
         try:
             pictures |= _read(own or _INSTALLED / name, name)
         except (CardFileError, OSError) as error:

@@ -3,14 +3,11 @@
 import struct
 from binascii import crc32
 from collections.abc import Mapping
-from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+from games.kit.local.pictures import TRANSPARENT as TRANSPARENT
+from games.kit.local.pictures import Pixels
 
-from games.kit.local.canvas import TRANSPARENT as TRANSPARENT
-
-Picture: TypeAlias = NDArray[np.uint8]  # (height, width) of colour indices or TRANSPARENT
+Picture = Pixels
 
 MAGIC = b"MCCARDS\x1a"
 VERSION = 1
@@ -47,6 +44,8 @@ def decode(data: bytes) -> dict[str, Picture]:
 
 def encode(pictures: Mapping[str, Picture]) -> bytes:
     """The same pictures always give the same bytes. Refuses what `decode` would refuse."""
+    import numpy as np
+
     _check_count(len(pictures))
     data = bytearray(_HEADER.pack(MAGIC, VERSION, len(pictures)))
     for name, picture in pictures.items():
@@ -96,6 +95,8 @@ def _check_envelope(data: bytes) -> int:
 
 
 def _read_picture(reader: _Reader) -> Picture:
+    import numpy as np
+
     width, height = _SIZE.unpack(reader.take(_SIZE.size))
     _check_dimensions(width, height)
     packed = np.frombuffer(reader.take(_PLANES * height * ((width + 7) // 8)), np.uint8)

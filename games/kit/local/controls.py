@@ -35,16 +35,16 @@ class _HeldKeys:
     @classmethod
     def of(cls, pc: Machine) -> "_HeldKeys":
         """A game may make new controls for each screen, and must not pile up handlers."""
-        keys = pc.resident.get(cls)
-        if not isinstance(keys, cls) or keys._vector != pc.read(4 * _KEYBOARD_INTERRUPT, 4):
-            keys = pc.resident[cls] = cls(pc)
+        keys = pc.kept(cls)
+        if keys is None or keys._vector != pc.read(4 * _KEYBOARD_INTERRUPT, 4):
+            pc.keep(keys := cls(pc))
         return keys
 
     def __contains__(self, scan: int) -> bool:
         if scan in self._down or scan not in self._pressed_at:
             return scan in self._down
         pc, (waited, now) = self._pc, self._pressed_at[scan]
-        return pc.scheduler.waited < waited + _TAP_SECONDS and pc.now < now + _LONGEST_TAP_SECONDS
+        return pc.waited < waited + _TAP_SECONDS and pc.now < now + _LONGEST_TAP_SECONDS
 
     def _on_key(self, regs: Registers) -> None:
         byte = self._pc.inb(_KEYBOARD_DATA)
@@ -55,7 +55,7 @@ class _HeldKeys:
             self._down.discard(scan)
         elif scan not in _FALSE_SHIFTS:  # A real keyboard sends these around an arrow key.
             self._down.add(scan)
-            self._pressed_at[scan] = self._pc.scheduler.waited, self._pc.now
+            self._pressed_at[scan] = self._pc.waited, self._pc.now
         self._bios_handler(regs)
 
 

@@ -1,16 +1,23 @@
 """Which pixels a line, an ellipse and a flood fill cover."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Places = NDArray[np.int64]
+    Places = NDArray[np.int64]
+
 Span = tuple[int, int, int]  # row, first column, last column
 
 
 def line(along: tuple[int, int], across: tuple[int, int], size: int) -> tuple[Places, Places]:
     """Bresenham's pixels. `along` is the longer axis, of which only 0 to `size` is wanted."""
+    import numpy as np
+
     (first, last), (start, end) = (
         (along, across) if along[0] <= along[1] else (along[::-1], across[::-1])
     )

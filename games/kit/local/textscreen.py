@@ -3,7 +3,7 @@
 from typing import Self
 
 from games.kit.ansi import COLUMNS, ROWS, Colour, glyph_codes
-from games.kit.local.widgets import Box
+from games.kit.local.widgets import Box, check_cells
 from hal import Machine
 
 _VIDEO_MEMORY = 0xB8000
@@ -32,6 +32,7 @@ class TextScreen:
         right_edge: int = COLUMNS,
     ) -> None:
         """Without `paper`, the background that is there stays."""
+        check_cells(column=column, row=row)
         if ink not in _INKS or not (paper is None or paper in _PAPERS):
             raise ValueError(f"ink must be 0-15 and paper 0-7, not {ink!r} and {paper!r}")
         codes = glyph_codes(text)[max(-column, 0) : max(right_edge - column, 0)]
@@ -72,6 +73,7 @@ class TextScreen:
         paper: Colour = Colour.BLACK,
     ) -> "TextWindow":
         """With a `title`, even an empty one, its outermost cells are a frame."""
+        check_cells(column=column, row=row, width=width, height=height)
         box, edge = Box(column, row, width, height), title is not None
         if min(width, height) <= 2 * edge:
             raise ValueError(f"a window of {width}x{height} has no room for text")
@@ -129,17 +131,24 @@ class TextWindow:
         if paper is not None:
             self._paper = paper
 
-    def goto(self, column: int, row: int) -> None:
+    def move_to(self, column: int, row: int) -> None:
+        check_cells(column=column, row=row)
         if not (0 <= column < self._inside.width and 0 <= row < self._inside.height):
             raise ValueError(f"column {column}, row {row} is outside the window")
         self._column, self._row = column, row
 
+    def goto(self, column: int, row: int) -> None:
+        """The older name of `move_to`. A door's `goto` takes the row first."""
+        self.move_to(column, row)
+
     def clear(self) -> None:
         self._screen.fill(self._inside, self._paper)
-        self.goto(0, 0)
+        self.move_to(0, 0)
 
     def write(self, text: str) -> None:
         """`\\n` starts a new line."""
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a str, not {text!r}")
         inside = self._inside
         for character in text:
             if character == "\n" or self._column == inside.width:

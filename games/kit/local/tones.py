@@ -1,5 +1,7 @@
 """The PC speaker, with single tones and with tunes in the notation of BASIC's PLAY."""
 
+from numbers import Real
+
 from hal import Machine
 from hal.sound.music import MusicReader, first_mistake
 
@@ -22,12 +24,14 @@ def play(pc: Machine, tune: str, repeat: bool = False) -> float:
     if mistake := first_mistake(tune):
         raise ValueError(f"PLAY has no command {mistake!r}")
     notes = list(MusicReader().notes(tune))
-    pc.tune.start(notes, repeat or not notes)
+    pc.play(notes, repeat=repeat)
     return sum(seconds for _, seconds in notes)
 
 
 def sound(pc: Machine, hertz: float) -> None:
     """Start a tone, or with 0 stop it."""
+    if not isinstance(hertz, Real):
+        raise TypeError(f"hertz must be a number, not {hertz!r}")
     if hertz and not _LOWEST_HERTZ <= hertz <= _HIGHEST_HERTZ:
         raise ValueError(f"the speaker plays {_LOWEST_HERTZ} to {_HIGHEST_HERTZ} Hz, not {hertz}")
     if not hertz:

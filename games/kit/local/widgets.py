@@ -41,6 +41,12 @@ class Button(NamedTuple):
     chosen: bool = False  # stays pressed in, as one of a group
 
 
+def check_cells(**counts: object) -> None:
+    for name, count in counts.items():
+        if not hasattr(count, "__index__"):
+            raise TypeError(f"{name} must be a whole number of cells, not {count!r}")
+
+
 def literal(text: str) -> str:
     """For text from outside, such as a name: an & in it is shown, and marks no key."""
     return text.replace("&", _AMPERSAND)

@@ -1,6 +1,8 @@
 """The canvas, seen through the adapter's own picture. Pillow draws the expected shapes."""
 
+import inspect
 import io
+import math
 import random
 import struct
 
@@ -212,6 +214,23 @@ def test_a_bad_argument_is_a_value_error(mistake):
 def test_an_argument_of_the_wrong_kind_is_a_type_error(mistake):
     with pytest.raises(TypeError, match="must be"):
         mistake(Canvas(Machine()))
+
+
+@pytest.mark.parametrize("wrong", [math.inf, -math.inf, math.nan, None, "3"])
+def test_a_place_or_size_that_is_no_finite_number_is_named(wrong):
+    canvas, screen = Canvas(Machine()), TextScreen(Machine())
+    art, window = CardArt(canvas), screen.window(0, 0, 9, 9)
+    others = {"colour": 1, "ink": 1, "text": "a", "picture": sprite("F"), "card": "AS"}
+    for method in (
+        *(canvas.plot, canvas.fill, canvas.outline, canvas.line, canvas.circle, canvas.flood),
+        *(canvas.text, canvas.blit, art.draw, art.draw_back),
+        *(screen.text, screen.window, window.move_to, window.goto),
+    ):
+        parameters = inspect.signature(method).parameters.values()
+        good = {it.name: others.get(it.name, 3) for it in parameters if it.default is it.empty}
+        for name in good.keys() - others.keys():
+            with pytest.raises((TypeError, ValueError), match=f"^{name} must be"):
+                method(**good | {name: wrong})
 
 
 def test_setting_the_palette_leaves_the_programs_buffer_alone():

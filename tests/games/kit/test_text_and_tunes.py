@@ -1,8 +1,10 @@
+import pydoc
 import subprocess
 import sys
 
 import pytest
 
+from games.kit import local
 from games.kit.local import Colour, TextScreen, play, sound
 from hal import Machine
 from hal.conformance.runner import pitch
@@ -65,6 +67,11 @@ def test_what_basic_refuses_is_refused(tune):
 def test_a_tone_that_the_timer_cannot_make_is_refused():
     with pytest.raises(ValueError, match="Hz"):
         sound(Machine(), 5)
+
+
+def test_dir_and_help_show_every_public_name():
+    assert set(local.__all__) <= set(dir(local))
+    assert "class Canvas" in pydoc.render_doc(local, renderer=pydoc.plaintext)
 
 
 def test_text_and_tunes_load_no_numpy():
