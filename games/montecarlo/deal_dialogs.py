@@ -1,11 +1,11 @@
-"""Choosing a deal: by its number, or the deal of the day. Each returns the number, or None."""
+"""Choosing a deal: by number, the day's, or a past game's. Each returns the number, or None."""
 
-from games.kit.local.widgets import Box, Button, Label, Panel, literal
-from games.montecarlo.dialogs import button_row, centred_box
-from games.montecarlo.scene import Widget
-from games.montecarlo.sitting import Sitting, deal_of_the_day
-from games.montecarlo.stage import CANCEL, Stage
-from games.montecarlo.statistics import DaysResult, clock_text
+from games.kit.local import Box, Button, Dialog, Label, Widget, pick
+from games.montecarlo import dialogs
+from games.montecarlo.rules import WINNING_SCORE
+from games.montecarlo.screen import Screen
+from games.montecarlo.sitting import Sitting, deal_of_the_day, is_winnable
+from games.montecarlo.statistics import Result, Standing, clock_text
 
 LONGEST_DEAL_NUMBER = 9
 _BOARD_LINES = 10
@@ -13,72 +13,103 @@ _INVITATION = "Your first try goes on the board."
 _WARNING = "The game in play would count as a loss."
 
 
-def choose_deal(stage: Stage, sitting: Sitting) -> int | None:
+def choose_deal(screen: Screen, sitting: Sitting) -> int | None:
     """The number may be typed, or clicked on a keypad."""
-    box, typed, current = centred_box(62, 13), "", sitting.game.number
-    left = box.column + 3
-    choices = {"&Play": "play", "&Replay This Deal": "replay", "&Erase": "erase", "&Cancel": CANCEL}
+    keys = {"backspace": "erase"}
+    dialog = Dialog(screen.stage, "Numbered Deals", 62, 13, focus="play", keys=keys)
+    left, top, typed, current = dialog.box.column + 3, dialog.box.row + 2, "", sitting.game.number
+    buttons = {
+        "&Play": "play",
+        "&Replay This Deal": "again",
+        "&Erase": "erase",
+        "&Cancel": "escape",
+    }
     digits = [str(digit) for digit in range(10)]
     widgets: list[Widget] = [
-        Panel(box, "Numbered Deals"),
-        Label(left, box.row + 2, "A number gives the same cards on every machine."),
-        Label(left, box.row + 3, f"This is deal #{current}."),
-        Label(left, box.row + 4, _WARNING * sitting.loss_is_at_stake),
-        *button_row(box, choices),
-        *(Button(Box(left + 3 + 5 * n, box.row + 7, 5, 2), d, d) for n, d in enumerate(digits)),
+        Label(left, top, "A number gives the same cards on every machine."),
+        Label(left, top + 1, f"This is deal #{current}."),
+        Label(left, top + 2, _WARNING * sitting.loss_is_at_stake),
+        *(Button(Box(left + 3 + 5 * n, top + 5, 5, 2), d, d) for n, d in enumerate(digits)),
     ]
-    if not stage.scene.is_first_edition:
-        widgets.append(Button(Box(left + 35, box.row + 5, 18, 2), "&Today's Deal", "today"))
-    with stage.dialog(focus="play"):
-        while True:
-            entry = Label(left, box.row + 5, f"Play deal #{typed}_", True, beside_button=True)
-            action = stage.ask([*widgets, entry], {"backspace": "erase"})
-            if action in digits:
-                typed = (typed + action)[:LONGEST_DEAL_NUMBER]
-            elif action == "erase":
-                typed = typed[:-1]
-            elif action == "today":
-                return show_today(stage, sitting)
-            elif action != "play" or typed:
-                return {"replay": current, "play": int(typed or 0)}.get(action)
+    if screen.edition.has_deal_of_the_day:
+        widgets.append(Button(Box(left + 35, top + 3, 18, 2), "&Today's Deal", "today"))
+    while True:
+        entry = Label(left, top + 3, f"Play deal #{typed}_", strong=True, beside_button=True)
+        action = str(dialog.ask([*widgets, entry], buttons))
+        if action in digits:
+            typed = (typed + action)[:LONGEST_DEAL_NUMBER]
+        elif action == "erase":
+            typed = typed[:-1]
+        elif action == "today":
+            return show_today(screen, sitting)
+        elif action != "play" or typed:
+            return {"again": current, "play": int(typed or 0)}.get(action)
 
 
-def show_today(stage: Stage, sitting: Sitting) -> int | None:
+def show_today(screen: Screen, sitting: Sitting) -> int | None:
     """The board of the day's best, with an offer to play."""
     day = sitting.today()
-    number, box = deal_of_the_day(day), centred_box(58, 21)
-    left, top = box.column + 3, box.row + 2
-    board = list(enumerate(sitting.account.board(number, day), 1))
-    shown = board[:_BOARD_LINES]
-    if own := [entry for entry in board[_BOARD_LINES:] if entry[1].is_own]:
-        shown[-1:] = own
-    widgets: list[Widget] = [
-        Panel(box, f"Deal of the Day: {day.isoformat()}"),
-        Label(left, top, "Everyone gets the same cards, and they can be won."),
-        Label(left, top + 2, _line("", "Today's best", "Score", "Time"), strong=True),
-        *(_standing(left, top + 3 + n, *entry) for n, entry in enumerate(shown)),
-    ]
-    if not board:
-        widgets.append(Label(left + 6, top + 4, "Nobody has finished it yet."))
-    choices = {"&Play": "play", "&Close": CANCEL}
+    number, buttons = deal_of_the_day(day), {"&Play": "play", "&Close": "escape"}
     if sitting.in_play and sitting.game.number == number:
-        note, choices = "You are playing it now.", {"&Close": CANCEL}
+        note, buttons = "You are playing it now.", {"&Close": "escape"}
     elif sitting.loss_is_at_stake:
         note = _WARNING
     elif sitting.account.has_result(number):
         note = "You have had your try. Another is practice."
     else:
         note = _INVITATION
-    widgets += [Label(box.centred(note), top + 14, note), *button_row(box, choices)]
-    with stage.dialog(focus="play" if note == _INVITATION else CANCEL):
-        return number if stage.ask(widgets) == "play" else None
+    focus = "play" if note == _INVITATION else "escape"
+    dialog = Dialog(screen.stage, f"Deal of the Day: {day.isoformat()}", 58, 21, focus=focus)
+    left, top = dialog.box.column + 3, dialog.box.row + 2
+    board = list(enumerate(sitting.account.board(number, day), 1))
+    shown = board[:_BOARD_LINES]
+    if own := [entry for entry in board[_BOARD_LINES:] if entry[1].is_own]:
+        shown[-1:] = own
+    widgets = [
+        Label(left, top, "Everyone gets the same cards, and they can be won."),
+        Label(left, top + 2, _line("", "Today's best", "Score", "Time"), strong=True),
+        *(_standing(left, top + 3 + n, *entry) for n, entry in enumerate(shown)),
+        Label(dialog.box.centred(note), top + 14, note),
+    ]
+    if sitting.is_strict and not is_winnable(number, strict=True):
+        widgets.append(Label(left, top + 1, "To win this one, turn Strict off in Options."))
+    if not board:
+        widgets.append(Label(left + 6, top + 4, "Nobody has finished it yet."))
+    return number if dialog.ask(widgets, buttons) == "play" else None
 
 
 def _line(place: str, name: str, score: str, time: str) -> str:
-    return f"{place:>5} {name:<30}{score:>6}{time:>9}"
+    return f"{place:>5} {name:<31}{score:>6}{time:>9}"
 
 
-def _standing(column: int, row: int, place: int, line: DaysResult) -> Label:
-    rank = f"{'»' * line.is_own} {place}."
-    text = _line(rank, line.name, str(line.score), clock_text(line.seconds))
-    return Label(column, row, literal(text), strong=line.is_own)
+def _standing(column: int, row: int, place: int, line: Standing) -> Label:
+    rank, result = f"{'»' * line.is_own} {place}.", line.result
+    name = f"{line.name[:20]} (assisted)" if result.is_assisted else line.name
+    text = _line(rank, name, str(result.score), clock_text(result.seconds))
+    return Label(column, row, text, strong=line.is_own)
+
+
+def choose_past_game(screen: Screen, sitting: Sitting) -> int | None:
+    stage = screen.stage
+    if not (results := sitting.account.past_games()):
+        dialogs.notice(stage, "Each game that you finish with a score will be listed here.")
+        return None
+    heading = _past_line("Day", "Deal", "Score", "Time", "")
+    lines = [
+        _past_line(it.day, f"#{it.deal}", str(it.score), clock_text(it.seconds), _remark(it))
+        for it in results
+    ]
+    place = pick(stage, "Past Games", lines, heading=heading, button="&Play Again")
+    if place is None or (
+        sitting.loss_is_at_stake and not dialogs.confirm(stage, "Play Again", f"{_WARNING} Go on?")
+    ):
+        return None
+    return results[place].deal
+
+
+def _past_line(day: str, deal: str, score: str, time: str, remark: str) -> str:
+    return f"{day:<10}{deal:>12}{score:>7}{time:>9}  {remark:<8}"
+
+
+def _remark(result: Result) -> str:
+    return "Assisted" if result.is_assisted else "Won" if result.score == WINNING_SCORE else ""

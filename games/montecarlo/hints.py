@@ -2,9 +2,8 @@
 
 from games.montecarlo import animation, sounds
 from games.montecarlo.rules import Game, Pair, Table
-from games.montecarlo.scene import Mark
+from games.montecarlo.screen import Screen
 from games.montecarlo.solver import STEPS_IN_A_GAME, Verdict, solve
-from games.montecarlo.stage import RIGHT_CLICK, TIME_UP, Stage
 
 _SHOWN_PAIR_SECONDS, _BETWEEN_MOVES_SECONDS = 0.7, 0.25
 UNKNOWN = "Unknown: the search ran out of time."
@@ -15,28 +14,29 @@ def _names(table: Table, pair: Pair) -> str:
     return " and ".join(card.index_text + card.symbol for card in cards)
 
 
-def step_through_pairs(stage: Stage, table: Table) -> Pair | None:
+def step_through_pairs(screen: Screen, table: Table) -> Pair | None:
     """Light each pair in turn. Return the one that the player takes, if any."""
-    scene, pairs = stage.scene, table.pairs
+    scene, pairs = screen.scene, table.pairs
     how = "Enter: take, Esc: exit\nSpace: continue"
-    if stage.clicked:
+    if screen.stage.clicked:
         how = "Click: take or continue\nRight button: exit"
     for count, pair in enumerate(pairs, 1):
-        scene.marks = dict.fromkeys(pair, Mark.HINT)
+        scene.hinted = pair
         scene.message = f"{count} of {len(pairs)}: {_names(table, pair)}\n{how}"
-        stage.play(sounds.SELECT)
-        taken = stage.hinted_pair(choice := stage.choose())
-        if taken or choice in (RIGHT_CLICK, "escape"):
-            scene.marks, scene.message = {}, ""
+        screen.play(sounds.SELECT)
+        taken = screen.hinted_pair(choice := screen.choose())
+        if taken or choice in ("right click", "escape"):
+            scene.hinted, scene.message = None, ""
             return taken
-    scene.marks = {}
+    scene.hinted = None
     scene.message = "No more pairs" + "\nPress Deal." * table.must_deal
     return None
 
 
-def show_winning_move(stage: Stage, table: Table) -> None:
-    scene = stage.scene
-    verdict, moves = solve(table, STEPS_IN_A_GAME)
+def show_winning_move(screen: Screen, table: Table, strict: bool) -> bool:
+    """Returns whether the move is to deal."""
+    scene = screen.scene
+    verdict, moves = solve(table, STEPS_IN_A_GAME, strict)
     if verdict is Verdict.UNKNOWN:
         scene.message = UNKNOWN
     elif not moves:
@@ -44,29 +44,30 @@ def show_winning_move(stage: Stage, table: Table) -> None:
     elif moves[0] is None:
         scene.message = "You can still win.\nDeal now."
     else:
-        scene.marks = dict.fromkeys(moves[0], Mark.HINT)
+        scene.hinted = moves[0]
         scene.message = f"You can still win.\nTake {_names(table, moves[0])}."
+    return moves[:1] == (None,)
 
 
-def show_how(stage: Stage, number: int) -> str:
+def show_how(screen: Screen, number: int, strict: bool) -> str:
     """Play the deal out from its start, until a key or click; return what there is to say."""
-    scene, table = stage.scene, Game.start(number).table
-    verdict, moves = solve(table, STEPS_IN_A_GAME)
-    if verdict is not Verdict.WINNABLE:
-        return UNKNOWN if verdict is Verdict.UNKNOWN else "Nobody could have won this deal."
+    scene, table = screen.scene, Game.start(number).table
+    verdict, moves = solve(table, STEPS_IN_A_GAME, strict)
+    if verdict is Verdict.UNKNOWN:
+        return UNKNOWN
+    if verdict is Verdict.UNWINNABLE:
+        return f"Nobody could have won this deal{' under Strict' * strict}."
     scene.lay(table)
     scene.message = "This way wins.\nAny key or click stops."
     for move in moves:
-        after = table.after(move)
-        if move:
-            scene.marks = dict.fromkeys(move, Mark.HINT)
-        if stage.choose(_SHOWN_PAIR_SECONDS if move else _BETWEEN_MOVES_SECONDS) != TIME_UP:
+        after, scene.hinted = table.after(move), move
+        if screen.choose(_SHOWN_PAIR_SECONDS if move else _BETWEEN_MOVES_SECONDS) is not None:
             return ""
         if move:
             scene.lay(after)
-            stage.play(sounds.PAIR)
+            screen.play(sounds.PAIR)
         else:
-            animation.deal(stage, table, after)
+            animation.deal(screen, table, after)
         table = after
-    stage.choose(_SHOWN_PAIR_SECONDS)
+    screen.choose(_SHOWN_PAIR_SECONDS)
     return ""

@@ -9,7 +9,7 @@ from games.montecarlo.rules import WINNING_SCORE
 
 def summaries(db: Connection, today: date) -> dict[str, str]:
     rows = db.execute(
-        """SELECT player, total(counts), total(counts AND score = ?)
+        """SELECT player, total(counts), total(counts AND score = ? AND NOT assisted)
         FROM (SELECT player FROM players UNION SELECT player FROM names
             UNION SELECT player FROM games UNION SELECT player FROM results)
         LEFT JOIN results USING (player) GROUP BY player""",
@@ -29,5 +29,5 @@ def before_move(db: Connection, key: str, name: str) -> None:
 
 
 def reset(db: Connection, key: str, today: date) -> None:
-    for table in ("games", "results"):
+    for table in ("games", "results", "bookmarks"):
         db.execute(f"DELETE FROM {table} WHERE player = ?", (key,))

@@ -59,6 +59,10 @@ class Table(NamedTuple):
     def is_lost(self) -> bool:
         return not (self.is_won or self.can_deal or self.pairs)
 
+    def may_deal(self, strict: bool) -> bool:
+        """Under Strict, only when no pair is left."""
+        return self.must_deal if strict else self.can_deal
+
     def is_pair(self, a: int, b: int) -> bool:
         first, second = self.tableau[a], self.tableau[b]
         if first is None or second is None:

@@ -28,17 +28,25 @@ MIGRATIONS = [
         """CREATE TABLE names (
             player TEXT PRIMARY KEY, name TEXT NOT NULL, chosen INTEGER NOT NULL)""",
     ],
+    [
+        "ALTER TABLE players ADD COLUMN strict INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD COLUMN speed TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE games ADD COLUMN assisted INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE results ADD COLUMN assisted INTEGER NOT NULL DEFAULT 0",
+        "CREATE TABLE bookmarks (player TEXT PRIMARY KEY, mark TEXT NOT NULL)",
+    ],
 ]
 
 
 def audit(db: Connection) -> None:
     """Raise `ValueError` for a value that the game could not have written.
 
-    It covers every column but a game in play's own, where damage costs only that game.
+    It covers every column but a game in play's own and a bookmark's, where damage costs only that.
     """
-    flags = dict.fromkeys(("sound", "session_statistics", "winnable"), _FLAG)
-    require(db, "players", player=TEXT, background=TEXT, back=TEXT, **flags)
+    flags = dict.fromkeys(("sound", "session_statistics", "winnable", "strict"), _FLAG)
+    require(db, "players", player=TEXT, background=TEXT, back=TEXT, speed=TEXT, **flags)
     require(db, "games", player=TEXT, ticket=TEXT)
     require(db, "names", player=TEXT, name=SHOWN_NAME, chosen=_FLAG)
     require(db, "results", player=TEXT, deal=COUNT, score=number(0, WINNING_SCORE), day=DAY)
-    require(db, "results", seconds=COUNT.or_null(), counts=_FLAG)
+    require(db, "results", seconds=COUNT.or_null(), counts=_FLAG, assisted=_FLAG)
+    require(db, "bookmarks", player=TEXT)

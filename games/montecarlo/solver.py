@@ -29,14 +29,17 @@ class _OutOfPatience(Exception):
     pass
 
 
-def solve(table: Table, most_steps: int) -> Solution:
-    """The limit is in positions searched, not seconds, so every machine gives the same answer."""
+def solve(table: Table, most_steps: int, strict: bool = False) -> Solution:
+    """The limit is in positions searched, not seconds, so every machine gives the same answer.
+
+    With `strict`, it deals only when no pair is left.
+    """
     dead_ends: set[bytes] = set()
     steps = 0
 
     def search(ranks: bytes, pairs: list[Pair], may_take_none: bool) -> list[Move] | None:
         nonlocal steps
-        for taken, left in _ways_to_take(ranks, pairs, may_take_none):
+        for taken, left in _ways_to_take(ranks, pairs, may_take_none, strict):
             if not left:
                 return [*taken]
             steps += 1
@@ -61,7 +64,7 @@ def solve(table: Table, most_steps: int) -> Solution:
 
 
 def _ways_to_take(
-    ranks: bytes, pairs: list[Pair], may_take_none: bool
+    ranks: bytes, pairs: list[Pair], may_take_none: bool, strict: bool
 ) -> Iterator[tuple[list[Pair], bytes]]:
     """Every set of pairs that share no card, greediest first, with the ranks left after a deal."""
     board = bytearray(ranks)
@@ -76,6 +79,8 @@ def _ways_to_take(
                 yield from take_from(place + 1)
                 taken.pop()
                 board[a] = board[b] = rank
+        if strict and any(board[a] and board[b] for a, b in pairs):
+            return
         if taken or may_take_none:
             yield taken, bytes(board).replace(b"\0", b"")
 

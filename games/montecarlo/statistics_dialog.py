@@ -1,36 +1,40 @@
 """The statistics: from the score box, and for a moment on Quit."""
 
-from games.kit.local.widgets import Box, Label, Panel
-from games.montecarlo.dialogs import button_row, centred_box, confirm
+from games.kit.local import Box, Dialog, Label, Widget
+from games.montecarlo import art
+from games.montecarlo.dialogs import confirm
 from games.montecarlo.rules import WINNING_SCORE
-from games.montecarlo.scene import Chart, Widget
+from games.montecarlo.screen import Screen
 from games.montecarlo.sitting import Sitting
-from games.montecarlo.stage import Stage
 from games.montecarlo.statistics import clock_text
 
 _FAREWELL_SECONDS = 4.0
 _CHARTED_GAMES = 24
 
 
-def show_statistics(stage: Stage, sitting: Sitting) -> None:
-    choices = {"&OK": "ok"} | ({} if stage.scene.is_first_edition else {"&Reset": "reset"})
-    with stage.dialog():
-        while stage.ask(_widgets(stage, sitting, choices)) == "reset":
-            if confirm(stage, "Reset", "Clear your statistics for good?"):
-                sitting.reset_statistics()
-            stage.scene.focus = "ok"
+def show_statistics(screen: Screen, sitting: Sitting) -> None:
+    buttons = {"&OK": "ok"} | ({"&Reset": "reset"} if screen.edition.resets_statistics else {})
+    while (dialog := _dialog(screen)).ask(
+        _widgets(dialog.box, screen, sitting), buttons
+    ) == "reset":
+        if confirm(screen.stage, "Reset", "Clear your statistics for good?"):
+            sitting.reset_statistics()
 
 
-def show_farewell(stage: Stage, sitting: Sitting) -> None:
+def show_farewell(screen: Screen, sitting: Sitting) -> None:
     """It stays on the screen after the program has ended."""
-    has_session = stage.scene.options.session_statistics and sitting.session.scores
+    has_session = screen.stage.options["session_statistics"] and sitting.session.played
     if sitting.game.table.score or has_session:
-        stage.scene.dialog = _widgets(stage, sitting, {"&OK": "ok"})
-        stage.choose(_FAREWELL_SECONDS)
+        dialog = _dialog(screen)
+        dialog.ask(_widgets(dialog.box, screen, sitting), seconds=_FAREWELL_SECONDS)
 
 
-def _widgets(stage: Stage, sitting: Sitting, choices: dict[str, str]) -> list[Widget]:
-    overall, session, box = sitting.account.statistics(), sitting.session, centred_box(58, 21)
+def _dialog(screen: Screen) -> Dialog:
+    return Dialog(screen.stage, f"Statistics: {screen.scene.player}", 58, 21)
+
+
+def _widgets(box: Box, screen: Screen, sitting: Sitting) -> list[Widget]:
+    overall, session = sitting.account.statistics(), sitting.session
     left, right, top = box.column + 3, box.column + 32, box.row + 2
     won, length = overall.runs[-1] if overall.runs else (True, 0)
     outcome = ("win" if won else "loss") if length == 1 else "wins" if won else "losses"
@@ -39,18 +43,15 @@ def _widgets(stage: Stage, sitting: Sitting, choices: dict[str, str]) -> list[Wi
         "Games won": f"{overall.won} ({overall.won / (overall.played or 1):.0%})",
         "Average score": f"{overall.average:.1f}",
         "Best time": clock_text(overall.best_seconds),
-    }
-    streaks: dict[str, object] = {
         "Streak": f"{length} {outcome}",
         "Most wins in a row": overall.longest_run(of_wins=True),
         "Most losses in a row": overall.longest_run(of_wins=False),
     }
-    widgets: list[Widget] = [Panel(box, f"Statistics: {stage.scene.player}")]
-    widgets += _column(left, top, 26, "All games", figures | streaks)
-    if stage.scene.options.session_statistics:
+    widgets: list[Widget] = [*_column(left, top, 26, "All games", figures)]
+    if screen.stage.options["session_statistics"]:
         figures = {
-            "Games played": len(session.scores),
-            "Games won": session.scores.count(WINNING_SCORE),
+            "Games played": session.played,
+            "Games won": session.won,
             "Average change": f"{session.average_change:+.1f}",
         }
         widgets += _column(right, top, 23, "This session", figures)
@@ -60,8 +61,7 @@ def _widgets(stage: Stage, sitting: Sitting, choices: dict[str, str]) -> list[Wi
         Label(left, chart.row - 1, "Latest scores", strong=True),
         Label(left + 1, chart.row, str(WINNING_SCORE)),
         Label(left + 2, chart.row + chart.height - 1, "0"),
-        Chart(chart, overall.scores[-_CHARTED_GAMES:]),
-        *button_row(box, choices),
+        art.chart(chart, overall.results[-_CHARTED_GAMES:], screen.in_colour, screen.has_shades),
     ]
 
 

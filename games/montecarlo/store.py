@@ -12,11 +12,12 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from games.kit.names import clean_name, player_key
-from games.kit.storage import DamagedStore, DataFile, ForeignStore, Store
+from games.kit.storage import DataFile, Store
 from games.kit.storage.audit import COUNT
 from games.montecarlo import roster, schema
-from games.montecarlo.rules import SIZE, WINNING_SCORE, Game, Move
-from games.montecarlo.statistics import DaysResult, Statistics
+from games.montecarlo.rules import Game
+from games.montecarlo.saved import Bookmark, SavedGame, moves_text, read_moves
+from games.montecarlo.statistics import Result, Standing, Statistics
 
 
 def _flaws(db: Connection) -> list[str]:
@@ -31,7 +32,7 @@ MC_DAT = DataFile(
     "MC.DAT",
     int.from_bytes(b"MCAR"),
     schema.MIGRATIONS,
-    players=["players.player", "names.player", "games.player", "results.player"],
+    players=[f"{it}.player" for it in ("players", "names", "games", "results", "bookmarks")],
     shown_name="names.name",
     starts_afresh=True,
     audit=schema.audit,
@@ -41,7 +42,6 @@ MC_DAT = DataFile(
     before_move=roster.before_move,
     reset=roster.reset,
 )
-_DEAL = "D"
 
 
 class Options(NamedTuple):
@@ -50,11 +50,12 @@ class Options(NamedTuple):
     winnable: bool = False
     background: str = ""  # by name; one that is unknown means the first
     back: str = ""
+    strict: bool = False
+    speed: str = ""  # likewise
 
 
-class SavedGame(NamedTuple):
-    game: Game
-    seconds: int | None  # the time played so far, or None if the game is not timed
+_OPTIONS = ", ".join(Options._fields)
+_RESULT = "deal, score, seconds, assisted, day"
 
 
 def new_ticket() -> str:
@@ -63,12 +64,6 @@ def new_ticket() -> str:
 
 def open_store(folder: Path, writable: bool = True) -> Store:
     return MC_DAT.open(folder, writable=writable)
-
-
-def check_folder(folder: Path) -> None:
-    """Raise `StoreError` if the game cannot start. A damaged file is no obstacle: it is renamed."""
-    with suppress(DamagedStore, ForeignStore):
-        open_store(folder).close()
 
 
 def chosen_name(store: Store) -> str | None:
@@ -102,23 +97,23 @@ class PlayerRecord:
 
     def options(self) -> Options:
         with self._store.reading() as db:
-            query = f"SELECT {', '.join(Options._fields)} FROM players WHERE player = ?"
-            row = db.execute(query, [self._player]).fetchone()
-        if not row:
-            return Options()
-        return Options(bool(row[0]), bool(row[1]), bool(row[2]), str(row[3]), str(row[4]))
+            query = f"SELECT {_OPTIONS} FROM players WHERE player = ?"
+            row = db.execute(query, [self._player]).fetchone() or Options()
+        sound, session, winnable, background, back, strict, speed = row
+        flags = map(bool, (sound, session, winnable))
+        return Options._make([*flags, str(background), str(back), bool(strict), str(speed)])
 
     def save_options(self, options: Options) -> None:
         with self._store.transaction() as db:
-            db.execute("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)", [self._player, *options])
+            query = f"REPLACE INTO players (player, {_OPTIONS}) VALUES (?{', ?' * len(options)})"
+            db.execute(query, [self._player, *options])
 
     def statistics(self) -> Statistics:
-        with self._store.reading() as db:
-            query = "SELECT score, seconds FROM results WHERE player = ? AND counts ORDER BY rowid"
-            rows = db.execute(query, [self._player]).fetchall()
-        results = [(self._whole(score), self._time(seconds)) for score, seconds in rows]
-        times = (time for score, time in results if score == WINNING_SCORE and time is not None)
-        return Statistics([score for score, _ in results], min(times, default=None))
+        return Statistics(self._results("AND counts ORDER BY rowid"))
+
+    def past_games(self) -> list[Result]:
+        """Every result, even from before a reset, with the latest first."""
+        return self._results("ORDER BY rowid DESC")
 
     def reset_statistics(self) -> None:
         """The results stay on file, so that nobody gets a second first try at a deal this way."""
@@ -130,21 +125,19 @@ class PlayerRecord:
         with self._store.reading() as db:
             return self._has_result(db, number)
 
-    def board(self, number: int, day: date) -> list[DaysResult]:
+    def board(self, number: int, day: date) -> list[Standing]:
         """Every player's first result on a deal, if it is of that day: the best first."""
-        query = """
-            SELECT player, coalesce(name, player), score, seconds
+        query = f"""
+            SELECT player, coalesce(name, player), {_RESULT}
             FROM results LEFT JOIN names USING (player)
             WHERE day = ? AND results.rowid IN (
                 SELECT min(rowid) FROM results WHERE deal = ? GROUP BY player)
-            ORDER BY score DESC, seconds IS NULL, seconds, results.rowid"""
+            ORDER BY assisted, score DESC, seconds IS NULL, seconds, results.rowid"""
         with self._store.reading() as db:
             rows = db.execute(query, [day.isoformat(), number]).fetchall()
         return [
-            DaysResult(
-                clean_name(str(name)), self._whole(score), self._time(seconds), who == self._player
-            )
-            for who, name, score, seconds in rows
+            Standing(clean_name(str(name)), self._result(*result), who == self._player)
+            for who, name, *result in rows
         ]
 
     def games_in_play(self) -> dict[str, SavedGame]:
@@ -163,14 +156,19 @@ class PlayerRecord:
         return True
 
     def keep(
-        self, ticket: str, game: Game, seconds: int | None = None, instead_of: str = ""
+        self,
+        ticket: str,
+        game: Game,
+        seconds: int | None = None,
+        instead_of: str = "",
+        is_assisted: bool = False,
     ) -> None:
-        moves = " ".join(f"{move[0]}-{move[1]}" if move else _DEAL for move in game.moves)
         with self._store.transaction() as db:
             _forget(db, ticket)
             db.execute("DELETE FROM games WHERE ticket = ?", [instead_of])
-            row = ticket, self._player, game.number, moves, seconds
-            db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", row)
+            row = ticket, self._player, game.number, moves_text(game.moves), seconds, is_assisted
+            columns = "ticket, player, deal, moves, seconds, assisted"
+            db.execute(f"INSERT INTO games ({columns}) VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def finish(
         self,
@@ -192,8 +190,9 @@ class PlayerRecord:
             _forget(db, ticket)
             if not score or (not repeats_count and self._has_result(db, number)):
                 return False
-            row = ticket, self._player, number, score, day.isoformat(), played.seconds
-            db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, 1)", row)
+            row = ticket, self._player, number, score, played.seconds, played.is_assisted
+            query = f"INSERT INTO results (ticket, player, {_RESULT}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+            db.execute(query, [*row, day.isoformat()])
             db.execute("INSERT OR IGNORE INTO names VALUES (?, '', 0)", [self._player])
             db.execute("UPDATE names SET name = ? WHERE player = ?", [self.name, self._player])
         return True
@@ -201,6 +200,19 @@ class PlayerRecord:
     def keep_time(self, ticket: str, seconds: int | None) -> None:
         with self._store.transaction() as db:
             db.execute("UPDATE games SET seconds = ? WHERE ticket = ?", [seconds, ticket])
+
+    def keep_bookmark(self, mark: Bookmark) -> None:
+        with self._store.transaction() as db:
+            query = "REPLACE INTO bookmarks (player, mark) VALUES (?, ?)"
+            db.execute(query, [self._player, mark.as_text()])
+
+    def take_bookmark(self) -> Bookmark | None:
+        """It is taken off the file, so that only the very next start can use it."""
+        with self._store.transaction() as db:
+            query = "SELECT CAST(mark AS BLOB) FROM bookmarks WHERE player = ?"
+            row = db.execute(query, [self._player]).fetchone()
+            db.execute("DELETE FROM bookmarks WHERE player = ?", [self._player])
+        return Bookmark.read(row[0]) if row else None
 
     def drop(self, ticket: str) -> None:
         with self._store.transaction() as db:
@@ -210,14 +222,17 @@ class PlayerRecord:
         query = "SELECT 1 FROM results WHERE deal = ? AND player = ?"
         return bool(db.execute(query, [number, self._player]).fetchone())
 
-    def _whole(self, value: object) -> int:
-        """SQLite lets any column hold any type, so a number is checked as it is read."""
-        if not isinstance(value, int) or value < 0:
-            raise self._store.damaged(f"a result holds {value!r:.40}, not a number")
-        return value
+    def _results(self, clauses: str) -> list[Result]:
+        with self._store.reading() as db:
+            query = f"SELECT {_RESULT} FROM results WHERE player = ? {clauses}"
+            return [self._result(*row) for row in db.execute(query, [self._player])]
 
-    def _time(self, value: object) -> int | None:
-        return None if value is None else self._whole(value)
+    def _result(self, deal: int, score: int, seconds: int | None, helped: int, day: str) -> Result:
+        """SQLite lets any column hold any type, so the numbers are checked as they are read."""
+        for value in deal, score, seconds or 0:
+            if not COUNT.allows(value):
+                raise self._store.damaged(f"a result holds {value!r:.40}, not a number")
+        return Result(deal, score, seconds, bool(helped), str(day))
 
 
 def _forget(db: Connection, ticket: str) -> None:
@@ -237,27 +252,17 @@ def _saved_rows(db: Connection, player: str | None = None) -> list[_SavedRow]:
     rows = db.execute(
         """SELECT rowid, player, ticket, CAST(moves AS BLOB),
             CASE typeof(deal) WHEN 'integer' THEN deal ELSE -1 END,
-            CASE WHEN typeof(seconds) IN ('integer', 'null') THEN seconds ELSE -1 END
+            CASE WHEN typeof(seconds) IN ('integer', 'null') THEN seconds ELSE -1 END,
+            assisted IS NOT 0
         FROM games WHERE player = coalesce(?, player) ORDER BY rowid""",
         [player],
     )
     found = []
-    for rowid, key, ticket, moves, deal, seconds in rows.fetchall():
+    for rowid, key, ticket, moves, deal, seconds, is_assisted in rows.fetchall():
         saved = None
         with suppress(ValueError):
             if COUNT.allows(deal) and COUNT.allows(seconds or 0):
-                saved = SavedGame(Game.start(deal, _read_moves(moves.decode())), seconds)
+                game = Game.start(deal, read_moves(moves.decode()))
+                saved = SavedGame(game, seconds, bool(is_assisted))
         found.append(_SavedRow(rowid, key, ticket, saved))
     return found
-
-
-def _read_moves(text: str) -> list[Move]:
-    def read(word: str) -> Move:
-        if word == _DEAL:
-            return None
-        a, b = map(int, word.split("-"))
-        if max(a, b) >= SIZE:
-            raise ValueError(word)
-        return a, b
-
-    return [read(word) for word in text.split()]

@@ -26,17 +26,18 @@ _PADDING = str.maketrans("", "", "\0\x1a")  # DOS may end a file with Ctrl-Z and
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--deal", metavar="N", type=deal_number, help="solve this numbered deal")
+    parser.add_argument("--strict", action="store_true", help="deal only when no pair is left")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.deal is not None:
-        print(_verdict(numbered_deck(args.deal)))
+        print(_verdict(numbered_deck(args.deal), args.strict))
         return 0
     status = 0
     for number, line in enumerate(_lines(), 1):
         try:
             if codes := line.replace(",", " ").split():
-                print(_verdict(_read_deck(codes)), flush=True)
+                print(_verdict(_read_deck(codes), args.strict), flush=True)
         except ValueError as error:  # The decks after this one are still worth solving.
             complain("retro", f"line {number}: {error}")
             status = 1
@@ -67,8 +68,8 @@ def _read_deck(codes: list[str]) -> list[Card]:
     return deck
 
 
-def _verdict(deck: list[Card]) -> str:
-    verdict, moves = solve(Table.from_deck(deck), MOST_STEPS)
+def _verdict(deck: list[Card], strict: bool) -> str:
+    verdict, moves = solve(Table.from_deck(deck), MOST_STEPS, strict)
     return " ".join([verdict, *map(_spelt, moves)])
 
 

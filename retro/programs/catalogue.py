@@ -28,6 +28,7 @@ COMMANDS = {
     "data": "list, rename, merge and remove players; check, back up and restore their data",
     "scores": "show Red Or Black's standings",
     "solve": "say whether a Monte Carlo deal can be won",
+    "examples": "copy the example programs into a folder",
     "replay": "play back a journal made with --record",
     "conformance": "test the emulated hardware, a real PC, or a cable",
 }

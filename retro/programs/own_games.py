@@ -3,20 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from games.kit.log import LOG_FILE
-from games.montecarlo.store import MC_DAT
 from games.redorblack.store import ROB_DAT
 from hal import Machine
+from retro.programs.monte_carlo import MONTE_CARLO as MONTE_CARLO
 from retro.programs.program import Option, Program
-from retro.programs.values import deal_number, whole_number
+from retro.programs.values import whole_number
 
 _LARGEST = 10**28
-
-
-def _play_monte_carlo(pc: Machine, **switches: Any) -> None:
-    from games.montecarlo import play
-
-    play.main(pc, play.Switches(**switches))
 
 
 def _play_red_or_black(pc: Machine, **house: Any) -> None:
@@ -41,21 +34,6 @@ def _house_option(flag: str, help: str, switch: str, most: int, default: int) ->
     )
 
 
-MONTE_CARLO = Program(
-    _play_monte_carlo,
-    title="Monte Carlo",
-    summary="Solitaire: clear the table, pair by pair",
-    options=[
-        Option("--lcd", "high-contrast greys", switch="/LCD"),
-        Option("--deal", "play this numbered deal", type=deal_number),
-        Option("--winnable", "deal only games that can be won"),
-    ],
-    files=[MC_DAT],
-    name="mc",
-    log_file=LOG_FILE,
-    has_text_view=True,
-    edition=2,
-)
 RED_OR_BLACK = Program(
     _play_red_or_black,
     title="Red Or Black",

@@ -8,7 +8,7 @@ from PIL import Image
 
 from games.kit.cards import PACK
 from games.kit.local.cardfile import TRANSPARENT, decode
-from games.montecarlo.palette import Paint, registers
+from games.kit.local.palette import Paint, registers
 from tools.build_cards import ART, DATA, main
 
 FACES = decode((DATA / "CARDS.CD1").read_bytes())
@@ -60,7 +60,7 @@ def test_every_card_has_a_black_edge_and_rounded_corners():
 
 def test_no_picture_changes_with_the_background():
     for name, picture in (FACES | OTHERS).items():
-        assert not np.isin(picture, [Paint.FELT, Paint.FELT_SHADE]).any(), name
+        assert not np.isin(picture, [Paint.BAIZE, Paint.BAIZE_SHADE]).any(), name
 
 
 def test_a_number_card_has_as_many_pips_as_its_rank_in_the_colour_of_its_suit():

@@ -12,7 +12,7 @@ from tests.support.lines import pty_pair
 from tests.support.programs import RETRO, ROOT, eventually, running
 from tests.support.terminal import PtyTerminal
 
-EXAMPLES = ROOT / "tools/examples"
+EXAMPLES = ROOT / "retro/examples"
 YELLOW, BLUE = (255, 255, 85), (0, 0, 170)
 
 

@@ -9,11 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.kit.local.canvas import HEIGHT, WIDTH
-from games.kit.local.card_art import load_art
-from games.montecarlo.ega_view import EgaView
 from games.montecarlo.rules import Game
-from games.montecarlo.scene import Scene
-from games.montecarlo.store import Options
+from games.montecarlo.screen import Screen
 from hal import Machine
 from tools.benchmark.figures import FRAME_MS, BenchmarkError, Figure
 from tools.benchmark.release import beside_release, printed_number
@@ -45,16 +42,17 @@ print(1e6 * seconds / len(dots))
 
 def measure(scratch: Path) -> Iterator[Figure]:
     pc = Machine()
-    view = EgaView(pc, load_art(scratch)[0], lcd=False)
-    title, table = Scene(Options(), "Player", is_title=True), Scene(Options(), "Player")
-    table.lay(Game.start(1).table)
+    screen = Screen(pc, lcd=False)
+    screen.scene.lay(Game.start(1).table)
 
     def spoil() -> None:
         """Show another scene, so that the next redraw must write every scan line again."""
-        view.draw(title)
-        table.number += 1
+        screen.scene.is_title = True
+        screen.stage.show()
+        screen.scene.is_title = False
+        screen.scene.number += 1
 
-    _, redraw = _milliseconds(spoil, lambda: view.draw(table))
+    _, redraw = _milliseconds(spoil, screen.stage.show)
 
     planes = [np.frombuffer(plane, np.uint8)[: WIDTH * HEIGHT // 8] for plane in pc.ega.planes]
     floors = (lambda: _by_table(planes)), (lambda: _by_unpacking(planes))

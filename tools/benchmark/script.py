@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from games.kit.local.canvas import CELL_HEIGHT, CELL_WIDTH
-from games.kit.local.widgets import Box
+from games.montecarlo.layouts import GRAPHICS
 from games.montecarlo.rules import SIDE, Game
-from games.montecarlo.scene import CARD_COLUMNS, CARD_ROWS, Scene
-from games.montecarlo.store import Options
 from hal import Machine, Quit
 from hal.host import Host
 from tools.benchmark.figures import BenchmarkError
@@ -50,10 +48,9 @@ def played_greedily(number: int) -> Game:
 def middle_of(target: int | str) -> tuple[int, int]:
     """The middle pixel of a place on the tableau, or of the side panel's button for an action."""
     if isinstance(target, int):
-        row, column = divmod(target, SIDE)
-        box = Box(column * CARD_COLUMNS, row * CARD_ROWS, CARD_COLUMNS, CARD_ROWS)
+        box = GRAPHICS.box_of(target % SIDE, target // SIDE)
     else:
-        box = next(it.box for it in Scene(Options(), "").buttons if it.action == target)
+        box = GRAPHICS.buttons[target]
     return (
         (2 * box.column + box.width) * CELL_WIDTH // 2,
         (2 * box.row + box.height) * CELL_HEIGHT // 2,

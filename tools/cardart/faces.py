@@ -4,7 +4,7 @@ from pathlib import Path
 
 from games.kit.cards import PACK, RANKS, Card
 from games.kit.local.cardfile import Picture
-from games.montecarlo.palette import Paint
+from games.kit.local.palette import Paint
 from tools.cardart.canvas import filled, inked, paste, paste_centred, turned
 from tools.cardart.grids import Grids, read_grid
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from games.kit.local.cardfile import TRANSPARENT, Picture
-from games.montecarlo.palette import Paint
+from games.kit.local.palette import Paint
 
 LETTERS = {
     ".": TRANSPARENT,

@@ -6,8 +6,8 @@ import numpy as np
 
 from games.kit.cards import Generator
 from games.kit.local.cardfile import TRANSPARENT, Picture
-from games.montecarlo.celebration import LETTERS
-from games.montecarlo.palette import Paint
+from games.kit.local.palette import Paint
+from games.montecarlo.fireworks import LETTERS
 from tools.cardart.canvas import filled, inked, paste, turned
 from tools.cardart.faces import blank_card
 from tools.cardart.grids import Grids, read_grid

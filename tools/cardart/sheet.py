@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from games.kit.local.cardfile import Picture
-from games.montecarlo.palette import Paint, registers
+from games.kit.local.palette import Paint, registers
 from tools.cardart.canvas import filled, paste
 
 _GAP = 6
@@ -37,7 +37,7 @@ def _arrange(pictures: Iterable[Picture]) -> Picture:
         places.append((picture, x, y))
         x += width + _GAP
         bottom = max(bottom, y + height + _GAP)
-    sheet = filled(_WIDTH, bottom, Paint.FELT)
+    sheet = filled(_WIDTH, bottom, Paint.BAIZE)
     for place in places:
         paste(sheet, *place)
     return sheet

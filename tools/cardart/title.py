@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from games.kit.local.cardfile import Picture
-from games.montecarlo.palette import Paint
+from games.kit.local.palette import Paint
 from tools.cardart.canvas import filled, paste, tiled
 from tools.cardart.grids import Grids, read_grid
 

@@ -1,18 +1,17 @@
 """Our playing cards' pictures: the installed CARDS.CD1 and CARDS.CD2, or a player's own pair."""
 
+from functools import cache
 from pathlib import Path
 
 from games.kit.cards import PACK, Card
 from games.kit.local.canvas import Canvas
 from games.kit.local.cardfile import MAX_FILE_SIZE, CardFileError, Picture, decode
+from games.kit.local.palette import Paint, registers
 from games.kit.paths import in_any_case
 
 CARD_SHAPE = 64, 72
 BACK_PREFIX = "back:"
 MOST_BACKS = 12  # what the gallery holds
-# The palette registers that the art was drawn for. No card uses 10 or 11, which are the baize.
-PALETTE = tuple(bytes.fromhex("00 01 02 2B 24 04 14 07 38 19 10 00 27 26 3E 3F"))
-BAIZE = 10
 
 _INSTALLED = Path(__file__).parent / "data"
 _SHAPES = {
@@ -22,7 +21,7 @@ _SHAPES = {
 
 
 class CardArt:
-    """Draws cards of 72x64 pixels on a canvas in mode 10h, to which it gives `PALETTE`."""
+    """Draws cards of 72x64 pixels on a canvas in mode 10h, and sets the palette of `Paint`."""
 
     def __init__(self, canvas: Canvas) -> None:
         if not isinstance(canvas, Canvas):
@@ -31,8 +30,8 @@ class CardArt:
             raise ValueError("the cards are drawn for mode 0x10")
         self._canvas, self._pictures = canvas, load_art(_INSTALLED)[0]
         self._backs = [it for name, it in self._pictures.items() if name.startswith(BACK_PREFIX)]
-        self.baize = BAIZE
-        canvas.set_palette(PALETTE)
+        self.baize = Paint.BAIZE
+        canvas.set_palette(registers(0, lcd=False))
 
     def draw(self, card: Card | str, x: float, y: float) -> None:
         self._canvas.blit(self._pictures[str(Card.parse(str(card)))], x, y)
@@ -60,6 +59,7 @@ def load_art(folder: Path) -> tuple[dict[str, Picture], list[str]]:
     return pictures, complaints
 
 
+@cache
 def load_night() -> dict[str, Picture]:
     """The pictures of the show after a win. They are in the card files' format."""
     return decode((_INSTALLED / "NIGHT.PIC").read_bytes())

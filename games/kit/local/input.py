@@ -3,11 +3,10 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from games.kit.cells import Cell
 from games.kit.local.reader import Keystroke as Keystroke
 from games.kit.local.reader import Reader
 from hal import Machine, Registers
-
-Cell = tuple[int, int]  # column, row
 
 INSTANT = 1e-6
 

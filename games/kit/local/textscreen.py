@@ -3,7 +3,7 @@
 from typing import Self
 
 from games.kit.ansi import COLUMNS, ROWS, Colour, glyph_codes
-from games.kit.local.widgets import Box, check_cells
+from games.kit.cells import Box, check_cells
 from hal import Machine
 
 _VIDEO_MEMORY = 0xB8000

@@ -21,8 +21,6 @@ from games.kit.local import (
     play,
     sprite,
 )
-from games.kit.local.card_art import PALETTE
-from games.montecarlo import palette
 from hal import Key, Machine
 
 SIZES = {0x0D: (320, 200), 0x0E: (640, 200), 0x10: (640, 350)}
@@ -120,7 +118,6 @@ def test_cards_are_drawn_in_monte_carlos_colours_on_baize():
 
     assert (255, 0, 0) in hearts - spades and (0, 0, 0) in spades and len(back) > 2
     assert table == {(0, 85, 0)}
-    assert list(PALETTE) == palette.registers(0, lcd=False)
 
 
 def planar_pcx(rows, palette):

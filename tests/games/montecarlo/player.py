@@ -8,13 +8,12 @@ from contextlib import closing
 from unittest import mock
 
 from games.kit.call import Call
-from games.kit.local.widgets import Button, Label, Panel, split_key
+from games.kit.local.widgets import Label, Panel, action_of, split_key
 from games.montecarlo import play, store
 from games.montecarlo.rules import Game
-from games.montecarlo.scene import CardPicture
+from games.montecarlo.screen import Screen
 from games.montecarlo.sitting import Sitting
 from games.montecarlo.solver import solve
-from games.montecarlo.stage import Stage
 from hal import Key, Machine, Mouse, Quit
 from hal.chips.timer import CLOCK_HZ
 from hal.host import Host
@@ -39,16 +38,16 @@ class Player(Host):
         self.each_slice = lambda: None
         threading.Thread(target=self._run, args=[play.Switches(**switches)], daemon=True).start()
 
-        def new_stage(*arguments):
-            stage = Stage(*arguments)
-            self.scene = stage.scene
-            return stage
+        def new_screen(*arguments):
+            self.screen = Screen(*arguments)
+            self.scene, self.stage = self.screen.scene, self.screen.stage
+            return self.screen
 
         def new_sitting(*arguments, **named):
             self._sitting = Sitting(*arguments, **named)
             return self._sitting
 
-        with mock.patch.multiple(play, Stage=new_stage, Sitting=new_sitting):
+        with mock.patch.multiple(play, Screen=new_screen, Sitting=new_sitting):
             self.wait(settle)
 
     def __enter__(self):
@@ -102,11 +101,10 @@ class Player(Host):
             row, column = divmod(target, 5)
             return column * 80 + 40, row * 70 + 35 if self.graphics else (row * 4 + 3) * 14
         if isinstance(target, str):
-            widgets = self.scene.dialog or self.scene.buttons
             target = next(
                 widget.box
-                for widget in widgets
-                if isinstance(widget, Button | CardPicture)
+                for widget in self.widgets
+                if action_of(widget) is not None
                 and target in (widget.action, split_key(getattr(widget, "text", ""))[0])
             )
         return target.column * 8 + target.width * 4, target.row * 14 + 7
@@ -135,21 +133,38 @@ class Player(Host):
 
     @property
     def tableau(self):
-        cards = {(sprite.row, sprite.column): sprite.card for sprite in self.scene.sprites}
-        return tuple(cards.get(divmod(place, 5)) for place in range(25))
+        places = enumerate(self.scene.tableau)
+        return tuple(None if at in self.scene.face_down else card for at, card in places)
+
+    @property
+    def widgets(self):
+        """Those of the dialog, or else of the table."""
+        return self.stage._dialog.parts if self.stage._dialog else list(self.screen.widgets())
+
+    @property
+    def options(self):
+        return store.Options(**self.stage.options)
 
     @property
     def dialog(self):
-        return next((w.title for w in self.scene.dialog if isinstance(w, Panel)), None)
+        return next((w.title for w in self.widgets if isinstance(w, Panel)), None)
 
     @property
     def dialog_text(self):
-        texts = (split_key(w.text)[0] for w in self.scene.dialog if isinstance(w, Label | Button))
+        texts = (
+            w.text if type(w) is Label else split_key(w.text)[0]
+            for w in self.widgets
+            if hasattr(w, "text")
+        )
         return " ".join(" ".join(texts).split())
 
     @property
     def picture(self):
         return self.pc.frame(pointer=False).rgb()
+
+    @property
+    def timeless_picture(self):
+        return without_clock(self.picture)
 
     def tones_since(self, moment):
         waves = self.pc.speaker.waves(moment * CLOCK_HZ, self.pc.now * CLOCK_HZ)
@@ -159,6 +174,13 @@ class Player(Host):
     def scores(self):
         with closing(store.open_store(self.folder)) as file:
             return store.PlayerRecord(file, self.call.user or "Player").statistics().scores
+
+
+def without_clock(picture):
+    """A frame of 640x350, less the place where the clock stands when no dialog covers it."""
+    picture = picture.copy()
+    picture[196:210, 408:520] = 0
+    return picture
 
 
 def winning_moves(number):

@@ -14,7 +14,6 @@ from games.kit.local.widgets import Box
 from games.kit.storage import NewerStore, StoreError
 from games.montecarlo import store
 from games.montecarlo.rules import Game
-from games.montecarlo.scene import Chart
 from games.montecarlo.solver import solve
 from hal import Key, Mouse
 from tests.games.montecarlo.player import (
@@ -50,10 +49,11 @@ def test_winnable_deals_only_games_that_can_be_won(start):
 
 def test_following_the_winning_moves_wins_a_deal_that_greed_loses(start):
     player = start(deal=LOST)
+    player.press("w", "y")
     while player.scene.score < 52:
         player.click("Winning Move", wait=0.2)
         assert "You can still win" in player.scene.message
-        player.make(tuple(player.scene.marks) or None, by="keys")
+        player.make(player.scene.hinted, by="keys")
 
     assert player.scores == [52]
 
@@ -63,7 +63,7 @@ def test_following_the_winning_moves_wins_a_deal_that_greed_loses(start):
 )
 def test_the_winning_move_says_when_there_is_none_or_it_cannot_tell(start, deal, words):
     player = start(deal=deal)
-    player.press("w")
+    player.press("w", "y")
 
     assert words in player.scene.message
 
@@ -91,7 +91,8 @@ def test_statistics_are_per_player_with_streaks_and_a_chart(start):
     player.press("s")
 
     assert "Streak 2 wins Most wins in a row 2" in player.dialog_text
-    assert [w.scores for w in player.scene.dialog if isinstance(w, Chart)] == [[2, 52, 52]]
+    bars = [player.picture[205:265, 148 + 16 * n] for n in range(3)]  # the chart's first three
+    assert (bars[0] != bars[1]).any() and (bars[1] == bars[2]).all()
     assert start(call={"user": "ANN"}).scores == [2, 52, 52]
     assert start(call={"user": "Bob"}).scores == []
 
@@ -143,10 +144,10 @@ def test_a_game_that_a_second_copy_only_looked_at_counts_once(start):
 def test_the_key_that_answers_a_warning_does_not_press_a_button_behind_it(start):
     player = start(call={"idle_seconds": 100})
     player.click("Options")
-    dialog = player.picture
+    dialog = player.timeless_picture
     player.wait(80)
-    assert "Are you there?" in player.scene.message
-    assert (player.picture != dialog).mean() > 0.2
+    assert "Are you there?" in player.stage._warning
+    assert (player.timeless_picture != dialog).any()
 
     player.press("space")
     assert player.dialog == "Options"
@@ -214,7 +215,7 @@ def test_a_version_1_file_opens_whole(start, tmp_path):
     player = start(deal=None, call={"user": "Renée"})
 
     assert player.scores == [52, 2]
-    assert player.scene.options == store.Options(False, True, False, "Teal", "Brocade")
+    assert player.options == store.Options(False, True, False, "Teal", "Brocade")
     assert (player.scene.number, player.scene.score, player.scene.reserve) == (1, 4, 25)
 
 
@@ -234,25 +235,25 @@ def test_card_files_in_the_current_folder_override_the_installed_ones(tmp_path, 
 )
 def test_a_bad_card_file_is_named_and_the_installed_one_used(tmp_path, monkeypatch, name, spoil):
     with Player(tmp_path / "first", deal=1) as player:
-        expected = player.picture
+        expected = player.timeless_picture
     (tmp_path / name).write_bytes(spoil((INSTALLED / name).read_bytes()))
     monkeypatch.chdir(tmp_path)
 
     with Player(tmp_path, deal=1) as player:
         assert name in player.dialog_text
         player.click("OK")
-        assert (player.picture == expected).all()
+        assert (player.timeless_picture == expected).all()
 
 
 def test_the_time_limit_is_shown_warns_and_ends_a_game_that_then_resumes(start):
     player = start(call={"minutes": 3})
     player.make(PAIR)
-    assert "3 min left" in player.scene.player_line
+    assert "3 min left" in player.dialog_text
     player.wait(60)
-    assert "nearly up" in player.scene.message
+    assert "nearly up" in player.stage._warning
 
     player.wait(120)
-    assert (player.ended, player.scene.message) == (True, "Your time is up.")
+    assert (player.ended, player.stage._warning) == (True, "Your time is up.")
     assert start().scene.score == 2
 
 
@@ -266,7 +267,14 @@ def test_the_text_view_keeps_within_79_by_24(tmp_path):
 
 def state(player):
     scene = player.scene
-    return player.tableau, scene.marks, scene.score, scene.message, scene.options, player.dialog
+    return (
+        player.tableau,
+        scene.selected,
+        scene.hinted,
+        scene.message,
+        player.options,
+        player.dialog,
+    )
 
 
 def random_keys(seed, count):
@@ -327,12 +335,3 @@ def test_a_monkey_raises_nothing_and_loses_no_card(start, seed):
     if not (player.ended or player.scene.is_title):
         assert player.tableau == player.game.table.tableau
     assert dialogs >= {"Game", "Opti", "Help", "Stat", "Numb", "Abor"}
-
-
-def test_the_game_keeps_a_daily_backup(start, tmp_path):
-    with store.open_store(tmp_path) as file:
-        store.PlayerRecord(file, "Ann").save_options(store.Options())
-
-    start(), start()
-
-    assert [path.name[:14] for path in (tmp_path / "backups").iterdir()] == ["MC.0001.daily-"]

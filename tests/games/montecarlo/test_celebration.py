@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from games.montecarlo import celebration
+from games.montecarlo import fireworks
 from tools import readme_animations
 from tools.benchmark.celebration import measure
 
@@ -18,7 +18,7 @@ def test_a_win_is_cheap_on_a_slow_line(tmp_path):
 
 def test_the_last_frame_spells_the_words_above_the_dialog():
     for is_lavish in (True, False):
-        cards = list(celebration.letter_cards(celebration.Celebration(100, is_lavish)))
+        cards = list(fireworks.letter_cards(fireworks.Celebration(100, is_lavish)))
 
         assert "".join(card.letter for card in cards) == "YOUWIN!"
         assert {card.row for card in cards} == {0}

@@ -6,7 +6,6 @@ import pytest
 
 from games.kit.local.widgets import Box
 from games.montecarlo.rules import Game
-from games.montecarlo.scene import PLAYER_LINE, SCORE_BOX, Mark
 from games.montecarlo.sitting import deal_of_the_day
 from hal import Key, Mouse
 from tests.games.montecarlo.player import (
@@ -51,9 +50,9 @@ def all_but_win(player):
 def test_a_card_is_dragged_onto_its_pair(start):
     player = start()
     player.mouse(PAIR[0], LEFT)
-    held = player.picture
+    held = player.timeless_picture
     player.mouse(PAIR[1], LEFT)
-    assert (player.picture != held).any()
+    assert (player.timeless_picture != held).any()
 
     player.mouse(PAIR[1], 0)
     assert player.tableau == FIRST.remove(*PAIR).tableau
@@ -65,7 +64,11 @@ def test_a_card_dropped_elsewhere_goes_back(text, target):
     player.mouse(0, LEFT)
     player.mouse(target, LEFT, 0)
 
-    assert (player.tableau, player.scene.carried, player.ended) == (FIRST.tableau, None, False)
+    assert (player.tableau, player.stage._pointing.carried, player.ended) == (
+        FIRST.tableau,
+        None,
+        False,
+    )
 
 
 def test_an_unsteady_click_still_selects(text):
@@ -74,7 +77,7 @@ def test_an_unsteady_click_still_selects(text):
     player.pc.post(Mouse(x, y, LEFT), Mouse(x + 9, y, LEFT), Mouse(x + 9, y))
     player.wait(1)
 
-    assert player.scene.marks == {7: Mark.SELECTED}
+    assert player.scene.selected == 7
 
 
 def test_a_second_card_that_does_not_match_becomes_the_selection(text):
@@ -88,8 +91,8 @@ def test_a_second_card_that_does_not_match_becomes_the_selection(text):
 @pytest.mark.parametrize("by", ["click", "enter"])
 def test_a_hinted_pair_is_taken_at_once(text, button, by):
     player = text()
-    player.click(button)
-    pair = tuple(player.scene.marks)
+    player.click(button, *["Yes"] * (button == "Winning Move"))
+    pair = player.scene.hinted
     player.click(pair[1]) if by == "click" else player.press("enter")
 
     assert player.tableau == FIRST.remove(*pair).tableau
@@ -160,7 +163,7 @@ def test_a_deal_played_again_is_practice_and_says_so(text):
     player = text()
     win(player)
     player.press("escape", "#", "r")
-    assert (player.scene.score_title, player.scene.message[:8]) == ("PRACTICE", "Practice")
+    assert (player.scene.standing, player.scene.message[:8]) == ("Practice", "Practice")
 
     win(player)
     assert "Practice" in player.dialog_text
@@ -186,7 +189,6 @@ def test_with_no_pair_left_the_game_points_to_deal(start):
     player.make(moves[moves.index(None) - 1])
 
     assert (player.picture[56:84, 520:] != button).any()
-    player.wait(2)
     assert "Press Deal" in player.scene.message
 
 
@@ -194,7 +196,7 @@ def test_with_session_statistics_off_none_are_kept(text):
     player = text()
     player.press("o", "t", "enter")
     player.make(PAIR)
-    player.click("New Game", SCORE_BOX)
+    player.click("New Game", "statistics")
     assert "This session" not in player.dialog_text
 
     player.press("escape", "o", "t", "enter", "s")
@@ -212,14 +214,17 @@ def test_the_best_time_spans_a_resume_and_leaves_out_a_blank_screen(text):
     assert "Best time 1:34" in player.dialog_text
 
 
-def test_a_game_that_the_solver_helped_sets_no_time_even_after_a_resume(text):
+def test_a_game_that_the_solver_helped_is_no_win_even_after_a_resume(text):
     player = text()
-    player.press("w")
+    player.press("w", "y")
     player.close_window()
     win(player := text())
     player.press("escape", "s")
 
-    assert "Games won 1 (100%) Average score 52.0 Best time -" in player.dialog_text
+    assert (
+        "Games played 1 Games won 0 (0%) Average score 52.0 Best time - Streak 1 loss"
+        in player.dialog_text
+    )
 
 
 def test_reset_asks_first_and_clears_only_this_player(text):
@@ -236,7 +241,7 @@ def test_reset_asks_first_and_clears_only_this_player(text):
 def test_a_name_chosen_in_the_game_is_remembered_and_has_its_own_game(text):
     player = text()
     player.make(PAIR)
-    player.click(PLAYER_LINE)
+    player.click("player")
     player.press(*"Max & Zoëy", "backspace", "enter")
     assert (player.scene.player, player.scene.score) == ("Max & Zoë", 0)
     player.close_window()
@@ -252,7 +257,7 @@ def test_a_name_chosen_in_the_game_is_remembered_and_has_its_own_game(text):
 
 def test_a_name_that_was_given_cannot_be_changed(text):
     player = text(call={"user": "Ann Smith", "alias": "Annie"})
-    player.click(PLAYER_LINE)
+    player.click(player.screen.layout.player)
     player.press("p")
 
     assert (player.dialog, player.scene.player) == (None, "Annie")
@@ -280,14 +285,16 @@ def test_every_deal_of_the_day_in_a_month_can_be_won():
 
 def test_the_ega_view_numbers_rows_and_columns_while_the_keyboard_is_in_use(tmp_path):
     with Player(tmp_path, deal=1) as player:
-        plain = player.picture
+        plain = player.timeless_picture
         player.press("3", "escape")
-        changed = (player.picture != plain).any(axis=2)
-        assert all(changed[70 * n : 70 * n + 70, :16].any() for n in range(5))
-        assert all(changed[:14, 80 * n : 80 * n + 80].any() for n in range(5))
+        changed = (player.timeless_picture != plain).any(axis=2)
+        assert all(changed[70 * n : 70 * n + 70, 396:408].any() for n in range(5))
+        assert all(changed[:, 80 * n : 80 * n + 76].any() for n in range(5))
+        faces = changed[:, :400].reshape(5, 70, 5, 80)[:, 3:67, :, 4:76]
+        assert not faces.any()
 
         player.click(0, 0)
-        assert (player.picture == plain).all()
+        assert (player.timeless_picture == plain).all()
 
 
 def test_on_an_lcd_the_selected_card_is_in_negative(tmp_path):

@@ -3,11 +3,10 @@
 import pytest
 
 from games.kit.cards import numbered_deck
-from games.kit.local.widgets import Box, Button
-from games.montecarlo.help_dialog import PAGES
-from games.montecarlo.palette import BACKGROUNDS
+from games.kit.local.palette import BACKGROUNDS
+from games.kit.local.widgets import BackSample, Box, Button, action_of
+from games.montecarlo.help_pages import PAGES
 from games.montecarlo.rules import Game
-from games.montecarlo.scene import SCORE_BOX, CardPicture, Mark
 from games.montecarlo.store import Options
 from hal import Key, Machine
 from tests.games.montecarlo.player import (
@@ -82,29 +81,29 @@ def test_cards_are_dealt_face_up_one_at_a_time_into_five_rows_of_five(start):
 @either_way
 def test_two_neighbours_of_a_rank_are_removed_and_score_a_point_each(start, by):
     player = start()
-    before = player.picture
+    before = player.timeless_picture
     player.make(PAIR, by=by)
 
     assert [player.tableau[place] for place in PAIR] == [None, None]
     assert player.scene.score == 2
-    assert (player.picture != before).any()
+    assert (player.timeless_picture != before).any()
 
 
 def test_a_card_is_picked_by_arrows_and_space(start):
     player = start()
     player.press("up", "left", "left", "left", "space")
 
-    assert player.scene.marks == {9: Mark.SELECTED}
+    assert player.scene.selected == 9
 
 
 def test_a_second_click_puts_a_card_down_again(start):
     player = start()
-    before = player.picture
+    before = player.timeless_picture
     player.click(0)
-    assert (player.picture != before).any()
+    assert (player.timeless_picture != before).any()
 
     player.click(0)
-    assert (player.picture == before).all()
+    assert (player.timeless_picture == before).all()
 
 
 def test_cards_that_differ_or_do_not_touch_stay(start):
@@ -139,12 +138,13 @@ def test_consolidation_moves_cards_left_and_then_up(start):
     player.make(PAIR)
     card, path = FIRST.tableau[15], []
     player.each_slice = lambda: path.extend(
-        [(s.row, s.column) for s in player.scene.sprites if s.card == card][:1]
+        [(it.box.row, it.box.column) for it in player.stage._cards if it.card == card][:1]
     )
     player.click("Deal")
 
     assert path == sorted(path, reverse=True)
-    assert (path[0], path[-1]) == ((3, 0), (2, 3))
+    box_of = player.screen.layout.box_of
+    assert (path[0], path[-1]) == (box_of(0, 3)[1::-1], box_of(3, 2)[1::-1])
     assert len(set(path)) > 5
 
 
@@ -163,11 +163,11 @@ def test_a_deal_that_would_change_nothing_says_so_and_keeps_the_undo_buffer(star
 @either_way
 def test_input_hurries_an_animation_and_is_not_lost(start, by):
     player = start(settle=0.2)
-    assert len(player.scene.sprites) < 25
+    assert None in player.tableau
 
     player.click(7, wait=0.15) if by == "mouse" else player.press("2", "3", wait=0.15)
     assert player.tableau == FIRST.tableau
-    assert player.scene.marks == {7: Mark.SELECTED}
+    assert player.scene.selected == 7
 
 
 @either_way
@@ -239,7 +239,7 @@ def test_the_right_button_leaves_menus_and_prompts_and_undoes_nothing(start, key
 def test_blanking_and_restoring_do_nothing_else(start, buttons, restore):
     player = start()
     player.make(PAIR)
-    before = player.picture
+    before = player.timeless_picture
     player.mouse(12, *buttons)
     assert not player.pc.frame().rgb().any()
 
@@ -247,7 +247,7 @@ def test_blanking_and_restoring_do_nothing_else(start, buttons, restore):
         player.press("d")
     else:
         player.mouse(12, LEFT if restore == "click" else RIGHT, 0)
-    assert (player.picture == before).all()
+    assert (player.timeless_picture == before).all()
 
 
 def test_a_dialog_can_be_blanked_and_comes_back(start):
@@ -262,18 +262,18 @@ def test_a_dialog_can_be_blanked_and_comes_back(start):
 
 def test_the_buttons_run_down_the_right_side_and_press_in(start):
     player = start()
-    column = player.scene.buttons[:6]
+    column = [it for it in player.widgets if isinstance(it, Button) and not it.minor]
     assert [button.text.replace("&", "") for button in column] == [
         *("Deal", "Hint", "Options", "Help", "New Game", "Quit")
     ]
     assert all(button.box.column > 60 for button in column)
     assert sorted(column, key=lambda button: button.box.row) == column
 
-    before = player.picture
+    before = player.timeless_picture
     player.mouse("Quit", LEFT)
-    assert (player.picture != before).any()
+    assert (player.timeless_picture != before).any()
     player.mouse(0, LEFT, 0)  # let go somewhere else
-    assert (player.picture == before).all()
+    assert (player.timeless_picture == before).all()
     assert not player.ended
 
 
@@ -282,8 +282,8 @@ def test_hint_steps_through_every_pair_and_then_says_no_more(start, by):
     player = start()
     choose(player, by, "Hint", "h")
     shown = []
-    while player.scene.marks:
-        shown.append(tuple(player.scene.marks))
+    while player.scene.hinted:
+        shown.append(player.scene.hinted)
         assert "continue" in player.scene.message
         choose(player, by, 0, "space")
 
@@ -298,7 +298,7 @@ def test_the_right_button_leaves_the_hint(start):
     player.click("Hint")
     player.right_click()
 
-    assert (player.scene.marks, player.scene.score) == ({}, 2)
+    assert (player.scene.hinted, player.scene.score) == (None, 2)
 
 
 def test_hint_without_a_pair_says_no_more_pairs(start):
@@ -349,23 +349,23 @@ def test_the_arrows_step_through_the_background_colours(start, lcd):
     for _ in BACKGROUNDS:
         pictures.add(player.picture[:70, :16].tobytes())
         player.click("background next", wait=0.2)
-    assert player.scene.options.background == BACKGROUNDS[0].name
+    assert player.options.background == BACKGROUNDS[0].name
     assert len(pictures) == len(BACKGROUNDS)
 
     player.click("background previous")
-    assert player.scene.options.background == BACKGROUNDS[-1].name
+    assert player.options.background == BACKGROUNDS[-1].name
 
 
 def test_the_card_back_is_chosen_by_arrows_or_from_the_gallery(start):
     player = start()
     player.click("Options", "back next")
-    assert player.scene.options.back == "Brocade"
+    assert player.options.back == "Brocade"
 
     player.click("back gallery")
-    backs = [widget for widget in player.scene.dialog if isinstance(widget, CardPicture)]
-    assert len({back.shows for back in backs}) >= 8
+    backs = [widget for widget in player.widgets if isinstance(widget, BackSample)]
+    assert len({back.design for back in backs}) >= 8
     player.click(backs[5].box)
-    assert (player.dialog, player.scene.options.back) == ("Options", backs[5].shows)
+    assert (player.dialog, player.options.back) == ("Options", backs[5].design)
 
 
 def test_ok_saves_the_options_to_disk(start):
@@ -373,27 +373,27 @@ def test_ok_saves_the_options_to_disk(start):
     player.press("o", "s", "t", "w", "b", "a", "enter")
     player.close_window()
 
-    assert start().scene.options == Options(False, False, True, "Teal", "Brocade")
+    assert start().options == Options(False, False, True, "Teal", "Brocade")
 
 
 def test_cancel_changes_nothing(start):
     player = start()
-    before = player.picture
+    before = player.timeless_picture
     player.click("Options", "sound off", "background next", "back next", "Cancel")
-    assert (player.picture == before).all()
+    assert (player.timeless_picture == before).all()
 
     player.close_window()
-    assert start().scene.options == Options()
+    assert start().options == Options()
 
 
 def test_every_option_can_be_reached_with_tab(start):
     player = start()
     player.press("o")
-    actions = {w.action for w in player.scene.dialog if isinstance(w, Button | CardPicture)}
+    actions = set(map(action_of, player.widgets)) - {None}
     reached = set()
     for _ in actions:
         player.press("tab", wait=0.1)
-        reached.add(player.scene.focus)
+        reached.add(player.stage._dialog.focus)
 
     assert reached == actions
 
@@ -403,7 +403,7 @@ def test_help_has_pages_with_next_prev_and_done(start, by):
     player = start()
     choose(player, by, "Help", "f1")
     pages = []
-    for _ in PAGES[1:]:
+    for _ in range(len(PAGES) - 1):
         pages.append(player.dialog_text)
         choose(player, by, "Next", "n")
     assert len({*pages, player.dialog_text}) == len(PAGES) >= 3
@@ -432,7 +432,7 @@ def test_the_score_box_opens_the_session_statistics(start):
     earlier.click("Quit")
     player = start()
     player.make(PAIR, OTHER_PAIR)
-    player.click("New Game", SCORE_BOX)
+    player.click("New Game", "statistics")
 
     assert "Games played 2 Games won 0 (0%) Average score 3.0" in player.dialog_text
     assert "This session Games played 1 Games won 0 Average change +1.0" in player.dialog_text
@@ -485,9 +485,9 @@ def test_abort_leaves_without_counting_the_game_in_play(start, keys):
 def test_abort_works_from_inside_a_dialog_and_can_be_thought_better_of(start, key):
     player = start()
     player.press(key)
-    before = player.picture
+    before = player.timeless_picture
     player.press("f10", "escape")
-    assert (player.picture == before).all()
+    assert (player.timeless_picture == before).all()
 
     player.press("f10", "f10")
     assert player.ended

@@ -1,32 +1,39 @@
-"""Journals recorded by release 700ca2f, when some keys and clicks meant other things.
+"""Journals of earlier releases, when some keys and clicks meant other things.
 
-`expected.json` holds the table and the scores at which that release left each of them.
+Each folder's `expected.json` says how the release itself left each of them. Those of edition 2
+click every button of the table and of each dialog, in both views.
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from games.kit.call import Call
-from games.montecarlo import play
+from games.montecarlo import editions, play, store
 from games.montecarlo.controller import Controller
-from hal import Machine
-from retro.programs.own_games import MONTE_CARLO
+from retro.programs.monte_carlo import MONTE_CARLO
 from retro.session import recording
+from retro.session.replay import replay_unseen
 
-SAMPLES = Path(__file__).parent / "samples" / "edition-1"
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+SAMPLES = Path(__file__).parent / "samples"
+FIRST, SECOND = (json.loads((SAMPLES / f"edition-{n}/expected.json").read_text()) for n in (1, 2))
+QUERIES = {
+    "games": "SELECT player, deal, moves FROM games",
+    "results": "SELECT player, deal, score, counts FROM results",
+    "players": "SELECT player, sound, session_statistics, winnable, background, back FROM players",
+}
 
 
-def outcome(journal):
+def last_table(journal):
     found = {}
 
     class Watched(Controller):
-        def run(self):
+        def run(self, *arguments):
             try:
-                super().run()
+                super().run(*arguments)
             finally:  # The data file is still open here.
                 game = self._sitting.game
                 found["deal"], found["score"] = game.number, game.table.score
@@ -34,26 +41,49 @@ def outcome(journal):
                 found["scores"] = self._sitting.account.statistics().scores
 
     with mock.patch.object(play, "Controller", Watched):
-        recording.replay_unseen(journal, recording.program_of(journal))
+        replay_unseen(journal)
     return found
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_an_old_journal_ends_as_it_did_and_would_not_by_the_new_meanings(name):
-    journal = recording.load(SAMPLES / f"{name}.journal")
+def stored_rows(journal, graphics=None):
+    found = {}
 
-    assert outcome(journal) == EXPECTED[name]
-    assert outcome(journal._replace(edition=2)) != EXPECTED[name]
+    def main(pc, **settings):
+        call = Call.of(pc)
+        replace(call, graphics=call.graphics if graphics is None else graphics).connect(pc)
+        try:
+            MONTE_CARLO.main(pc, **settings)
+        finally:
+            with store.open_store(call.data) as file, file.reading() as db:
+                for name, query in QUERIES.items():
+                    found[name] = [list(row) for row in db.execute(f"{query} ORDER BY rowid")]
+
+    replay_unseen(journal, replace(MONTE_CARLO, main=main))
+    return found
 
 
-def test_a_journal_of_edition_2_drags_changes_its_mind_declines_a_new_game_and_redoes():
-    found = outcome(recording.load(SAMPLES.parent / "edition-2.journal"))
+@pytest.mark.parametrize("name", FIRST)
+def test_edition_1_ends_as_it_did_and_would_not_by_later_meanings(name):
+    journal = recording.load(SAMPLES / f"edition-1/{name}.journal")
 
-    assert (found["deal"], found["score"], found["scores"]) == (1, 4, [])
+    assert last_table(journal) == FIRST[name]
+    assert last_table(journal._replace(edition=2)) != FIRST[name]
 
 
-def test_a_new_journal_says_that_it_uses_the_new_meanings(tmp_path):
-    with recording.recorder(tmp_path / "new")(Machine(), Call(data=tmp_path), MONTE_CARLO):
-        pass
+@pytest.mark.parametrize("name", SECOND)
+def test_edition_2_stores_what_it_did_even_when_shown_as_text(name):
+    journal = recording.load(SAMPLES / f"edition-2/{name}.journal")
 
-    assert recording.load(tmp_path / "new").edition == 2
+    assert stored_rows(journal, graphics=False) == SECOND[name]
+
+
+@pytest.mark.parametrize("name", ["table-graphics", "options-graphics"])
+def test_edition_2_plays_in_graphics_and_would_not_by_later_meanings(name):
+    journal = recording.load(SAMPLES / f"edition-2/{name}.journal")
+
+    assert stored_rows(journal) == SECOND[name]
+    assert stored_rows(journal._replace(edition=3), graphics=False) != SECOND[name]
+
+
+def test_a_new_journal_has_the_latest_edition():
+    assert MONTE_CARLO.edition == editions.LATEST == 3

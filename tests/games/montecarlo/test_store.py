@@ -11,7 +11,8 @@ import pytest
 from games.kit.storage import DamagedStore
 from games.montecarlo import store
 from games.montecarlo.rules import Game
-from games.montecarlo.store import PlayerRecord, SavedGame
+from games.montecarlo.saved import SavedGame
+from games.montecarlo.store import Options, PlayerRecord
 from tests.games.montecarlo.player import winning_moves
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -23,15 +24,24 @@ def sample(folder, version):
     return store.open_store(folder)
 
 
-def played(moves, seconds):
-    return SavedGame(Game.start(1, winning_moves(1)[:moves]), seconds)
+def played(moves, seconds, is_assisted=False):
+    return SavedGame(Game.start(1, winning_moves(1)[:moves]), seconds, is_assisted)
+
+
+def figures(record):
+    statistics = record.statistics()
+    return statistics.scores, statistics.won, statistics.best_seconds
+
+
+def standings(record):
+    return [(it.name, it.result.score, it.result.seconds, it.is_own) for it in record.board(1, DAY)]
 
 
 def test_version_1_keeps_its_statistics_and_has_no_times(tmp_path):
     with sample(tmp_path, 1) as file:
         record = PlayerRecord(file, "RENÉE")
 
-        assert record.statistics() == ([52, 2], None)
+        assert figures(record) == ([52, 2], 1, None)
         assert [(it.game.table.score, it.seconds) for it in record.games_in_play().values()] == [
             (4, None)
         ]
@@ -43,18 +53,19 @@ def test_version_2_opens_whole(tmp_path):
         record = PlayerRecord(file, store.chosen_name(file))
 
         assert record.name == "Renée"
-        assert record.options() == (False, True, False, "Teal", "Brocade")
-        assert record.statistics() == ([52, 2], 187)
+        assert record.options() == Options(False, True, False, "Teal", "Brocade")
+        assert figures(record) == ([52, 2], 1, 187)
         assert record.has_result(4)  # from before a reset
         assert [(it.game.number, it.seconds) for it in record.games_in_play().values()] == [(5, 31)]
-        assert record.board(1, DAY) == [("Bob", 52, 95, False), ("Renée", 52, 187, True)]
+        assert standings(record) == [("Bob", 52, 95, False), ("Renée", 52, 187, True)]
 
 
 def test_the_board_ranks_by_score_then_time_and_takes_only_first_tries_of_the_day(tmp_path):
     results = [
         ("Early", played(None, 1), date(1991, 9, 15)),
         ("Low", played(1, 5), DAY),
-        ("Helped", played(None, None), DAY),
+        ("Untimed", played(None, None), DAY),
+        ("Helped", played(None, 3, is_assisted=True), DAY),
         ("Slow", played(None, 300), DAY),
         ("Quick", played(None, 100), DAY),
         ("Low", played(None, 2), DAY),
@@ -65,7 +76,7 @@ def test_the_board_ranks_by_score_then_time_and_takes_only_first_tries_of_the_da
             PlayerRecord(file, name).finish(store.new_ticket(), game, day, repeats_count=True)
 
         board = PlayerRecord(file, "Nobody").board(1, DAY)
-    assert [line.name for line in board] == ["Quick", "Slow", "Helped", "Low"]
+    assert [line.name for line in board] == ["Quick", "Slow", "Untimed", "Low", "Helped"]
 
 
 @pytest.mark.parametrize("change", ["score = 'many'", "seconds = -1", "seconds = x'00'"])

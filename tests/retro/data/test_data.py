@@ -29,7 +29,7 @@ def rob(tmp_path):
     enrol(tmp_path, "Ann", "Bob")
     with monte_carlo.open_store(tmp_path) as store, store.transaction() as db:
         db.executemany(
-            "INSERT INTO results VALUES (?, ?, ?, ?, '1991-09-01', NULL, 1)",
+            "INSERT INTO results VALUES (?, ?, ?, ?, '1991-09-01', NULL, 1, 0)",
             [("a", "ann", 1, 10), ("b", "ann", 2, 52), ("c", "bob", 1, 52), ("d", "bob", 3, 4)],
         )
     with nim(tmp_path) as players, players.edit() as me:

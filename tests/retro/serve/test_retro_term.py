@@ -2,7 +2,7 @@
 
 from hal import Key, Machine, Mouse, open_line
 from hal.hosts.terminal import TerminalHost
-from tests.games.montecarlo.player import Player
+from tests.games.montecarlo.player import Player, without_clock
 from tests.retro.serve.callers import PASSWORD, enrol, serving
 from tests.support.programs import eventually
 
@@ -31,6 +31,9 @@ def test_a_whole_call_by_telnet(tmp_path):
             """The title has ended by itself. A key sent to end it might come too late."""
             return (terminal.frame().rgb()[:50, 410:] == headless.picture[:50, 410:]).all()
 
+        def shows_the_table():
+            return not without_clock(terminal.frame(pointer=False).rgb() != headless.picture).any()
+
         when(reads(b"Name:"), *"Ann\r")
         when(reads(b"Password:"), *PASSWORD, "enter")
         when(has_layers(3), Mouse(300, 185, 1), Mouse(300, 185), *(Mouse(x, 9) for x in range(9)))
@@ -38,7 +41,7 @@ def test_a_whole_call_by_telnet(tmp_path):
         when(reads(b"Welcome, Ann"), "q")
         when(has_layers(3), "1")
         when(shows_the_logo, *"#1\r")
-        when(lambda: (terminal.frame(pointer=False).rgb() == headless.picture).all(), "q")
+        when(shows_the_table, "q")
         when(has_layers(3), "q")
         when(reads(b"Goodbye."))
         server.logs("logged off")

@@ -10,7 +10,7 @@ from retro.programs.invocation import Invocation
 from retro.programs.own_games import MONTE_CARLO
 from retro.session import recording
 from retro.session.replay import replay_unseen
-from tests.games.montecarlo.player import Player, winning_moves
+from tests.games.montecarlo.player import Player, winning_moves, without_clock
 from tests.support.desktop import picture_in
 from tests.support.lines import pty_pair
 from tests.support.programs import RETRO, eventually, need, retro, running
@@ -69,7 +69,7 @@ def xterm(desktop, *command):
 
 def shows(desktop, picture):
     """Sixel colours are in per cent, so 55h and AAh come out 1 off."""
-    return abs(desktop.pixels()[:350, :640].astype(int) - picture).max() <= 1
+    return without_clock(abs(desktop.pixels()[:350, :640].astype(int) - picture)).max() <= 1
 
 
 def test_through_sixel_in_xterm(game, desktop):
@@ -107,7 +107,7 @@ def test_retro_term_takes_real_clicks_and_may_be_reopened_in_mid_game(desktop, t
     def shows_the_table(window):
         for x in (1270, 1279):  # the arrow is then all but off the picture
             window.point(x, 959)
-        return (window.native()[:340] == headless.picture[:340]).all()
+        return not without_clock(window.native() != headless.picture)[:340].any()
 
     with (
         Player(tmp_path / "headless", deal=1) as headless,
@@ -199,4 +199,4 @@ def test_a_key_just_after_the_title_is_the_same_key_in_a_replay(tmp_path):
 
     recorded = recording.load(journal)
     replayed = replay_unseen(recorded)
-    assert (replayed.frame(pointer=False).rgb() == picture).all()
+    assert not without_clock(replayed.frame(pointer=False).rgb() != picture).any()

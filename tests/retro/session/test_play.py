@@ -12,7 +12,7 @@ from games.montecarlo import store
 from hal import Key, clock
 from hal.screens.terminal import Terminal
 from retro.testing import start
-from tests.games.montecarlo.player import Player, spelt, winning_moves
+from tests.games.montecarlo.player import Player, spelt, winning_moves, without_clock
 from tests.support.desktop import picture_in
 from tests.support.lines import in_tmux, pty_pair
 from tests.support.programs import RETRO, eventually, need, retro, running
@@ -37,7 +37,7 @@ def test_a_whole_game_of_monte_carlo_by_real_clicks_in_a_real_window(desktop, tm
         with running(*command, "--monitor", "sharp", env=desktop.env) as game:
             window = desktop.window("Monte Carlo")
             window.point(1279, 959)  # the arrow is then all but off the picture
-            eventually(lambda: (window.native()[:340] == first_table[:340]).all())
+            eventually(lambda: not without_clock(window.native() != first_table)[:340].any())
             for move in MOVES:
                 for place in move or ():
                     window.click(place % 5 * 80 + 40, place // 5 * 70 + 35)

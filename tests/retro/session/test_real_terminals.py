@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from tests.games.montecarlo.player import Player
+from tests.games.montecarlo.player import Player, without_clock
 from tests.retro.door.board import Board
 from tests.support.programs import RETRO, eventually, need, running
 
@@ -22,8 +22,8 @@ def holds(pixels, picture):
     """Whether the picture is near the top left, wherever the terminal's border has put it."""
     pixels, height, width = pixels.astype(int), *picture.shape[:2]
     return any(
-        abs(pixels[y : y + height : 50, x : x + width] - picture[::50]).max() <= 1  # a quick look
-        and abs(pixels[y : y + height, x : x + width] - picture).max() <= 1
+        abs(pixels[y : y + height : 60, x : x + width] - picture[::60]).max() <= 1  # a quick look
+        and without_clock(abs(pixels[y : y + height, x : x + width] - picture)).max() <= 1
         for y in range(5)
         for x in range(5)
     )

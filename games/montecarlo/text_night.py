@@ -2,31 +2,32 @@
 
 from games.kit.ansi import COLUMNS, ROWS, Colour
 from games.kit.cards import SUITS, Card
-from games.kit.local.textscreen import TextScreen
-from games.montecarlo import celebration, text_art
-from games.montecarlo.celebration import HORIZON_ROW
+from games.kit.local import TextScreen
+from games.montecarlo import fireworks, text_art
+from games.montecarlo.fireworks import HORIZON_ROW
 from games.montecarlo.scene import Celebration
-from games.montecarlo.text_cards import CardPainter
 
 _FLAMES = {"H": Colour.LIGHT_RED, "S": Colour.LIGHT_CYAN, "C": Colour.LIGHT_GREEN}
 _FLAMES |= {"D": Colour.YELLOW, "gold": Colour.YELLOW, "blue": Colour.LIGHT_MAGENTA}
 _CASINO_COLUMN = 47
 
 
-def draw_celebration(screen: TextScreen, cards: CardPainter, now: Celebration, back: str) -> None:
-    if cards.in_colour:
-        for firework in celebration.fireworks(now):
+def draw(now: Celebration, in_colour: bool, screen: TextScreen) -> None:
+    if in_colour:
+        for firework in fireworks.in_the_sky(now):
             _draw_firework(screen, *firework)
         if now.is_lavish:
             _draw_harbour(screen)
-    for letter, column, row in celebration.letter_cards(now):
+    for letter, column, row in fireworks.letter_cards(now):
         if not letter:
-            cards.card(back, column + 1, row + 1)
-        elif cards.in_colour:
-            ink = Colour.RED if Card(1, celebration.LETTERS[letter]).is_red else Colour.BLACK
-            cards.slab(text_art.LETTERS[letter], ink, Colour.GREY, column + 1, row + 1, COLUMNS)
-        else:
-            cards.outlined([letter.center(5), " " * 5], True, column + 1, row + 1, COLUMNS)
+            continue
+        lines, ink = ["╔═════╗", f"║  {letter}  ║", "║     ║", "╚═════╝"], Colour.BLACK
+        if in_colour:
+            lines = list(text_art.LETTERS[letter])
+            ink = Colour.RED if Card(1, fireworks.LETTERS[letter]).is_red else Colour.BLACK
+            screen.text(column + 1, row + 4, "▀" * 7, Colour.GREY)
+        for down, line in enumerate(lines, 1):
+            screen.text(column + 1, row + down, line, ink, Colour.GREY)
 
 
 def _draw_harbour(screen: TextScreen) -> None:
@@ -45,7 +46,7 @@ def _draw_firework(screen: TextScreen, kind: str, column: int, row: int, age: in
         return
     mark = Card(1, kind).symbol if kind in SUITS else "♦"
     ink = Colour.WHITE if age < 3 else _FLAMES[kind]
-    for spark in celebration.sparks(kind, age):
+    for spark in fireworks.sparks(kind, age):
         if not spark.trail:
             place = column + round(spark.x / 8), row + round(spark.y / 14)
             screen.text(*place, mark if age < 16 else "·", ink)

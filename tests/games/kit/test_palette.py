@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from games.kit.local import lcd
 from games.kit.local.card_art import load_art
-from games.montecarlo import lcd
-from games.montecarlo.palette import BACKGROUNDS, Paint, registers
+from games.kit.local.palette import BACKGROUNDS, Paint, registers
 
 EVERY_PALETTE = [
-    *(pytest.param(registers(n, False), id=felt.name) for n, felt in enumerate(BACKGROUNDS)),
+    *(pytest.param(registers(n, False), id=cloth.name) for n, cloth in enumerate(BACKGROUNDS)),
     pytest.param(registers(0, True), id="LCD"),
 ]
 
@@ -38,16 +38,16 @@ def test_the_default_palette_is_the_one_the_art_is_drawn_in():
     )
 
 
-def test_there_are_at_least_eight_different_felts_each_with_a_darker_shade():
-    assert len({felt.felt for felt in BACKGROUNDS}) == len(BACKGROUNDS) >= 8
-    assert len({felt.name for felt in BACKGROUNDS}) == len(BACKGROUNDS)
-    assert all(luminance(felt.shade) < luminance(felt.felt) for felt in BACKGROUNDS)
+def test_there_are_at_least_eight_different_cloths_each_with_a_darker_shade():
+    assert len({cloth.baize for cloth in BACKGROUNDS}) == len(BACKGROUNDS) >= 8
+    assert len({cloth.name for cloth in BACKGROUNDS}) == len(BACKGROUNDS)
+    assert all(luminance(cloth.shade) < luminance(cloth.baize) for cloth in BACKGROUNDS)
 
 
-def test_a_background_changes_only_the_two_felt_registers():
+def test_a_background_changes_only_the_two_cloth_registers():
     for number, background in enumerate(BACKGROUNDS):
         expected = registers(0, False)
-        expected[10:12] = background.felt, background.shade
+        expected[10:12] = background.baize, background.shade
 
         assert registers(number, False) == expected
 
@@ -55,16 +55,16 @@ def test_a_background_changes_only_the_two_felt_registers():
 @pytest.mark.parametrize("palette", EVERY_PALETTE)
 def test_text_reads(palette):
     for ink in (Paint.WHITE, Paint.YELLOW):
-        for paper in (Paint.FELT, Paint.FELT_SHADE, Paint.NAVY):
+        for paper in (Paint.BAIZE, Paint.BAIZE_SHADE, Paint.NAVY):
             assert contrast(palette, ink, paper) >= 4.5
     assert contrast(palette, Paint.BLACK, Paint.LIGHT_GREY) >= 7
 
 
 @pytest.mark.parametrize("palette", EVERY_PALETTE)
 def test_cards_and_selection_outlines_stand_out(palette):
-    assert contrast(palette, Paint.WHITE, Paint.FELT) >= 7
+    assert contrast(palette, Paint.WHITE, Paint.BAIZE) >= 7
     for outline in (Paint.YELLOW, Paint.SKY):
-        assert contrast(palette, outline, Paint.FELT) >= 2.9
+        assert contrast(palette, outline, Paint.BAIZE) >= 2.9
         assert contrast(palette, outline, Paint.BLACK) >= 7
 
 

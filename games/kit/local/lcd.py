@@ -1,16 +1,16 @@
 """What /LCD does besides its palette. Four greys are too few, so shapes take the place of hues."""
 
-import numpy as np
+from functools import cache
 
+from games.kit.local import palette
 from games.kit.local.canvas import HEIGHT, WIDTH, Pixels
+from games.kit.local.palette import Paint
 from games.kit.local.pictures import sprite
-from games.montecarlo import palette
-from games.montecarlo.palette import Paint
 
-_COURT_PICTURE = np.s_[:, 13:59]
+_COURT_PICTURE = slice(13, 59)  # its columns
 
-# One for each background, in the same order. A is the felt's dark grey, and 0 is black.
-FELTS = {
+# One for each background, in the same order. A is the baize's dark grey, and 0 is black.
+WEAVES = {
     "Grey": "A",
     "Black": "0",
     "Charcoal": "A0 0A",
@@ -24,17 +24,22 @@ FELTS = {
 }
 
 
-def felt(background: int) -> Pixels:
+@cache
+def weave(background: int) -> Pixels:
     """A whole screen of it."""
-    weave = sprite(list(FELTS.values())[background])
-    return np.tile(weave, (HEIGHT // weave.shape[0], WIDTH // weave.shape[1]))
+    import numpy as np
+
+    patch = sprite(list(WEAVES.values())[background])
+    return np.tile(patch, (HEIGHT // patch.shape[0], WIDTH // patch.shape[1]))
 
 
 def hollowed(face: Pixels, is_court: bool) -> Pixels:
     """The card with its red marks in outline, which tells them from the solid black ones."""
+    import numpy as np
+
     red = face == Paint.RED
     if is_court:
-        red[_COURT_PICTURE] = False
+        red[:, _COURT_PICTURE] = False
     around = np.pad(red, 1)
     inside = red & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
     inside[:15, :13] = inside[-15:, -13:] = False  # The rank reads better solid.
@@ -43,13 +48,13 @@ def hollowed(face: Pixels, is_court: bool) -> Pixels:
     return card
 
 
-def _negatives() -> Pixels:
+def negative(picture: Pixels) -> Pixels:
+    """Each colour as the one whose grey is its opposite."""
+    import numpy as np
+
     greys = Paint.BLACK, Paint.DARK_GREY, Paint.LIGHT_GREY, Paint.WHITE
     values = palette.registers(0, lcd=True)
     opposite = {values[grey]: other for grey, other in zip(greys, greys[::-1], strict=True)}
     table = np.arange(256, dtype=np.uint8)
     table[:16] = [opposite[value] for value in values]
-    return table
-
-
-NEGATIVE = _negatives()  # for each colour, the one whose grey is its opposite
+    return table.take(picture)

@@ -1,10 +1,12 @@
-"""The sixteen colours, and the EGA palette register values (rgbRGB) behind them."""
+"""The cards' sixteen colours, and the EGA palette register values (rgbRGB) behind them."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 
 class Paint(IntEnum):
+    """Which colour is which once `CardArt` or a `Stage` has set the cards' palette."""
+
     BLACK = 0
     NAVY = 1
     GREEN = 2
@@ -15,8 +17,8 @@ class Paint(IntEnum):
     LIGHT_GREY = 7
     DARK_GREY = 8
     BLUE = 9
-    FELT = 10  # This and the next follow the Background Color option, so no card uses them.
-    FELT_SHADE = 11
+    BAIZE = 10  # This and the next follow the Background Color option, so no card uses them.
+    BAIZE_SHADE = 11
     SKIN = 12
     GOLD = 13
     YELLOW = 14
@@ -25,11 +27,11 @@ class Paint(IntEnum):
 
 class Background(NamedTuple):
     name: str
-    felt: int
+    baize: int
     shade: int
 
 
-# Every felt is dark, because a SKY outline would vanish on the EGA's brighter green.
+# Every baize is dark, because a SKY outline would vanish on the EGA's brighter green.
 BACKGROUNDS = (
     Background("Green Baize", 0x10, 0x00),
     Background("Teal", 0x18, 0x08),
@@ -71,8 +73,8 @@ def background_number(name: str) -> int:
 
 
 def registers(background: int, lcd: bool) -> list[int]:
-    """The 16 palette registers for an index into BACKGROUNDS. Under /LCD the felt is grey."""
+    """The 16 palette registers for an index into BACKGROUNDS. Under /LCD the baize is grey."""
     table = _LCD_BACKGROUND if lcd else BACKGROUNDS[background]
     values = {name: grey if lcd else hue for name, (hue, grey) in _IN_COLOUR_AND_GREY.items()}
-    values |= {Paint.FELT: table.felt, Paint.FELT_SHADE: table.shade}
+    values |= {Paint.BAIZE: table.baize, Paint.BAIZE_SHADE: table.shade}
     return [values[colour] for colour in Paint]

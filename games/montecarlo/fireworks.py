@@ -6,21 +6,17 @@ so a line that has carried a picture once can use it again.
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from games.montecarlo import sounds
-from games.montecarlo.scene import CARD_COLUMNS, Celebration
-from games.montecarlo.stage import Stage
+from games.montecarlo.layouts import CARD_COLUMNS
+from games.montecarlo.scene import Celebration
 
 LETTERS = dict(zip("YOUWIN!", "HSDCHSD", strict=True))  # each with its card's suit
 BURST_FRAMES = 24
 HORIZON_ROW = 19
+FRAMES, FRAME_SECONDS = 100, 0.05
 
-_FRAME = 0.05
-_FRAMES = 100
-_SLOWEST_LINE_FOR_ALL = 57_600
 _RISE_FRAMES = 7
 _AGES = 0, 1, 2, 4, 6, 8, 11, 14, 17, 20, 22  # A burst slows down, so it needs few pictures.
 _LETTER_COLUMNS = 2, 12, 22, 37, 47, 57, 67
@@ -63,29 +59,6 @@ _PROGRAMME = (
 _SLOW_PROGRAMME = (("H", 7, 11, 40), ("H", 72, 11, 40))
 
 
-@contextmanager
-def celebrating(stage: Stage) -> Iterator[None]:
-    """Play the show, or skip it for a key or click, and keep its last frame up meanwhile."""
-    scene, is_lavish = stage.scene, stage.baud >= _SLOWEST_LINE_FOR_ALL
-    beats = [hertz for hertz, seconds in sounds.WIN for _ in range(round(seconds / _FRAME))]
-    beats += [0] * (_FRAMES - len(beats))
-    try:
-        for frame, hertz in enumerate([] if stage.is_hurried else beats):
-            scene.celebration = Celebration(frame, is_lavish)
-            if not frame or hertz != beats[frame - 1]:
-                stage.tone(hertz)
-            stage.hold(_FRAME)
-            if stage.is_hurried:
-                if not scene.is_first_edition:
-                    stage.swallow("escape")  # It ends the show, and must not close the dialog too.
-                break
-    finally:
-        stage.tone(0)
-    scene.celebration = Celebration(_FRAMES, is_lavish)
-    yield
-    scene.celebration = None
-
-
 def letter_cards(now: Celebration) -> Iterator[LetterCard]:
     """They fly from the casino's door and turn over. On a slow line they just appear."""
     for n, (letter, column) in enumerate(zip(LETTERS, _LETTER_COLUMNS, strict=True)):
@@ -94,7 +67,7 @@ def letter_cards(now: Celebration) -> Iterator[LetterCard]:
             if flown > 0:
                 yield LetterCard(letter, column, 0)
         elif flown > 1:
-            is_up = now.frame >= _FRAMES - 4 or any(0 <= now.frame - at - n < 3 for at in _WAVES)
+            is_up = now.frame >= FRAMES - 4 or any(0 <= now.frame - at - n < 3 for at in _WAVES)
             yield LetterCard(letter, column, 0 if is_up else 1)
         elif flown > 0:
             across, up = column - _CASINO_DOOR[0], _CASINO_DOOR[1] - 1
@@ -102,7 +75,7 @@ def letter_cards(now: Celebration) -> Iterator[LetterCard]:
             yield LetterCard("", min(round(x), 80 - CARD_COLUMNS), round(y))
 
 
-def fireworks(now: Celebration) -> Iterator[Firework]:
+def in_the_sky(now: Celebration) -> Iterator[Firework]:
     if not now.is_lavish:
         for kind, column, row, burst in _SLOW_PROGRAMME:
             if now.frame >= burst:

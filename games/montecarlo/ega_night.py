@@ -2,16 +2,15 @@
 
 from functools import cache
 
-import numpy as np
-
-from games.kit.local.canvas import CELL_HEIGHT, CELL_WIDTH, TRANSPARENT, Canvas, Pixels
-from games.montecarlo import celebration
-from games.montecarlo.celebration import Firework
-from games.montecarlo.palette import Paint
+from games.kit.local import TRANSPARENT, Canvas, Paint
+from games.kit.local.canvas import CELL_HEIGHT, CELL_WIDTH, Pixels
+from games.kit.local.card_art import load_night
+from games.montecarlo import fireworks
+from games.montecarlo.fireworks import Firework
 from games.montecarlo.scene import Celebration
 
 _BURST_WIDTH, _BURST_HEIGHT, _BURST_TOP = 192, 168, 70
-_GLITTER_ROW = celebration.HORIZON_ROW + 1
+_GLITTER_ROW = fireworks.HORIZON_ROW + 1
 
 # From the hottest to the coolest.
 _RED = Paint.WHITE, Paint.SKIN, Paint.RED, Paint.RED, Paint.MAROON
@@ -21,13 +20,17 @@ _GREEN = Paint.WHITE, Paint.YELLOW, Paint.GREEN, Paint.GREEN, Paint.GREEN
 _FLAMES = {"gold": _GOLD, "blue": _BLUE, "H": _RED, "D": _GOLD, "S": _BLUE, "C": _GREEN}
 
 
-def draw_night(canvas: Canvas, pictures: dict[str, Pixels], now: Celebration) -> None:
-    """All but the cards. A slow line is spared the harbour, which is most of the bytes."""
+def draw(now: Celebration, canvas: Canvas) -> None:
+    """A slow line is spared the harbour, which is most of the bytes."""
+    pictures = load_night()
     canvas.pixels[:] = pictures["sea"]
-    for firework in celebration.fireworks(now):
+    for firework in fireworks.in_the_sky(now):
         _draw_firework(canvas, firework)
     if now.is_lavish:
         canvas.blit(pictures["harbour"], 0, 0)
+    for letter, column, row in fireworks.letter_cards(now):
+        if letter:
+            canvas.blit(pictures[letter], column * CELL_WIDTH + 4, row * CELL_HEIGHT + 3)
 
 
 def _draw_firework(canvas: Canvas, firework: Firework) -> None:
@@ -38,7 +41,7 @@ def _draw_firework(canvas: Canvas, firework: Firework) -> None:
             canvas.fill(x, y + down, 2, height, colour)
         return
     canvas.blit(_burst(kind, age), x - _BURST_WIDTH // 2, y - _BURST_TOP)
-    if age < celebration.BURST_FRAMES - 6:  # Its light lies on the water.
+    if age < fireworks.BURST_FRAMES - 6:  # Its light lies on the water.
         for line, reach in enumerate((5, 4, 4, 3, 2, 3, 1, 2)):
             for cell in range(-reach + (line + age // 4) % 2, reach, 2):
                 top = _GLITTER_ROW * CELL_HEIGHT + 7 * line - 5
@@ -47,9 +50,11 @@ def _draw_firework(canvas: Canvas, firework: Firework) -> None:
 
 @cache
 def _burst(kind: str, age: int) -> Pixels:
+    import numpy as np
+
     picture = np.full((_BURST_HEIGHT, _BURST_WIDTH), TRANSPARENT, np.uint8)
     flames = _FLAMES[kind]
-    for spark in celebration.sparks(kind, age):
+    for spark in fireworks.sparks(kind, age):
         x, y = spark.x + _BURST_WIDTH // 2, spark.y + _BURST_TOP
         coolness = (spark.trail + 1) // 2 + (age + 2) // 6
         colour = flames[min(coolness, len(flames) - 1)]
