@@ -16,6 +16,7 @@ from hal.dos.calls.ioctl import ioctl
 from hal.dos.calls.multiplex import multiplex
 from hal.dos.calls.programs import Programs
 from hal.dos.calls.settings import SettingCalls
+from hal.dos.disk.open_files import DiskFile
 from hal.dos.ems import Ems
 from hal.dos.errors import Clash, Crash, DosError, Error, UnknownCall
 from hal.dos.handles import STDERR
@@ -29,6 +30,8 @@ _USE_CARRY = frozenset(range(0x38, 0x6D)) - {0x4C, 0x50, 0x51, 0x52, 0x54, 0x55,
 _DO_NOTHING = (0x18, 0x1D, 0x1E, 0x20, 0x61, 0x64, 0x6B)
 _LAST_FUNCTION, _LAST_BY_CALL_5 = 0x6C, 0x24  # of MS-DOS 5
 _MOVE_DATA = (0x3F, 0x40)
+_ON_FILES = frozenset([*range(0x0F, 0x18), 0x21, 0x22, 0x23, 0x27, 0x28, *range(0x39, 0x3F)])
+_ON_FILES |= {0x41, 0x42, 0x43, 0x4E, 0x4F, 0x56, 0x5A, 0x5B, 0x5C, 0x6C}
 _COST = 150  # instructions, for the way into a real DOS and out again
 _SHARING_ERRORS = (Error.SHARING_VIOLATION, Error.LOCK_VIOLATION, Error.FAILED_BY_INT_24H)
 _USER_VECTORS = range(0x60, 0x67)  # programs look for a free one by its being zero
@@ -89,6 +92,8 @@ class Kernel:
             regs.carry = False
         if function in _MOVE_DATA:
             self._cpu.pace.note_work()
+        if function in _ON_FILES or (function in _MOVE_DATA and self._is_on_disk(regs.bx)):
+            self._system.turns.note_file_call(self._processes.host_files.get(self._processes.psp))
         try:
             if call := self._functions.get(function):
                 call(regs)
@@ -111,6 +116,9 @@ class Kernel:
             self._system.handles.update_table()
         if self.on_return:
             self.on_return(regs)
+
+    def _is_on_disk(self, handle: int) -> bool:
+        return isinstance(self._system.handles.get(handle), DiskFile)
 
     def _fail(self, regs: State, code: Error) -> None:
         self._system.last_error = code

@@ -1,6 +1,7 @@
 """Starts and ends programs: the program segment prefix (PSP), the environment and EXEC."""
 
 import struct
+from pathlib import Path
 from typing import NamedTuple
 
 from hal.dos import handles, layout
@@ -37,6 +38,7 @@ class Processes:
         self.transfer_area = 0, 0  # the DTA
         self.last_exit = 0  # how the last child ended, then its status
         self.names: dict[int, str] = {}
+        self.host_files: dict[int, Path | None] = {}  # of each program, by its PSP
         self._waiting: dict[int, tuple[tuple[int, ...], int]] = {}  # parents: registers, depth
 
     @property
@@ -88,6 +90,7 @@ class Processes:
         self._memory.write(psp * 16 + FCBS, launch.fcbs)
         self._memory.write(psp * 16 + TAIL, bytes([len(tail)]) + tail + b"\r")
         self.transfer_area, self.names[psp] = (psp, TAIL), launch.path[-1]
+        self.host_files[psp] = self._files.drive.find(launch.path)
         regs = self._load(program, psp, size)
         regs.al, regs.ah = (0 if drive in (0, 3) else 0xFF for drive in launch.fcbs[::16])
         return regs

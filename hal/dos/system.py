@@ -14,6 +14,7 @@ from hal.dos.disk.drive import DosPath, Drive
 from hal.dos.disk.files import Files
 from hal.dos.disk.open_files import OpenFile
 from hal.dos.disk.searches import Searches
+from hal.dos.file_turns import FileTurns
 from hal.dos.handles import STDIN
 from hal.dos.processes import Processes
 from hal.dos.state import State
@@ -36,6 +37,7 @@ class DosState:
         self.searches = Searches(self.drive)
         self.processes = Processes(cpu, self.arena, self.files)
         self.handles = self.processes.handles
+        self.turns = pc.plug(FileTurns(pc, cpu))
         self.console = ConsoleDevice(pc, copy)
         self.has_keyboard = True  # a door's PC has nobody in front of it
         self.last_error = 0

@@ -34,6 +34,7 @@ ALONE = Claim(READS | WRITES | DENIES_READS | DENIES_WRITES, READS | WRITES | CO
 # For loading a program or a batch file. DOS 5 would refuse a program that another node has open
 # in a sharing mode, and sysops made their .EXE files read-only to avoid that.
 PASSING_READ = Claim(0, DENIES_READS)
+TURN = Claim(32, 32)  # it clashes with nothing but itself
 
 
 def claim_of(mode: int, is_read_only: bool) -> Claim:
@@ -182,17 +183,6 @@ def _hold(path: Path, claim: Claim) -> Opening | None:
     with gate(path.parent), suppress(Clash):
         return Opening(path, claim, os.O_CREAT | getattr(os, "O_NOFOLLOW", 0))
     return None
-
-
-class SharedFile:
-    """For the lock of a node, until that uses `hold_alone`."""
-
-    def __init__(self, fd: int) -> None:
-        self._host = HostLocks(fd)
-
-    def join(self, owner: object, mode: int) -> None:
-        if not self._host.mark(*ALONE):
-            raise Clash(Error.SHARING_VIOLATION)
 
 
 def _host_file(path: Path, flags: int) -> tuple[tuple[int, int], _HostFile]:

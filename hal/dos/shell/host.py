@@ -57,6 +57,7 @@ class ShellHost:
             for _, steps in self._shells.values():
                 steps.close()
             self._system.files.close_all()
+            self._system.turns.end_program()
         return shell.errorlevel
 
     def _boot(self, variables: Mapping[str, str]) -> State:
