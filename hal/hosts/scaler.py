@@ -16,7 +16,7 @@ from hal.hosts.tube import GLOW_REACH, Levels, Pixels
 _ALTERNATE_BYTES = np.uint32(0x00FF00FF)
 _SHARES = 16  # a mixture is made in sixteenths
 _PHASES = 128  # so many places in a scan line are told apart
-_PAIRS = 16 * 16
+_PAIRS, _WIDEST_ENTRY = 16 * 16, 16
 _STRIP = 1 << 16  # output pixels at a time, so that the work stays in the processor's cache
 
 
@@ -49,7 +49,8 @@ class Scaler:
         self.source, self._look, self._shifts = source, look, shifts
         self._down = down = _Axis(source[0], size[1])
         self._across = across = _Axis(source[1], size[0])
-        self._is_whole = across.times.is_integer()  # then the table's entries are already wide
+        # With whole times, each entry of the table is already as wide as its pixel.
+        self._is_whole = across.times.is_integer() and across.times <= _WIDEST_ENTRY
         self._entry_width = int(across.times) if self._is_whole else 1
         self._scan_lines = look.scan_lines(source[0])
         phases = down.phase if down.times.is_integer() else np.round(down.phase * _PHASES) / _PHASES

@@ -51,7 +51,7 @@ def sheet(rows: list[Row], focus: Place, note: str) -> Frame:
         button, top = row.buttons[place[1]], area.top + 2
         if place == focus:
             _fill(frame, area.inflate(4, 4), _YELLOW)
-        _fill(frame, area, _BLACK if button.is_on else _GREY)
+        _fill(frame, area, _BLACK if button.is_on else _WHITE if place == focus else _GREY)
         _write(frame, area.left + _PADDING, top, button.label, _YELLOW if button.is_on else _BLACK)
         if button is row.buttons[-1]:
             _write(frame, _MARGIN, top, row.title, _WHITE)

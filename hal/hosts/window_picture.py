@@ -79,6 +79,7 @@ class WindowPicture:
         size, extra = (round(rows * 4 / 3), rows), round(3 * unit * self._extra_height)
         whole = pygame.Rect(0, 0, size[0], rows + extra)
         whole.center = window.get_rect().center
+        whole.topleft = max(whole.left, 0), max(whole.top, 0)  # in a window of a few pixels
         self._window, self.area = window, pygame.Rect(whole.topleft, size)
         self._picture = _Pane(window, self.area, source, self._look)
         strip = pygame.Rect(self.area.bottomleft, (size[0], extra))

@@ -10,7 +10,7 @@ SCREEN  equ     0A000h
 PITCH   equ     40
 %endif
 WIDTH   equ     PITCH / 20              ; bytes in 16 pixels
-PATTERN equ     4444h
+PATTERN equ     0EEEEh
 
         mov     ax, MODE
         int     10h

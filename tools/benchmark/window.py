@@ -69,7 +69,7 @@ def _race(scratch: Path, source: str, *options: str) -> dict[str, _Result]:
                 )
             children[name] = running.enter_context(child)
         for server in servers[: len(retros)]:
-            server.await_picture(share=0.1)
+            server.await_picture()
         time.sleep(_SETTLE_SECONDS)
         before = {name: cpu_seconds(child.pid) for name, child in children.items()}
         time.sleep(_SECONDS)

@@ -49,10 +49,10 @@ class XServer:
         self._xtest.XTestFakeButtonEvent(self._connection, number, down, ctypes.c_ulong(0))
         self._xlib.XFlush(self._connection)
 
-    def await_picture(self, there: bool = True, share: float = 0.5) -> None:
-        """Until more than that share of the window's area is not black; or until all of it is."""
+    def await_picture(self, there: bool = True) -> None:
+        """Until more than half of the window's area is not black; or until all of it is."""
         deadline = time.perf_counter() + PATIENCE
-        while not (self._lit() > share if there else self._lit() == 0):
+        while not (self._lit() > 0.5 if there else self._lit() == 0):
             if time.perf_counter() > deadline:
                 raise BenchmarkError(f"the window did not {'appear' if there else 'go'}")
             time.sleep(5 * _LOOK_SECONDS)

@@ -54,6 +54,14 @@ def test_redrawing_only_the_changes_gives_the_same_picture_as_redrawing_all(name
         assert (shown == enlarged(frame, size, MONITORS[name])).all()
 
 
+@pytest.mark.parametrize("shape", [(1, 8), (512, 2048), (344, 640), (2, 2048)])
+@pytest.mark.parametrize("size", [(4, 3), (1280, 960)])
+def test_any_frame_that_the_crtc_can_make_is_shown(shape, size):
+    shown = enlarged(Frame(np.full(shape, BLUE, np.uint8), COLOURS), size, CRT)
+
+    assert shown[..., 2].all() and not shown[..., :2].any()
+
+
 @pytest.mark.parametrize("lines", [200, 350])
 @pytest.mark.parametrize("colour", [BLUE, GREY, WHITE])
 def test_no_size_has_bands_of_light_and_dark(lines, colour):

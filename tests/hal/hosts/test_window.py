@@ -123,6 +123,9 @@ def test_typed_characters_follow_the_keyboard_layout(desktop):
 
 
 def test_a_resized_window_keeps_four_to_three_and_the_pointer_true(desktop, reporter):
+    desktop.xdotool("windowsize", reporter.window.number, 2, 2)
+    reporter.window.press("a")
+    reporter.expect(0x1E61)
     desktop.xdotool("windowsize", reporter.window.number, 1000, 480)
 
     def is_letterboxed():
