@@ -7,12 +7,12 @@ from contextlib import suppress
 from hal import Frame, Machine
 from hal.hosts.display import has_display
 from retro.kit_finder import find_our_kit
+from retro.version import __version__ as __version__
 
 find_our_kit()  # Every module below needs the kit.
 
 from retro.programs.program import Option, Program  # noqa: E402
 
-__version__ = "0.3.0"
 __all__ = ["Option", "Program", "run"]
 
 _NOTEBOOK_SECONDS = 5

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from retro import __version__
 from retro.commands.options import add_play_options, handover
 from retro.commands.parser import Parser
 from retro.commands.play import program_parser
@@ -16,6 +15,7 @@ from retro.failure import Failure, UsageError, complain, exit_status
 from retro.programs import catalogue
 from retro.programs.catalogue import COMMANDS
 from retro.programs.invocation import programs_traceback
+from retro.version import __version__
 
 
 def main(argv: Sequence[str] | None = None) -> int:

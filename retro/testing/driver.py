@@ -225,6 +225,7 @@ class Driver:
         self, has_come: Callable[[], object], what: str, seconds: float, reads_screen: bool
     ) -> None:
         __tracebackhide__ = True
+        seconds = STILL_SECONDS if seconds == math.inf else seconds  # A clock may tick for ever.
         changed_at, screen = (began := self._clock.now()), None
         while not has_come():
             now, before, screen = self._clock.now(), screen, (self.pc.ega.changes, len(self._sent))
@@ -235,8 +236,9 @@ class Driver:
                 raise TimeoutError(self._with_screen(f"{what} did not come in {now - began:g} s"))
             is_slow = reads_screen and self.pc.ega.attributes.graphics
             step = _PICTURE_STEP_SECONDS if is_slow else _STEP_SECONDS
-            # A screen that stands still is looked at less and less often.
-            self.wait(min(max(step, (now - changed_at) / 20), began + seconds - now))
+            # A long wait looks less and less often, above all at a screen that stands still.
+            step = max(step, (now - began) / 100, (now - changed_at) / 20)
+            self.wait(min(step, began + seconds - now))
 
     def _with_screen(self, message: str) -> str:
         screen = "".join(f"\n| {line}".rstrip() for line in self.text.splitlines())
