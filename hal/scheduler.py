@@ -281,7 +281,11 @@ class Scheduler:
                 for host in self._hosts:
                     host.poll()
                 if self._hosts_clock.is_stopped:
-                    self._hold_while_paused()
+                    # The program first gets all of its time up to the stop, or a step of one
+                    # frame would be over before a slow host had let it run.
+                    now = clock.now()
+                    if not (start < deadline <= now or clock.behind > _ACCESS_SECONDS):
+                        self._hold_while_paused()
                 queued = len(self.events)
                 if queued and now >= next_handover and self._hand_over(now):
                     next_handover = now + HOLD_SECONDS
