@@ -309,8 +309,9 @@ class Scheduler:
     def _hold_while_paused(self) -> None:
         clock, hosts = self._hosts_clock, self._hosts
         assert isinstance(clock, RealClock)
+        stopped_at = clock.now()
         try:
-            while clock.is_stopped:
+            while clock.is_stopped and clock.now() == stopped_at:
                 for host in hosts:
                     host.present()
                 seconds = min((host.longest_sleep() for host in hosts), default=LONGEST_SLICE)
