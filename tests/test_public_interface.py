@@ -69,7 +69,7 @@ SIGNATURES = {
     Call.connect: "pc",
     Door: "pc",
     Door.write: "text",
-    Door.show: "content",
+    Door.show: "content, encoding=None",
     Door.colour: "foreground, background=<Colour.BLACK: 0>",
     Door.goto: "row, column",
     Door.clear: "",

@@ -33,6 +33,11 @@ SOURCES = {
     "ROBOPEN.ANS": "title.txt",
     "ROB.ANS": "table.txt",
     "STANDING.ANS": "standings.txt",
+    "NEWS.ANS": "news.txt",
+    "RECORD.ANS": "record.txt",
+    "FAME.ANS": "fame.txt",
+    "HELP1.ANS": "help1.txt",
+    "HELP2.ANS": "help2.txt",
     "GOODBYE.ANS": "goodbye.txt",
 }
 COLOURS = dict(zip("kbgcrmnyKBGCRMNY", Colour, strict=True))

@@ -2,11 +2,14 @@
 
 import math
 
-from charset_normalizer import from_bytes
-
 
 def decode(content: bytes, legacy: str = "cp437") -> str:
     """`legacy` is the 8-bit character set of a file that is not Unicode, such as "cp1252"."""
+    if content.isascii() and b"\0" not in content:
+        return content.decode()
+    # Loading it takes as long as starting Python, and most calls to a door need only ASCII.
+    from charset_normalizer import from_bytes
+
     likeliest_first = ["utf_32", "utf_16", "utf_8", legacy, "utf_16_le", "utf_16_be"]
     # The library ranks readings by how much they look like prose, which art and names do not.
     # So none is ruled out, and they are ranked by their blanks, of which a wrong one has fewer.

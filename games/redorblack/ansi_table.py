@@ -6,8 +6,9 @@ from typing import NamedTuple
 from games.kit.ansi import COLUMNS
 from games.kit.door import Colour, Door, Hotspot, Stroke
 from games.redorblack import chips, controls, rows, sounds, words
-from games.redorblack.rules import Bet, Coup
+from games.redorblack.rules import TARGET, Bet, Coup
 from games.redorblack.sprites import Pen, Sprite, placed
+from games.redorblack.support import ENCODING
 from games.redorblack.tables import LAST_COUPS, Figures, Question, Stake, result_mark
 
 
@@ -38,10 +39,7 @@ _STRIP_PENS = {
 }
 _RACK_LEFT = 50
 _RUB_OUT = "\b" * COLUMNS
-_BYTES_A_COUP = 2000
-_BYTES_AN_ANSWER = 6
-_BYTES_BEFORE_DEAL = 600  # at most; typing mistakes beyond that are not held against the cards
-_BYTES_AFTER_DEAL = 200  # the figures, the minutes, the menu, and the messages less their words
+_PRACTICE_COLUMNS, _PRACTICE_PEN = (3, 34, 68), (Colour.YELLOW, Colour.MAGENTA)
 
 
 class AnsiTable:
@@ -52,8 +50,9 @@ class AnsiTable:
         self._art = art
         self._name = name
         self._sound = sound
-        self._layout = CASINO if _CASINO_MARK in art.replace(b"\0", b"") else CLASSIC
+        self._layout = CASINO if _CASINO_MARK in art else CLASSIC
         self._past = list(past)
+        self._last_figures: Figures | None = None
         # All that follows is what is on the screen.
         self._figures: dict[str, str] = {}
         self._messages: dict[int, tuple[str, Colour]] = {}
@@ -62,23 +61,38 @@ class AnsiTable:
         self._rows: list[rows.LaidRow] = []
         self._light: Sprite = []
         self._rack: Sprite = []
-        self._spent = 0  # bytes since the menu
 
     def draw(self) -> None:
         self._door.clear()
-        self._door.show(self._art)
+        self._door.show(self._art, ENCODING)
         self._door.status(self._name)
         picture = self._strip() + (self._sweep() if self._rows else [])
         picture += [stroke for row in self._rows for stroke in row.picture]
         self._door.paint(picture + self._light + self._chip() + self._winnings)
-        figures, self._figures = self._figures, {}
-        self._show_figures(list(figures.items()))
+        self._figures = {}
+        if self._last_figures:
+            self.show_figures(self._last_figures)
         for line, (text, colour) in self._messages.items():
             self._door.paint(_line(line, text, colour))
         self._door.paint(self._rack)
 
     def show_figures(self, figures: Figures) -> None:
-        self._show_figures(figures.labelled())
+        self._last_figures = figures
+        line, (ink, paper) = self._layout.figures_row, self._layout.labels_pen
+        columns: Sequence[int] = _FIGURE_COLUMNS
+        if figures.is_practice:
+            columns, (ink, paper) = _PRACTICE_COLUMNS, _PRACTICE_PEN
+            if not self._figures:
+                self._door.paint([Stroke(line, 1, "", ink, paper)])
+        for column, (label, value) in zip(columns, figures.labelled(), strict=True):
+            shown = self._figures.get(label, "")
+            if not shown:
+                self._door.paint([Stroke(line, column, f"{label} ", ink, paper)])
+            if value != shown:
+                start = column + len(label) + 1
+                padded = value.ljust(len(shown))
+                self._door.paint([Stroke(line, start, padded, Colour.WHITE, paper)])
+                self._figures[label] = value
 
     def say(self, first: str, second: str = "", colour: Colour = Colour.WHITE) -> None:
         for line, text, ink in zip(
@@ -86,7 +100,7 @@ class AnsiTable:
         ):
             if text != self._messages.get(line, ("", ink))[0]:
                 self._messages[line] = text, ink
-                self._spent += self._door.paint(_line(line, text, ink if text else Colour.GREY))
+                self._door.paint(_line(line, text, ink if text else Colour.GREY))
 
     def ask(self, question: Question) -> None:
         buttons = self._buttons(question)
@@ -98,42 +112,52 @@ class AnsiTable:
                 pen = chips.pen(amount) if question.is_money else (Colour.WHITE, Colour.BLUE)
                 self._rack.append(Stroke(button.row, button.column, f"{text:^5}", *pen))
         wipe, asked = _line(_PROMPT_ROW, str(question), Colour.LIGHT_CYAN)
-        sent = self._door.paint([wipe, *self._rack, asked])
-        self._spent = 0 if "Play" in question.answers else self._spent + sent + _BYTES_AN_ANSWER
+        self._door.paint([wipe, *self._rack, asked])
         self._door.colour(Colour.LIGHT_CYAN)
         controls.offer(self._door, buttons)
 
     def deal(self, stake: Stake, coup: Coup, gain: int, delay: float) -> None:
-        door = self._door
-        spent = min(self._spent, _BYTES_BEFORE_DEAL) + _BYTES_AFTER_DEAL
-        spent += door.paint(
-            _line(_PROMPT_ROW, "", Colour.GREY) + self._sweep() + self._place(stake)
-        )
-        if sound := self._sound.play(sounds.CHIPS):
-            spent += 2 * sound + (len(sounds.CARD) + 4) * len(coup.black + coup.red)
+        door, layout = self._door, self._layout
+        door.paint(_line(_PROMPT_ROW, "", Colour.GREY) + self._sweep() + self._place(stake))
+        self._sound.play(sounds.CHIPS)
         self._rack, self._winnings = [], self._winnings_for(stake, gain)
-        closing = self._winnings + self._add_to_strip(coup)
-        spent += len(words.outcome(coup, stake.bet) + words.settlement(coup, stake.bet, gain))
-        if self._figures.get("Bankroll") == f"${-gain:,}":
-            spent += len(words.BUST)
-        self._lay_out(coup, _BYTES_A_COUP - spent - door.size_of(closing))
+        self._rows = [
+            rows.lay(cards, top, layout.cloth, door.has_suits)
+            for cards, top in zip(coup, layout.row_tops, strict=True)
+        ]
+        self._light = self._light_for(coup)
         for row in self._rows:
             for card, total in zip(row.cards, row.totals, strict=True):
                 self._sound.play(sounds.CARD)
                 door.paint([*card, total])
                 door.wait(delay)
-        door.paint(self._light + closing)
+        door.paint(self._light + self._winnings + self._add_to_strip(coup))
 
-    def _lay_out(self, coup: Coup, room: int) -> None:
-        """Take the largest cards that need no more than `room` bytes, then any large total."""
-        layout, size_of, winner = self._layout, self._door.size_of, coup.winning_row
-        for black, red in rows.layouts(coup, layout.row_tops, layout.cloth, self._door.has_suits):
-            lit = red if winner is Bet.RED else black
-            self._rows, self._light = [black, red], rows.band(lit, str(winner)) if winner else []
-            if (left := room - size_of(black.picture + red.picture + self._light)) >= 0:
-                break
-        if winner and size_of(total := rows.large_total(lit, layout.cloth)) <= left:
-            self._light += total
+    def rake(self, gain: int, seconds: float) -> None:
+        if gain >= 0 or not (self._stake and self._layout.has_fields):
+            return
+        bet, left = self._stake.bet, self._stake.wager + gain
+        if left:  # The bank has taken only half.
+            self._door.paint(self._place(Stake(bet, left)))
+            return
+        frames = chips.raking(self._stake.wager, _CHIP_OFFSET - 1)
+        for frame in frames:
+            self._door.wait(seconds / len(frames))
+            self._door.paint(placed(frame, _FIELDS_ROW + 1, _FIELD_COLUMNS[bet] + 1))
+        self._stake = None
+
+    def _light_for(self, coup: Coup) -> Sprite:
+        """The row that wins is lit. After a refait both are, in the colour of its cost."""
+        (black, red), cloth, said = self._rows, self._layout.cloth, words.banner(coup)
+        if coup.winning_row:
+            lit = red if coup.winning_row is Bet.RED else black
+            band = rows.band(lit, said, (Colour.BLACK, Colour.YELLOW))
+            return band + rows.large_total(lit, (Colour.YELLOW, cloth))
+        pen = Colour.WHITE, Colour.RED if coup.best == TARGET else Colour.BLUE
+        light = [it for row in self._rows for it in rows.large_total(row, (Colour.WHITE, cloth))]
+        for row, text in zip(self._rows, said.split(": "), strict=True):
+            light += rows.band(row, f"»»»  {text}  «««", pen)
+        return light
 
     def _sweep(self) -> Sprite:
         return [
@@ -150,7 +174,7 @@ class AnsiTable:
         for line in sorted({it.row for it in gone}):
             left = min(it.column for it in gone if it.row == line)
             right = max(it.column + len(it.text) for it in gone if it.row == line)
-            baize.append(Stroke(line, left, "▒" * (right - left), Colour.GREEN))
+            baize.append(Stroke(line, left, chips.BAIZE * (right - left), Colour.GREEN))
         return baize + (self._chip() if stake != was else [])
 
     def _winnings_for(self, stake: Stake, gain: int) -> Sprite:
@@ -183,18 +207,6 @@ class AnsiTable:
             return strip[-1:]
         blank = " " * (LAST_COUPS - len(strip)) * _MARK_WIDTH
         return [*strip, Stroke(_STRIP_ROW, strip[-1].column + _MARK_WIDTH, blank, Colour.WHITE)]
-
-    def _show_figures(self, figures: list[tuple[str, str]]) -> None:
-        line, (ink, paper) = self._layout.figures_row, self._layout.labels_pen
-        for column, (label, value) in zip(_FIGURE_COLUMNS, figures, strict=False):
-            shown = self._figures.get(label, "")
-            if not shown:
-                self._door.paint([Stroke(line, column, f"{label} ", ink, paper)])
-            if value != shown:
-                start = column + len(label) + 1
-                padded = value.ljust(len(shown))
-                self._spent += self._door.paint([Stroke(line, start, padded, Colour.WHITE, paper)])
-                self._figures[label] = value
 
     def _buttons(self, question: Question) -> list[Hotspot]:
         """The words of the question. A field is its own bet, or else the same as Play."""

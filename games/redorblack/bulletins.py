@@ -1,4 +1,4 @@
-"""The scores as text: for a caller, for `retro scores`, and in the files that a BBS shows."""
+"""The scores and the news as text: for a caller, for `retro scores`, and for a BBS to show."""
 
 import os
 from collections.abc import Iterable
@@ -8,11 +8,13 @@ from games.kit import ansi
 from games.kit.ansi import Colour
 from games.kit.door import display
 from games.kit.sharing import follow_folder
-from games.redorblack.tournament import Scores, Standing
+from games.redorblack import words
+from games.redorblack.tournament import Event, Headline, Scores, Standing
 
 BULLETIN_PLACES = 10
 _WIDTH = 70
 _MEDALS = (Colour.YELLOW, Colour.WHITE, Colour.BROWN)
+_NEWS_INKS = {Event.BIGGEST_WIN: Colour.LIGHT_GREEN, Event.LEAD: Colour.YELLOW}
 
 Line = tuple[Colour, str]
 
@@ -40,13 +42,31 @@ def standing_text(place: int, standing: Standing) -> str:
     return f"{place:>5}. {name:<30} {f'${score:,}':>19} {coups:>8,} coup{'s' * (coups != 1)}"
 
 
+def news_lines(scores: Scores, rule: str = "─") -> list[Line]:
+    ruled = (Colour.GREEN, "  " + rule * _WIDTH)
+    news = [(_NEWS_INKS.get(it.event, Colour.GREY), headline_text(it)) for it in scores.news]
+    return [
+        (Colour.LIGHT_RED, f"  Red Or Black: the news of {words.long_date(scores.day)}"),
+        ruled,
+        *(news or [(Colour.GREY, f"  {words.NO_NEWS}")]),
+        ruled,
+        (Colour.LIGHT_CYAN, f"  {words.leader(scores)}"),
+    ]
+
+
+def headline_text(headline: Headline) -> str:
+    return f"  {words.EVENTS[headline.event] + ':':<13}{words.story(headline)}"
+
+
 def publish(folder: Path, scores: Scores) -> None:
-    """Bring the four files up to date. Only one node at a time may do this."""
+    """Bring the files up to date. Only one node at a time may do this."""
     files = {
         "ROB.DTE": f"{scores.day.isoformat()}\r\n".encode(),
         "ROB.HSC": _plain(winners_lines(scores)),
         "ROBSCORE.ASC": _plain(score_lines(scores, rule="-")),
         "ROBSCORE.ANS": display.bulletin(score_lines(scores)),
+        "ROBNEWS.ASC": _plain(news_lines(scores, rule="-")),
+        "ROBNEWS.ANS": display.bulletin(news_lines(scores)),
     }
     for name, content in files.items():
         _replace(folder / name, content)

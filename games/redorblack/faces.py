@@ -1,10 +1,12 @@
-"""The cards' faces, in four sizes. A terminal that has no white background shows them on grey."""
+"""The cards' faces. A terminal that has no white background shows them on grey."""
 
 from games.kit.cards import Card
 from games.kit.door import Colour
-from games.redorblack.sprites import Pen, Sprite, coloured, plain
+from games.redorblack.sprites import Pen, Sprite, coloured, placed, plain
 
+WIDTH, HEIGHT = 7, 5
 PAPER = Colour.WHITE
+_EDGE = Colour.BLACK, PAPER
 
 # The three rows between the indices; `*` is a pip.
 _PIPS = {
@@ -83,16 +85,17 @@ def _court(card: Card) -> Sprite:
     return coloured([line.translate(marks) for line in lines], masks, pens)
 
 
-def short_face(card: Card, has_suits: bool = True) -> Sprite:
-    return [stroke for stroke in full_face(card, has_suits) if stroke.row < 4]
-
-
-def small_face(card: Card) -> Sprite:
-    index = card.index_text
-    return plain([f"{index + card.symbol:<4}", "    ", f"{card.symbol + index:>4}"], _pen(card))
+def covered_face(card: Card, has_suits: bool) -> Sprite:
+    """With an edge, for a card that lies over the one before it."""
+    face = [
+        it._replace(text=it.text[1:], column=1) if not it.column else it
+        for it in full_face(card, has_suits)
+    ]
+    return plain(["│"] * HEIGHT, _EDGE) + [it for it in face if it.text]
 
 
 def fanned_face(card: Card) -> Sprite:
-    """The edge of a card that the next one covers."""
+    """All that shows of a card in a row of very many."""
     width = len(card.index_text)
-    return plain([f"│{text:{width}}" for text in (card.index_text, card.symbol, "")], _pen(card))
+    lines = [f"{text:{width}}" for text in (card.index_text, card.symbol, "", "", "")]
+    return plain(["│"] * HEIGHT, _EDGE) + placed(plain(lines, _pen(card)), 0, 1)

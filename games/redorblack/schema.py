@@ -1,4 +1,4 @@
-"""ROB.DAT's tables, the check of what they hold, and the migration from version 1."""
+"""ROB.DAT's tables, the check of what they hold, and the migrations between its versions."""
 
 from datetime import date
 from sqlite3 import Connection
@@ -7,6 +7,7 @@ from games.kit.names import player_key
 from games.kit.storage.audit import (
     COUNT,
     DAY,
+    LARGEST,
     MONTH,
     SHOWN_NAME,
     SIGNED,
@@ -16,7 +17,7 @@ from games.kit.storage.audit import (
     require,
 )
 from games.kit.storage.layout import Step
-from games.redorblack.tournament import DELAYS, STAKE
+from games.redorblack.tournament import DELAYS, STAKE, Tally
 
 _VERSION_1 = [
     "CREATE TABLE tournament (day TEXT, moves INTEGER NOT NULL, winners_month TEXT)",
@@ -53,6 +54,19 @@ _VERSION_2_TABLES = [
         make_ups INTEGER NOT NULL, PRIMARY KEY (player, day)) WITHOUT ROWID""",
     "CREATE INDEX coups_by_player ON coups (player)",
 ]
+# The cards of old months are dropped, so what a player's record needs is kept in `months`.
+_VERSION_3_COLUMNS = [
+    "ALTER TABLE players ADD has_sound INTEGER NOT NULL DEFAULT 1",
+    *(
+        f"ALTER TABLE months ADD {column} INTEGER NOT NULL DEFAULT 0"
+        for column in ("wins", "losses", "run", "best_run", "best_win", "peak")
+    ),
+    "ALTER TABLE coups ADD bankroll INTEGER",
+    "ALTER TABLE coups ADD event TEXT",
+    "CREATE INDEX biggest_wins ON coups (day, gain DESC)",
+    "CREATE INDEX events ON coups (day) WHERE event IS NOT NULL",
+]
+_EVENT = matching("an event", "bust|lead|fall")
 _BET = matching("a bet", "[RBCI]")
 _CARD = "[A2-9TJQK][CDHS]"
 _ROW = matching("a row of cards", f"{_CARD}( {_CARD}){{3,30}}")
@@ -65,6 +79,13 @@ def month_of(day: date) -> str:
 
 def audit(db: Connection) -> None:
     """Raise `ValueError` for a value that the game could not have written."""
+    _audit_version_2(db)
+    require(db, "players", has_sound=number(0, 1))
+    require(db, "months", **dict.fromkeys(Tally._fields, COUNT))
+    require(db, "coups", bankroll=COUNT.or_null(), event=_EVENT.or_null())
+
+
+def _audit_version_2(db: Connection) -> None:
     require(db, "players", key=TEXT, name=SHOWN_NAME, delay=_DELAY, champion_told=TEXT)
     counts = dict.fromkeys(("bankroll", "stakes", "coups", "stakes_told"), COUNT)
     require(db, "months", player=TEXT, month=MONTH, last_day=DAY, reached=SIGNED, **counts)
@@ -155,4 +176,22 @@ def _carry_over_this_month(db: Connection) -> None:
         )
 
 
-MIGRATIONS: list[list[Step]] = [[*_VERSION_1], [_to_version_2]]
+def _to_version_3(db: Connection) -> None:
+    """Tally the coups that are still there. Of an older month, only the bankroll is known."""
+    _audit_version_2(db)
+    for statement in _VERSION_3_COLUMNS:
+        db.execute(statement)
+    months: dict[tuple[str, str], tuple[Tally, int]] = {}
+    for player, day, gain in db.execute("SELECT player, day, gain FROM coups ORDER BY id"):
+        tally, bankroll = months.get((player, day[:7]), (Tally(), 0))
+        bankroll = min(max(0, (bankroll or STAKE) + gain), LARGEST)
+        months[player, day[:7]] = tally.after(gain, bankroll), bankroll
+    db.executemany(
+        """UPDATE months SET (wins, losses, run, best_run, best_win, peak) = (?, ?, ?, ?, ?, ?)
+        WHERE player = ? AND month = ?""",
+        [(*tally, *key) for key, (tally, _) in months.items()],
+    )
+    db.execute("UPDATE months SET peak = max(peak, bankroll, ?)", [STAKE])
+
+
+MIGRATIONS: list[list[Step]] = [[*_VERSION_1], [_to_version_2], [_to_version_3]]

@@ -1,6 +1,7 @@
 """The table's sounds, as ANSI music."""
 
 from games.kit.door import Door
+from games.redorblack.rules import TARGET, Coup
 
 # MB plays in the background, so that the terminal goes on drawing. CHIPS begins every coup, and
 # its settings hold for the shorter tunes that follow it.
@@ -15,10 +16,16 @@ FANFARE = "MBT200L16O3G>CEG8EG4"
 
 
 class Sounds:
-    def __init__(self, door: Door) -> None:
-        self.is_on = True
+    def __init__(self, door: Door, is_on: bool) -> None:
+        self.is_on = is_on
         self._door = door
 
-    def play(self, tune: str) -> int:
-        """Return the bytes that it took."""
-        return self._door.play(tune) if self.is_on else 0
+    def play(self, tune: str) -> None:
+        if self.is_on:
+            self._door.play(tune)
+
+
+def of_result(coup: Coup, gain: int) -> str:
+    if gain > 0:
+        return WIN_AT_31 if coup.best == TARGET else WIN
+    return LOSS if gain else REFAIT

@@ -12,24 +12,23 @@ from games.kit.cards import Card
 from games.kit.limits import LimitReached
 from games.kit.names import clean_name, player_key
 from games.kit.storage import DataFile, Store
-from games.redorblack import bulletins, roster, schema
+from games.redorblack import bulletins, history, roster, schema
 from games.redorblack.rules import Bet, Coup
 from games.redorblack.schema import month_of
-from games.redorblack.tournament import WINNERS, House, Player, Scores, Standing
+from games.redorblack.tournament import Event, House, Player, Scores, Standing, Tally
 
-_EVERYONE = -1  # as a LIMIT
 _DAYS_OF_PLAY_KEPT = 62
 
 
 class PastCoup(NamedTuple):
-    day: date
     bet: Bet
     wager: int
     coup: Coup
     gain: int
+    event: Event | None
 
 
-class News(NamedTuple):
+class Untold(NamedTuple):
     """What the player has not been told yet."""
 
     new_stake: bool  # The house has staked them again after a bust.
@@ -37,7 +36,7 @@ class News(NamedTuple):
 
 
 def _publish(db: Connection, folder: Path, today: date) -> None:
-    bulletins.publish(folder, _scores(db, today, bulletins.BULLETIN_PLACES))
+    bulletins.publish(folder, history.scores(db, today, bulletins.BULLETIN_PLACES))
 
 
 ROB_DAT = DataFile(
@@ -47,7 +46,7 @@ ROB_DAT = DataFile(
     players=["players.key", "months.player", "days.player", "coups.player"],
     shown_name="players.name",
     audit=schema.audit,
-    companions=("ROB.DTE", "ROB.HSC", "ROBSCORE.ANS", "ROBSCORE.ASC"),
+    companions=("ROB.DTE", "ROB.HSC", "ROBSCORE.ANS", "ROBSCORE.ASC", "ROBNEWS.ANS", "ROBNEWS.ASC"),
     summaries=roster.summaries,
     before_move=roster.before_move,
     reset=roster.reset,
@@ -57,24 +56,19 @@ ROB_DAT = DataFile(
 open_store = ROB_DAT.open
 
 
-def check_folder(folder: Path) -> None:
-    """Create ROB.DAT if need be, and raise `StoreError` unless a call could be played on it."""
-    open_store(folder).close()
-
-
 def read_scores(folder: Path, today: date) -> Scores:
     """The scores as a caller would find them today. Nothing is written."""
     if _is_missing(folder):
-        return Scores(today, [], None, [])
+        return Scores(today, [], None, [], [])
     with open_store(folder, writable=False) as store, store.reading() as db:
-        return _scores(db, today, _EVERYONE)
+        return history.scores(db, today, history.EVERYONE)
 
 
 @contextmanager
 def held_scores(store: Store, today: date, count: int) -> Iterator[Scores]:
     """The best `count` scores, which no node can change until the block ends."""
     with store.transaction() as db:
-        yield _scores(db, today, count)
+        yield history.scores(db, today, count)
 
 
 def latest_coup_day(store: Store) -> date | None:
@@ -99,60 +93,66 @@ class Entrant:
 
     def visit(self) -> Player:
         """The player as of now, because midnight or another node may have changed things."""
-        return self._move(lambda db, player: player)
+        return self._move(lambda player: player)
 
     def set_delay(self, delay: int) -> Player:
-        return self._move(lambda db, player: player._replace(delay=delay))
+        return self._move(lambda player: player._replace(delay=delay))
+
+    def set_sound(self, is_on: bool) -> Player:
+        return self._move(lambda player: player._replace(has_sound=is_on))
 
     def take_make_up(self) -> Player:
-        return self._move(lambda db, player: player.after_make_up(self._house))
+        return self._move(lambda player: player.after_make_up(self._house))
 
     def play(self, bet: Bet, wager: int, coup: Coup) -> Player:
         """Settle a coup, or raise `Refused`."""
         gain = coup.settle(bet, wager, casino_odds=self._house.casino_odds)
         black, red = (" ".join(map(str, row)) for row in coup)
 
-        def record(db: Connection, player: Player) -> Player:
-            player = player.after_coup(self._house, wager, gain)
-            _forget_old_coups(db, player.day)
+        with self._store.transaction() as db:
+            day = self._today()
+            _forget_old_coups(db, day)
+            led_before = history.leader(db, month_of(day)) == self._key
+            player = self._move(lambda player: player.after_coup(self._house, wager, gain))
+            leads_now = history.leader(db, month_of(player.day)) == self._key
+            event = Event.of(gain, player.is_bust, led_before, leads_now)
+            row = player.key, player.day.isoformat(), bet.value, wager, black, red, gain
             db.execute(
-                "INSERT INTO coups VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (player.key, player.day.isoformat(), bet.value, wager, black, red, gain),
+                """INSERT INTO coups (player, day, bet, wager, black, red, gain, bankroll, event)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (*row, player.bankroll, event and event.value),
             )
-            return player
-
-        return self._move(record)
+        return player
 
     def place(self) -> int | None:
         """Where the player stands this month, or None before their first coup in it."""
         with self._store.reading() as db:
-            row = db.execute(
-                """SELECT 1 + (
-                    SELECT count(*) FROM months WHERE month = me.month AND (bankroll > me.bankroll
-                    OR bankroll = me.bankroll AND reached < me.reached)
-                ) FROM months AS me WHERE player = ? AND month = ?""",
-                (self._key, month_of(self._today())),
-            ).fetchone()
-        return row[0] if row else None
+            return history.place(db, self._key, month_of(self._today()))
 
     def last_coups(self, count: int) -> list[PastCoup]:
         """The player's latest coups, newest first. The first has their last wager and bet."""
         with self._store.reading() as db:
             rows = db.execute(
-                """SELECT day, bet, wager, black, red, gain FROM coups WHERE player = ?
+                """SELECT bet, wager, black, red, gain, event FROM coups WHERE player = ?
                 ORDER BY id DESC LIMIT ?""",
                 (self._key, count),
             ).fetchall()
         try:
             return [
-                PastCoup(date.fromisoformat(day), Bet(bet), wager, _coup(black, red), gain)
-                for day, bet, wager, black, red, gain in rows
+                PastCoup(
+                    Bet(bet),
+                    wager,
+                    _coup(black, red),
+                    gain,
+                    event and Event(event),
+                )
+                for bet, wager, black, red, gain, event in rows
             ]
         except (ValueError, TypeError) as error:
             raise self._store.damaged(f"a coup cannot be read: {error}") from None
 
-    def take_news(self) -> News:
-        """Each piece of news is given once, to whichever of the player's nodes asks first."""
+    def take_untold(self) -> Untold:
+        """Each thing is told once, to whichever of the player's nodes asks first."""
         with self._store.transaction() as db:
             day = self.visit().day
             new_stake = db.execute(
@@ -160,22 +160,22 @@ class Entrant:
                 WHERE player = ? AND month = ? AND stakes_told < stakes""",
                 (self._key, month_of(day)),
             ).rowcount
-            month = _winners_month(db, day) or ""
+            month = history.winners_month(db, day) or ""
             is_untold = db.execute(
                 "UPDATE players SET champion_told = ? WHERE key = ? AND champion_told != ?",
                 (month, self._key, month),
             ).rowcount
-            champions = _standings(db, month, 1) if is_untold else []
-        return News(bool(new_stake), champions[0] if champions else None)
+            champions = history.winners(db, month) if is_untold else []
+        return Untold(bool(new_stake), champions[0] if champions else None)
 
-    def _move(self, change: Callable[[Connection, Player], Player]) -> Player:
+    def _move(self, change: Callable[[Player], Player]) -> Player:
         with self._store.transaction() as db:
             day = self._today()
             saved = _load(db, self._key, day)
             if saved is None and self._is_on_file:  # Playing on would bring the old name back.
                 raise LimitReached("The sysop has just changed your record. Please call again.")
             player = (saved or Player(self._key, self._name, day)).on(day)
-            player = change(db, player._replace(name=self._name))
+            player = change(player._replace(name=self._name))
             if player != saved:
                 _save(db, player, saved)
         self._is_on_file = True
@@ -196,13 +196,16 @@ def _coup(black: str, red: str) -> Coup:
 
 def _load(db: Connection, key: str, day: date) -> Player | None:
     """The player on `day`, before any new stake. A bust player's `day` is that of the bust."""
-    row = db.execute("SELECT name, delay FROM players WHERE key = ?", (key,)).fetchone()
+    row = db.execute("SELECT name, delay, has_sound FROM players WHERE key = ?", (key,)).fetchone()
     if row is None:
         return None
-    player, month = Player(key, row[0], day, row[1]), month_of(day)
-    query = "SELECT bankroll, stakes, coups, last_day FROM months WHERE player = ? AND month = ?"
+    player, month = Player(key, row[0], day, row[1], bool(row[2])), month_of(day)
+    query = f"""SELECT bankroll, stakes, coups, last_day, {history.TALLY_COLUMNS} FROM months
+        WHERE player = ? AND month = ?"""
     if row := db.execute(query, (key, month)).fetchone():
-        player = player._replace(bankroll=row[0], stakes=row[1], coups=row[2])
+        player = player._replace(
+            bankroll=row[0], stakes=row[1], coups=row[2], tally=Tally(*row[4:])
+        )
         if player.is_bust:
             player = player._replace(day=date.fromisoformat(row[3]))
     days_played, days_made_up, turns_taken, make_ups_today = db.execute(
@@ -222,9 +225,10 @@ def _load(db: Connection, key: str, day: date) -> Player | None:
 def _save(db: Connection, player: Player, saved: Player | None) -> None:
     key, month, day = player.key, month_of(player.day), player.day.isoformat()
     db.execute(
-        """INSERT INTO players (key, name, delay) VALUES (?, ?, ?)
-        ON CONFLICT (key) DO UPDATE SET name = excluded.name, delay = excluded.delay""",
-        (key, player.name, player.delay),
+        """INSERT INTO players (key, name, delay, has_sound) VALUES (?, ?, ?, ?) ON CONFLICT (key)
+        DO UPDATE SET name = excluded.name, delay = excluded.delay,
+            has_sound = excluded.has_sound""",
+        (key, player.name, player.delay, player.has_sound),
     )
     if player.played_today:
         db.execute(
@@ -235,11 +239,17 @@ def _save(db: Connection, player: Player, saved: Player | None) -> None:
         has_moved = not (saved and saved.coups and saved.bankroll == player.bankroll)
         (move,) = db.execute("SELECT max(reached) FROM months WHERE month = ?", [month]).fetchone()
         db.execute(
-            f"""INSERT INTO months VALUES (?, ?, ?, ?, ?, ?, ?, 1) ON CONFLICT (player, month)
+            f"""INSERT INTO months (player, month, bankroll, stakes, coups, last_day, reached)
+            VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, month)
             DO UPDATE SET bankroll = excluded.bankroll, stakes = excluded.stakes,
                 coups = excluded.coups, last_day = excluded.last_day,
                 reached = {"excluded." * has_moved}reached""",
             (key, month, player.bankroll, player.stakes, player.coups, day, (move or 0) + 1),
+        )
+        db.execute(
+            f"""UPDATE months SET ({history.TALLY_COLUMNS}) = (?, ?, ?, ?, ?, ?)
+            WHERE player = ? AND month = ?""",
+            (*player.tally, key, month),
         )
 
 
@@ -249,7 +259,7 @@ def _forget_old_coups(db: Connection, day: date) -> None:
     The clock may be wrong, so no date can prove that a month is over. It counts as over once coups
     have been played on many other days since its last. Scores are never dropped.
     """
-    if _standings(db, month_of(day), 1):
+    if history.leader(db, month_of(day)) is not None:
         return
     query = "SELECT day FROM coups GROUP BY day ORDER BY max(id) DESC LIMIT ?"
     latest = db.execute(query, [_DAYS_OF_PLAY_KEPT]).fetchall()
@@ -258,26 +268,3 @@ def _forget_old_coups(db: Connection, day: date) -> None:
         if month not in kept:
             for table in ("coups", "days"):
                 db.execute(f"DELETE FROM {table} WHERE substr(day, 1, 7) = ?", [month])
-
-
-def _standings(db: Connection, month: str, count: int) -> list[Standing]:
-    rows = db.execute(
-        """SELECT name, bankroll, coups FROM months JOIN players ON key = player WHERE month = ?
-        ORDER BY bankroll DESC, reached LIMIT ?""",
-        (month, count),
-    )
-    return [Standing(*row) for row in rows]
-
-
-def _winners_month(db: Connection, today: date) -> str | None:
-    query = "SELECT max(month) FROM months WHERE month < ?"
-    month: str | None = db.execute(query, (month_of(today),)).fetchone()[0]
-    return month
-
-
-def _scores(db: Connection, today: date, count: int) -> Scores:
-    standings = _standings(db, month_of(today), count)
-    if month := _winners_month(db, today):
-        first_day = date.fromisoformat(f"{month}-01")
-        return Scores(today, standings, first_day, _standings(db, month, WINNERS))
-    return Scores(today, standings, None, [])

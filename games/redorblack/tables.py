@@ -5,7 +5,9 @@ from typing import NamedTuple, Protocol
 
 from games.kit.ansi import COLUMNS
 from games.kit.door import Colour, Door
+from games.redorblack import words
 from games.redorblack.rules import Bet, Coup, spots
+from games.redorblack.support import ENCODING
 
 LAST_COUPS = 10
 
@@ -15,8 +17,15 @@ class Figures(NamedTuple):
     turns: int
     make_up_days: int
     cards: int
+    is_practice: bool
 
     def labelled(self) -> list[tuple[str, str]]:
+        if self.is_practice:
+            return [
+                ("Play money", f"${self.bankroll:,}"),
+                ("PRACTICE:", "no coup counts"),
+                ("Shoe", str(self.cards)),
+            ]
         return [
             ("Bankroll", f"${self.bankroll:,}"),
             ("Turns", str(self.turns)),
@@ -57,6 +66,9 @@ class TableView(Protocol):
 
     def deal(self, stake: Stake, coup: Coup, gain: int, delay: float) -> None: ...
 
+    def rake(self, gain: int, seconds: float) -> None:
+        """Take away whatever was lost of the stake that was last dealt for."""
+
 
 def result_mark(coup: Coup) -> str:
     """For the strip of last coups: the winning row's letter, or = for a refait, and the total."""
@@ -74,7 +86,7 @@ class PlainTable:
 
     def draw(self) -> None:
         self._door.clear()
-        self._door.show(self._art)
+        self._door.show(self._art, ENCODING)
         self._door.write(f"\n  Playing: {self._name}")
         self._show_last_coups()
 
@@ -101,7 +113,12 @@ class PlainTable:
             self._write_wrapped(pieces, f"  {label:<5}", delay)
         self._past = [*self._past, coup][-LAST_COUPS:]
         self._door.write("\n")
+        if coup.winning_row is None:
+            self._door.write(f"\n  {f' {words.banner(coup)} ':=^64}\n")
         self._show_last_coups()
+
+    def rake(self, gain: int, seconds: float) -> None:
+        """A transcript has no chips."""
 
     def _show_last_coups(self) -> None:
         if self._past:

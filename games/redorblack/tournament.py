@@ -1,7 +1,10 @@
 """The monthly tournament: the sysop's terms, and one player's turns, make-up days and bankroll."""
 
 from datetime import date
+from enum import Enum
 from typing import NamedTuple
+
+from games.redorblack.rules import Bet
 
 STAKE = 1000
 DELAYS = range(50, 1501)  # milliseconds between cards
@@ -26,6 +29,28 @@ class Refused(Exception):
     """The rules forbid the move; the message is for the player."""
 
 
+class Tally(NamedTuple):
+    """How a player's coups of one month went."""
+
+    wins: int = 0
+    losses: int = 0
+    run: int = 0  # wins since the last loss
+    best_run: int = 0
+    best_win: int = 0
+    peak: int = STAKE  # the highest bankroll
+
+    def after(self, gain: int, bankroll: int) -> "Tally":
+        run = 0 if gain < 0 else self.run + (gain > 0)
+        return Tally(
+            wins=self.wins + (gain > 0),
+            losses=self.losses + (gain < 0),
+            run=run,
+            best_run=max(self.best_run, run),
+            best_win=max(self.best_win, gain),
+            peak=max(self.peak, bankroll),
+        )
+
+
 class Player(NamedTuple):
     """A player as of `day`."""
 
@@ -33,12 +58,14 @@ class Player(NamedTuple):
     name: str
     day: date
     delay: int = DEFAULT_DELAY
+    has_sound: bool = True
     # This month:
     bankroll: int = STAKE
     stakes: int = 1  # how often the house has put up $1000
     coups: int = 0
     days_played: int = 0
     days_made_up: int = 0
+    tally: Tally = Tally()
     # On `day`:
     turns_taken: int = 0  # since the last make-up day began, if there was one
     make_ups_today: int = 0
@@ -92,6 +119,7 @@ class Player(NamedTuple):
         return self._replace(
             bankroll=self.bankroll + gain,
             coups=self.coups + 1,
+            tally=self.tally.after(gain, self.bankroll + gain),
             days_played=self.days_played + (not self.played_today),
             turns_taken=self.turns_taken + 1,
         )
@@ -103,10 +131,52 @@ class Standing(NamedTuple):
     coups: int
 
 
+class Champion(NamedTuple):
+    month: date  # its first day
+    name: str
+    score: int
+
+
+class Month(NamedTuple):
+    """One player's month."""
+
+    first_day: date
+    place: int
+    bankroll: int
+    coups: int
+    tally: Tally
+
+
+class Event(Enum):
+    """What makes a coup news. The values are those that ROB.DAT stores."""
+
+    BUST = "bust"
+    LEAD = "lead"  # The player took the lead with it.
+    FALL = "fall"  # The player lost the lead with it.
+    BIGGEST_WIN = "win"  # This one is never stored, because a bigger win may follow.
+
+    @classmethod
+    def of(cls, gain: int, is_bust: bool, led_before: bool, leads_now: bool) -> "Event | None":
+        if is_bust:
+            return cls.BUST
+        if led_before and not leads_now:
+            return cls.FALL
+        return cls.LEAD if gain > 0 and leads_now and not led_before else None
+
+
+class Headline(NamedTuple):
+    event: Event
+    name: str
+    bet: Bet
+    gain: int
+    bankroll: int  # after the coup
+
+
 class Scores(NamedTuple):
-    """Both lists are best first."""
+    """The standings and the winners are best first."""
 
     day: date
     standings: list[Standing]
     winners_month: date | None  # its first day
     winners: list[Standing]
+    news: list[Headline]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from games.redorblack import editions
 from games.redorblack.store import ROB_DAT
 from hal import Machine
 from retro.programs.monte_carlo import MONTE_CARLO as MONTE_CARLO
@@ -53,6 +54,6 @@ RED_OR_BLACK = Program(
     ],
     files=[ROB_DAT, "ROB.ANS", "ROB.ASC", "ROBOPEN.ANS", "ROBOPEN.ASC", "ROB.HLP", "ROB.CFG"],
     name="rob",
-    edition=2,
+    edition=editions.LATEST,
 )
 OWN_GAMES = {game.name: game for game in (MONTE_CARLO, RED_OR_BLACK)}

@@ -19,13 +19,15 @@ _TYPOGRAPHY = str.maketrans(
 _CONTROL_SEQUENCE = re.compile(rb"\x1b(?:\[([0-?]*)[ -/]*([@-~])?)?")
 
 
-def prepare(content: bytes, *, ansi: bool) -> bytes:
+def prepare(content: bytes, *, ansi: bool, encoding: str | None = None) -> bytes:
     """The file as CP437 with CR LF, and without its SAUCE record, Ctrl-Z, FFh or form feeds.
 
-    Unless `ansi` is true, escape sequences are taken out too.
+    Unless `ansi` is true, escape sequences are taken out too. Without `encoding`, it is detected.
     """
-    text = decode(_without_sauce(content)).partition(_END_OF_FILE)[0]
-    shown = encode(unicodedata.normalize("NFC", text.replace("\f", "")).translate(_TYPOGRAPHY))
+    body = _without_sauce(content)
+    text = body.decode(encoding, "replace") if encoding else decode(body)
+    text = text.partition(_END_OF_FILE)[0].replace("\f", "")
+    shown = encode(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
     if b"\n" not in shown and b"\x1b" not in shown:  # Old Macs end a line with CR alone.
         shown = shown.replace(b"\r", b"\n")
     shown = shown.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")

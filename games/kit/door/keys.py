@@ -17,7 +17,7 @@ INSTANT = 1e-6  # less than this is left of a wait only by rounding
 _ESCAPE_SECONDS = 0.15  # long enough for four bytes at 300 baud
 _MOST_BYTES_AT_ONCE = 64  # so that a flood of sequences cannot hold a wait open
 # A keyboard begins to repeat a key within a second, and then repeats it many times a second.
-_FIRST_REPEAT_SECONDS, _REPEAT_SECONDS = 1.1, 0.25
+_FIRST_REPEAT_SECONDS, _REPEAT_SECONDS = 1.1, 0.2
 _LEFT, _RIGHT = 1, 2
 _NAMED_KEYS = {
     Key.of(name): name

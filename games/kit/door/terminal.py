@@ -101,12 +101,13 @@ class Door:
         if text:
             self._send(self._colour_change() + ansi.encode(text.replace("\n", "\r\n")))
 
-    def show(self, content: bytes) -> None:
-        """Send the content of an .ANS or .ASC file."""
+    def show(self, content: bytes, encoding: str | None = None) -> None:
+        """Send the content of an .ANS or .ASC file. Without `encoding`, it is detected."""
         wanted = "a file's bytes, as from Path(name).read_bytes()"
         require("content", content, bytes | bytearray, wanted)
         self.colour(Colour.GREY)
-        self._send(self._colour_change() + display.prepare(content, ansi=self.call.ansi))
+        shown = display.prepare(content, ansi=self.call.ansi, encoding=encoding)
+        self._send(self._colour_change() + shown)
         self._sent_colour = None
 
     def colour(self, foreground: Colour, background: Colour = Colour.BLACK) -> None:
@@ -216,7 +217,7 @@ class Door:
     def is_key_held(self) -> bool:
         """Whether the key last read was only a repeat of one that is held down.
 
-        Finding out can take a quarter of a second.
+        Finding out can take a fifth of a second.
         """
         return self._keys.is_held()
 

@@ -38,6 +38,10 @@ def test_cp437_art_with_pairs_that_are_utf_8_by_chance_is_left_alone(art):
     assert prepare(art.encode("cp437"), ansi=True) == art.encode("cp437")
 
 
+def test_art_that_is_all_utf_8_by_chance_is_right_if_its_encoding_is_given():
+    assert prepare(b"\xc4\xbf", ansi=True, encoding="cp437") == b"\xc4\xbf"
+
+
 def test_an_editors_curly_quotes_and_dashes_become_plain_ones():
     assert prepare("“it’s” – so\r".encode(), ansi=True) == b'"it\'s" - so\r\n'
 

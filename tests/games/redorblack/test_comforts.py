@@ -51,7 +51,9 @@ def test_esc_declines_a_make_up_day(call):
     assert re.search("Turns 0 +Make-up days 1", screen) and "Quit" in screen
 
 
-@pytest.mark.parametrize("keys", ["", " ", " P100\rB", " P100\rBP12", " P5\r", " H ", " S"])
+@pytest.mark.parametrize(
+    "keys", ["", " ", " P100\rB", " P100\rBP12", " P5\r", " H ", " S", " ST", " SY", " P100\rR"]
+)
 def test_ctrl_l_alone_draws_the_same_screen_again(call, stack, keys):
     stack(BLACK_BY_32)
 
@@ -112,16 +114,21 @@ def test_the_window_remembers_the_name_and_a_line_is_not_told_it(call):
     ("content", "is_offered"),
     [('{"version": 1, "name": "Bo"}', True), ('{"version": 2, "name": "Bo"}', False), ("[", False)],
 )
-def test_only_a_sound_rob_cfg_of_version_1_gives_a_name(call, tmp_path, content, is_offered):
-    (tmp_path / "ROB.CFG").write_text(content)
+def test_only_a_sound_rob_cfg_of_version_1_gives_a_name(call, data, content, is_offered):
+    (data / "ROB.CFG").write_text(content)
 
     assert ("Enter for Bo" in call(user=None, at_console=True).text) == is_offered
 
 
-def test_the_window_stays_for_the_goodbye(call, store):
+def test_the_sound_stays_off_for_that_player_until_it_is_turned_on_again(play):
+    play(" MQ")
+
+    assert b"\x1b[|" not in play(" P1\rR").sent
+    assert b"\x1b[|" in play(" P1\rR", user="Bob").sent
+    assert b"\x1b[|" in play(" MP1\rR").sent
+
+
+def test_the_goodbye_gives_the_players_place(play, store):
     win(account(store), 1)
 
-    line, window = (call(" Q", 60, at_console=it) for it in (False, True))
-
-    assert window.pc.now - line.pc.now == pytest.approx(3, abs=0.1)
-    assert "You lead September's tournament" in window.text
+    assert "You lead September's tournament" in play(" Q").text

@@ -1,6 +1,6 @@
-"""Journals recorded by release 700ca2f, to which A, Esc, Ctrl-L and clicks meant other things.
+"""Journals recorded by release 0.1.0 (edition 1) and release 0.2.0 (edition 2).
 
-`expected.json` holds the coups and the bankroll that that release saved for each of them.
+Each `expected.json` holds the coups and the bankroll that its release saved for each journal.
 """
 
 import json
@@ -9,12 +9,17 @@ from unittest import mock
 
 import pytest
 
+from games.redorblack import editions
 from games.redorblack.store import Entrant
-from retro.programs.own_games import RED_OR_BLACK
 from retro.session import recording
+from retro.session.replay import replay_unseen
 
-SAMPLES = Path(__file__).parent / "samples" / "edition-1"
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+EXPECTED = {
+    f"{path.parent.name}/{name}": expected
+    for path in sorted(Path(__file__).parent.glob("samples/edition-*/expected.json"))
+    for name, expected in json.loads(path.read_text()).items()
+}
+UNCHANGED = {"edition-2/help"}  # The help has new pages, but as many.
 
 
 def outcome(journal):
@@ -28,13 +33,14 @@ def outcome(journal):
         return player
 
     with mock.patch.object(Entrant, "play", watched):
-        recording.replay_unseen(journal, recording.program_of(journal))
+        replay_unseen(journal)
     return found
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_an_old_journal_ends_as_it_did_and_would_not_by_the_new_meanings(name):
-    journal = recording.load(SAMPLES / f"{name}.journal")
+    journal = recording.load(Path(__file__).parent / "samples" / f"{name}.journal")
 
     assert outcome(journal) == EXPECTED[name]
-    assert outcome(journal._replace(edition=RED_OR_BLACK.edition)) != EXPECTED[name]
+    as_if_new = outcome(journal._replace(edition=editions.LATEST))
+    assert (as_if_new == EXPECTED[name]) == (name in UNCHANGED)

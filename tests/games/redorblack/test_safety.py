@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from games.kit.storage import DamagedStore
-from games.redorblack.store import check_folder, open_store, read_scores
+from games.redorblack.store import open_store, read_scores
 from tests.games.redorblack.coups import account, win
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -74,30 +74,30 @@ def test_the_migration_brings_back_a_month_that_a_wrong_clock_wiped(tmp_path):
 
 
 @pytest.mark.parametrize("keep", [0, 50, -1, -10, -4096])
-def test_a_cut_file_is_refused_untouched_and_the_backup_is_named(call, tmp_path, keep):
-    call(" P1\rR")
-    call()
-    path = tmp_path / "ROB.DAT"
+def test_a_cut_file_is_refused_untouched_and_the_backup_is_named(play, data, keep):
+    play(" P1\rRQ")
+    play(" Q")
+    path = data / "ROB.DAT"
     path.write_bytes(path.read_bytes()[:keep])
-    before = contents(tmp_path)
+    before = contents(data)
 
-    for use in (check_folder, lambda folder: read_scores(folder, date(1991, 9, 1))):
+    for use in (open_store, lambda folder: read_scores(folder, date(1991, 9, 1))):
         with pytest.raises(DamagedStore, match=r"restore .*ROB\.0001\.daily-1991-09-01\.DAT"):
-            use(tmp_path)
-    assert contents(tmp_path) == before
+            use(data)
+    assert contents(data) == before
 
 
 def test_an_empty_file_is_damage_only_beside_what_it_wrote(tmp_path):
     (tmp_path / "ROB.DAT").touch()
-    check_folder(tmp_path)
+    open_store(tmp_path).close()
 
     (tmp_path / "ROB.DAT").write_bytes(b"")
     (tmp_path / "ROB.HSC").touch()
     with pytest.raises(DamagedStore, match="empty"):
-        check_folder(tmp_path)
+        open_store(tmp_path).close()
 
     (tmp_path / "ROB.DAT").unlink()
-    check_folder(tmp_path)
+    open_store(tmp_path).close()
 
 
 @pytest.mark.parametrize("value", ["soon", "1991-02-30", "0000-01-01"])
@@ -113,6 +113,9 @@ def test_an_empty_file_is_damage_only_beside_what_it_wrote(tmp_path):
         (2, "coups", "wager"),
         (2, "months", "month"),
         (2, "months", "stakes"),
+        (3, "months", "peak"),
+        (3, "coups", "event"),
+        (3, "players", "has_sound"),
     ],
 )
 def test_a_value_that_the_game_could_not_have_written_is_named(
@@ -124,23 +127,23 @@ def test_a_value_that_the_game_could_not_have_written_is_named(
     before = contents(tmp_path)
 
     with pytest.raises(DamagedStore, match=f"{table}.{column} holds '{value}'"):
-        check_folder(tmp_path)
+        open_store(tmp_path).close()
     assert contents(tmp_path) == before
 
 
-def test_seven_daily_backups_are_kept_and_a_wrong_clock_costs_only_one(call, store, tmp_path):
+def test_seven_daily_backups_are_kept_and_a_wrong_clock_costs_only_one(play, store, data):
     win(account(store), 5)
     days = ["1991-09-01", "2031-01-01", *(f"1991-09-0{day}" for day in (2, 2, 3, 4, 5, 6, 7, 8))]
     for day in days:
-        call(day=day)
+        play(" Q", day=day)
 
-    kept = sorted(path.name for path in (tmp_path / "backups").iterdir())
+    kept = sorted(path.name for path in (data / "backups").iterdir())
     assert kept == [f"ROB.000{day + 1}.daily-1991-09-0{day}.DAT" for day in range(2, 9)]
 
 
-def test_a_backup_that_fails_is_logged_and_play_goes_on(call, store, tmp_path):
+def test_a_backup_that_fails_is_logged_and_play_goes_on(play, store, data):
     win(account(store), 5)
-    (tmp_path / "backups").touch()
+    (data / "backups").touch()
 
-    assert "Turns 3" in call(" P1\rR").screens[-1]
-    assert "backup was not made" in (tmp_path / "ROB.LOG").read_text()
+    assert "Turns 3" in play(" P1\rR").text
+    assert "backup was not made" in (data / "ROB.LOG").read_text()

@@ -10,11 +10,11 @@ from tests.games.redorblack.coups import account, lose, win
 
 
 @pytest.fixture
-def run(tmp_path, capsys):
+def run(data, capsys):
     def run(day, *more):
         parser = argparse.ArgumentParser()
         scores.configure(parser)
-        assert scores.run(parser.parse_args(["--data", str(tmp_path), "--date", day, *more])) == 0
+        assert scores.run(parser.parse_args(["--data", str(data), "--date", day, *more])) == 0
         return capsys.readouterr().out
 
     return run
@@ -45,24 +45,24 @@ def test_the_table_has_both_months(run, two_months):
     assert re.search(pattern, run("1991-09-30"), re.DOTALL)
 
 
-def test_a_month_end_that_is_due_is_shown_but_not_written(run, two_months, tmp_path):
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+def test_a_month_end_that_is_due_is_shown_but_not_written(run, two_months, data):
+    before = {path: path.read_bytes() for path in data.iterdir()}
 
     assert json.loads(run("1991-10-01", "--json")) == {
         "month": "1991-10",
         "standings": [],
         "last_month": [{"name": "Bobby", "score": 1400}, {"name": "Ann", "score": 900}],
     }
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert {path: path.read_bytes() for path in data.iterdir()} == before
 
 
-def test_before_the_first_call_there_are_no_scores_and_no_file_is_made(run, tmp_path):
+def test_before_the_first_call_there_are_no_scores_and_no_file_is_made(run, data):
     assert "Nobody has played" in run("1991-09-01")
-    assert list(tmp_path.iterdir()) == []
+    assert list(data.iterdir()) == []
 
 
-def test_a_foreign_file_is_an_error(run, tmp_path):
-    (tmp_path / "ROB.DAT").write_bytes(b"somebody else's records")
+def test_a_foreign_file_is_an_error(run, data):
+    (data / "ROB.DAT").write_bytes(b"somebody else's records")
 
     with pytest.raises(ForeignStore):
         run("1991-09-01")

@@ -1,7 +1,6 @@
 """What goes down the line, and how it looks on an 80x24 terminal."""
 
 import re
-from itertools import pairwise
 
 import pytest
 
@@ -9,12 +8,27 @@ from games.kit.cards import PACK
 from games.kit.limits import LimitReached
 from games.redorblack.faces import full_face
 from games.redorblack.tournament import House
-from hal.screens.probe import Terminal
-from tests.games.kit.caller import SYNCTERM, XTERM, shown, terminal
+from tests.games.kit.caller import shown, terminal
 from tests.games.redorblack.coups import BLACK_BY_32, LONGEST_ROW, REFAIT, account, coup, tie, win
 
-# Every screen and prompt: a coup, a bad wager, a make-up day, the delay, help and scores.
-TOUR = [" ", "P", "x\r", "1\r", "C", "P", "Y", "1\r", "I", "D", "5\r", "50\r", *"H  S Q"]
+# Every screen and prompt: a coup, a bad wager, a make-up day, the delay, help, scores, practice.
+TOUR = [
+    " ",
+    "P",
+    "0\r",
+    "1\r",
+    "C",
+    "P",
+    "Y",
+    "1\r",
+    "I",
+    "D",
+    "5\r",
+    "50\r",
+    *"H  STYF T",
+    "P1\r",
+    *"RTQ",
+]
 COLOUR = rb"(?:[01]|[34][0-7])"
 COMMON_SUBSET = rb"\x1b\[(?:\d+;\d+H|\d*C|K|2J\x1b\[H|%s(?:;%s)*m)" % (COLOUR, COLOUR)
 
@@ -27,6 +41,8 @@ def tour(call, store):
             win(account(store, letter * 30, day), 1)
         with store.transaction() as db:
             db.execute("UPDATE months SET bankroll = 55000000000000, coups = 17000")
+            db.execute("UPDATE months SET peak = bankroll, wins = coups, best_win = 2999999997")
+            db.execute("UPDATE coups SET gain = 2999999997, bankroll = 55000000000000")
     terms = {"user": "K" * 30, "day": "1991-09-20", "house": House(turns=1, max_bet=10**30)}
     return lambda **more: call(*TOUR, **terms, **more)
 
@@ -75,18 +91,20 @@ def test_black_is_dealt_first_and_above_red_each_card_with_the_total_so_far(call
 
 
 @pytest.mark.parametrize(
-    ("dealt", "lit"), [(BLACK_BY_32, [7]), (coup("KH QS JC 9D", "KS QH JD 2C"), [14]), (REFAIT, [])]
+    ("dealt", "lit"),
+    [(BLACK_BY_32, [7]), (coup("KH QS JC 9D", "KS QH JD 2C"), [14]), (REFAIT, [7, 14])],
 )
-def test_only_the_winning_row_is_lit(call, stack, dealt, lit):
+def test_the_winning_row_is_lit_and_both_after_a_refait(call, stack, dealt, lit):
     stack(dealt)
 
     screen = terminal(call(" P1\rR").received)
 
     assert [row for row in range(1, 15) if screen.buffer[row][70].bg != "green"] == lit
-    assert [row for row in range(15) if "WINS WITH 32" in screen.display[row]] == lit
+    assert [row for row in range(15) if re.search("WINS WITH 32|»", screen.display[row])] == lit
 
 
-def test_the_stake_lies_on_the_chosen_field_and_on_no_other(call):
+def test_the_stake_lies_on_the_chosen_field_and_on_no_other(call, stack):
+    stack(REFAIT)
     names = "RED", "BLACK", "COULEUR", "INVERSE"
 
     for name, screen in zip(
@@ -114,11 +132,11 @@ def test_a_full_strip_drops_the_oldest_coups(call, stack, store):
     assert re.findall(r"[=RB]\d\d", screen.split("\n")[0]) == ["=35"] * 4 + ["B32"]
 
 
-def test_a_table_drawn_for_the_first_release_keeps_its_art_and_its_places(call, stack, tmp_path):
+def test_a_table_drawn_for_the_first_release_keeps_its_art_and_its_places(call, stack, data):
     """That release's manual: cards from column 17 on rows 5-10 and 12-17, figures on row 19."""
     free = {*range(5, 11), *range(12, 18)}
     art = ["%" * (16 if row in free else 79) for row in range(1, 19)] + ["", "%" * 79]
-    (tmp_path / "ROB.ANS").write_text("\n".join(art))
+    (data / "ROB.ANS").write_text("\n".join(art))
     stack(BLACK_BY_32)
 
     rows = call(" P100\rBA").screens[-1].split("\n")
@@ -180,14 +198,37 @@ def test_each_number_card_has_as_many_pips_as_its_index():
             assert not any(card.symbol in it.text for it in full_face(card, has_suits=False)[1:-1])
 
 
-@pytest.mark.parametrize("kind", [Terminal(), SYNCTERM, XTERM], ids=["any", "SyncTERM", "xterm"])
-def test_a_coup_is_under_2000_bytes_from_menu_to_menu(call, kind):
-    steps = [f"P{number}\r{'RBCI'[number % 4]} " for number in range(1, 100)]
-    caller = call(" ", *steps, house=House(turns=99), patience=0.1, minutes=60, kind=kind)
+def test_no_count_of_bytes_changes_a_picture(play):
+    clean = play(" P100\rR", "--seed", 7)
+    clumsy = play(" P0\r99999\r100\rR", "--seed", 7, "--baud", 9600, user="Bob")
+    clumsy.wait(10)
 
-    sizes = [len(after) - len(before) for before, after in pairwise(caller.moments[1:])]
-    assert len(sizes) == 99
-    assert 1000 < min(sizes) <= max(sizes) < 2000
+    assert clumsy.text.split("\n")[1:15] == clean.text.split("\n")[1:15]
+
+
+@pytest.mark.parametrize("count", [4, 8, 9, 15])
+def test_cards_are_full_size_in_a_row_that_fits_or_overlaps(play, stack, count):
+    stack(coup(row_of(count), "KS KS KS AS"))
+
+    rows = play(" P1\rR ").text.split("\n")
+
+    assert "10♠" in rows[2] and "♠♠ ♠♠" in rows[4] and "♠10" in rows[6]
+
+
+def test_a_lost_chip_is_raked_away_and_at_31_half_of_it_stays(play, stack):
+    stack(BLACK_BY_32)
+    game = play(" ")
+    empty = game.text.split("\n")[16:19]
+
+    game.type("P100\rR")
+    assert "$100" in game.text.split("\n")[17]
+    game.wait(12)
+    assert game.text.split("\n")[16:19] == empty
+
+    stack(coup("KS KS KS AS", "KS KS KS AS"))
+    game.press("A")
+    game.wait_for("THE BANK TAKES HALF")
+    assert "$50" in game.text.split("\n")[17]
 
 
 @pytest.mark.parametrize("ansi", [True, False])

@@ -8,7 +8,6 @@ from games.kit.log import append_log
 from games.kit.storage import ForeignStore
 from games.redorblack import bulletins
 from games.redorblack.store import (
-    check_folder,
     held_scores,
     open_store,
     read_scores,
@@ -19,7 +18,7 @@ SAMPLES = Path(__file__).parent / "samples"
 
 
 def test_a_missing_rob_dat_is_created(tmp_path):
-    check_folder(tmp_path / "new")
+    open_store(tmp_path / "new").close()
 
     assert [path.name for path in (tmp_path / "new").iterdir()] == ["ROB.DAT"]
 
@@ -29,11 +28,11 @@ def test_a_rob_dat_from_1991_is_refused_and_left_untouched(tmp_path):
     (tmp_path / "ROB.DAT").write_bytes(records)
 
     with pytest.raises(ForeignStore):
-        check_folder(tmp_path)
+        open_store(tmp_path).close()
     assert (tmp_path / "ROB.DAT").read_bytes() == records
 
 
-@pytest.mark.parametrize("version", ["version-1", "version-2"])
+@pytest.mark.parametrize("version", ["version-1", "version-2", "version-3"])
 def test_a_file_of_each_version_opens(tmp_path, version):
     shutil.copy(SAMPLES / version / "ROB.DAT", tmp_path)
 
@@ -60,11 +59,12 @@ def steps_for_a_coup(folder, players):
     with open_store(folder) as store:
         with store.transaction() as db:
             rows = [(f"player {number}", 2000 + number) for number in range(players)]
-            db.executemany("INSERT INTO players VALUES (?1, 'P', ?2, '')", rows)
+            db.executemany("INSERT INTO players VALUES (?1, 'P', ?2, '', 1)", rows)
             db.executemany("INSERT INTO days VALUES (?1, '1991-09-01', ?2, 0)", rows)
-            db.executemany(
-                "INSERT INTO months VALUES (?1, '1991-09', ?2, 1, 1, '1991-09-01', ?2, 1)", rows
-            )
+            month = "?1, '1991-09', ?2, 1, 1, '1991-09-01', ?2, 1, 1, 0, 1, 1, 2, ?2"
+            db.executemany(f"INSERT INTO months VALUES ({month})", rows)
+            coup = "NULL, ?1, '1991-09-01', 'R', 1, '', '', ?2, ?2, 'lead'"
+            db.executemany(f"INSERT INTO coups VALUES ({coup})", rows)
         ann, steps = account(store), []
         ann.visit()
         db.set_progress_handler(lambda: steps.append(1), 1)

@@ -197,7 +197,7 @@ def test_a_new_stake_and_a_new_champion_are_each_announced_once(store):
     lose(account(store), 1000)
     days = ["1991-09-01", "1991-09-02", "1991-09-02", "1991-10-01", "1991-10-02"]
 
-    assert [account(store, day=day).take_news() for day in days] == [
+    assert [account(store, day=day).take_untold() for day in days] == [
         (False, None),
         (True, None),
         (False, None),
@@ -210,7 +210,7 @@ def test_the_last_coups_are_the_players_own_and_newest_first(store):
     ann = account(store)
     tie(ann), win(ann, 20), lose(ann, 30), win(account(store, "Bob"), 40)
 
-    assert [coup[1:] for coup in ann.last_coups(2)] == [
+    assert [coup[:-1] for coup in ann.last_coups(2)] == [
         (Bet.RED, 30, BLACK_BY_32, -30),
         (Bet.BLACK, 20, BLACK_BY_32, 40),
     ]

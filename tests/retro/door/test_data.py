@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from games.redorblack.store import check_folder, open_store
+from games.redorblack.store import open_store
 from retro.cli import main
 from retro.data.picture_store import Choice, remember
 from retro.session import replay
@@ -66,7 +66,7 @@ def test_a_caller_who_changed_alias_gets_the_old_data_once_the_sysop_merges_them
 @pytest.mark.parametrize("locked_from_the_start", [True, False])
 @pytest.mark.posix("an inherited socket or descriptor")
 def test_a_hang_up_ends_the_wait_for_a_locked_file(board, locked_from_the_start):
-    check_folder(board.data)
+    open_store(board.data).close()
     with closing(sqlite3.connect(board.data / "ROB.DAT", isolation_level=None)) as other:
         if locked_from_the_start:
             other.execute("BEGIN EXCLUSIVE")
@@ -83,7 +83,7 @@ def test_a_hang_up_ends_the_wait_for_a_locked_file(board, locked_from_the_start)
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there only a write finds a closed pipe")
 def test_a_hang_up_on_pipes_ends_that_wait_though_keys_are_unread(board):
-    check_folder(board.data)
+    open_store(board.data).close()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with closing(sqlite3.connect(board.data / "ROB.DAT", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")

@@ -1,10 +1,10 @@
 """The standings page. The caller is marked in the top ten, or else added below it."""
 
-from games.kit.ansi import COLUMNS, ROWS
+from games.kit.ansi import COLUMNS
 from games.kit.door import Colour, Door, Stroke
 from games.redorblack import pages
 from games.redorblack.bulletins import score_lines, standing_text
-from games.redorblack.support import read_installed
+from games.redorblack.support import show_installed
 from games.redorblack.tournament import Player, Scores, Standing
 
 _FIRST_ROW, _WINNERS_ROW, _WINNERS_LEFT = 5, 18, 18
@@ -16,17 +16,15 @@ def show(door: Door, scores: Scores, player: Player, place: int | None) -> None:
     ranked = dict(enumerate(scores.standings, start=1))
     if place:
         ranked.setdefault(place, Standing(player.name, player.bankroll, player.coups))
-    door.clear()
     if not door.call.ansi:
         return _show_as_text(door, scores, ranked, place)
-    door.show(read_installed("STANDING.ANS"))
+    show_installed(door, "STANDING.ANS")
     door.paint([Stroke(2, 64, f"{scores.day:%B %Y}".rjust(15), Colour.WHITE)])
     if ranked:
         _show_places(door, ranked, place)
     else:
         door.paint([Stroke(10, 24, "Nobody has played yet this month.", Colour.GREY)])
     _show_winners(door, scores)
-    door.goto(ROWS - 1, 1)
 
 
 def _show_places(door: Door, ranked: dict[int, Standing], own: int | None) -> None:
@@ -71,4 +69,4 @@ def _show_as_text(door: Door, scores: Scores, ranked: dict[int, Standing], own: 
         at = 2 + min(own - 1, len(scores.standings))  # after the heading and its rule
         is_listed = own <= len(scores.standings)
         lines[at : at + is_listed] = [">" + standing_text(own, ranked[own])[1:]]
-    pages.write(door, [(Colour.GREY, text) for text in (*lines, "")])
+    pages.write_plain(door, lines)
