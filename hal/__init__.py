@@ -2,7 +2,6 @@
 
 from hal.ega.frame import Frame
 from hal.events import Hangup, Key, KeyDown, KeyUp, Mouse, Quit
-from hal.inspector.inspector import Inspector
 from hal.lines import open_line
 from hal.lines.line import Line, LineError
 from hal.lines.nullmodem import null_modem
@@ -12,7 +11,6 @@ from hal.registers import Registers
 __all__ = [
     "Frame",
     "Hangup",
-    "Inspector",
     "Key",
     "KeyDown",
     "KeyUp",

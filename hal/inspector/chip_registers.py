@@ -2,7 +2,16 @@
 
 from hal.chips.timer import CLOCK_HZ
 from hal.chips.uart import CLOCK_BAUD
-from hal.inspector.datasheet import Field, Register, by_name, character, choice, flag, irqs, number
+from hal.inspector.datasheet import (
+    Field,
+    Register,
+    by_name,
+    character,
+    choice,
+    flag,
+    listed,
+    number,
+)
 
 _MODES = (
     "interrupt on terminal count",
@@ -48,38 +57,47 @@ TIMER = by_name(
 )
 
 
-def _ocw2(value: int) -> str:
-    commands = ("no rotation in auto EOI", "end of interrupt", "no operation", "end of IRQ {}")
-    rotating = (
-        "rotate in auto EOI",
-        "rotate on EOI",
-        "IRQ {} is lowest",
-        "rotate on end of IRQ {}",
-    )
-    return (commands + rotating)[value >> 5].format(value & 7)
-
-
-PIC = by_name(
-    Register("IRR", irqs("requested: {}")),
-    Register("ISR", irqs("in service: {}")),
-    Register("IMR", irqs("masked: {}")),
-    Register(
-        "ICW1",
-        flag(3, "level triggered", "edge triggered"),
-        flag(1, "single", "cascaded"),
-        flag(0, "ICW4 needed"),
-    ),
-    Register("ICW2", lambda value: f"IRQ 0 is INT {value & 0xF8:02X}h"),
-    Register("ICW3"),
-    Register("ICW4", flag(0, "8086 mode", "8080 mode"), flag(1, "auto EOI")),
-    Register("OCW2", _ocw2),
-    Register(
-        "OCW3",
-        choice(0, "", "", "read IRR", "read ISR"),
-        flag(2, "poll"),
-        choice(5, "", "", "special mask off", "special mask on"),
-    ),
+_OCW2_COMMANDS = (
+    *("no rotation in auto EOI", "end of interrupt", "no operation", "end of IRQ {}"),
+    *("rotate in auto EOI", "rotate on EOI", "IRQ {} is lowest", "rotate on end of IRQ {}"),
 )
+
+
+def _pic(first_irq: int) -> dict[str, Register]:
+    def irqs(state: str) -> Field:
+        return lambda value: f"{state}: {listed('IRQ', value << first_irq)}"
+
+    return by_name(
+        Register("IRR", irqs("requested")),
+        Register("ISR", irqs("in service")),
+        Register("IMR", irqs("masked")),
+        Register(
+            "ICW1",
+            flag(3, "level triggered", "edge triggered"),
+            flag(1, "single", "cascaded"),
+            flag(0, "ICW4 needed"),
+        ),
+        Register("ICW2", lambda value: f"IRQ {first_irq} is INT {value & 0xF8:02X}h"),
+        Register("ICW3"),
+        Register("ICW4", flag(0, "8086 mode", "8080 mode"), flag(1, "auto EOI")),
+        Register("OCW2", lambda value: _OCW2_COMMANDS[value >> 5].format(first_irq + (value & 7))),
+        Register(
+            "OCW3",
+            choice(0, "", "", "read IRR", "read ISR"),
+            flag(2, "poll"),
+            choice(5, "", "", "special mask off", "special mask on"),
+        ),
+    )
+
+
+PIC, SECOND_PIC = _pic(0), _pic(8)
+
+_CMOS_NAMES = (
+    *("Seconds", "Seconds Alarm", "Minutes", "Minutes Alarm", "Hours", "Hours Alarm"),
+    *("Day of Week", "Date of Month", "Month", "Year", *(f"Register {it}" for it in "ABCD")),
+)
+CMOS = {index: Register(f"Clock's {name}") for index, name in enumerate(_CMOS_NAMES)}
+CMOS_RAM, CMOS_INDEX = Register("CMOS RAM"), Register("CMOS index")
 
 
 def _flags(*names: str) -> Field:

@@ -31,7 +31,7 @@ def number(low_bit: int, width: int, text: str, plus: int = 0) -> Field:
 
 def listed(noun: str, bits: int) -> str:
     """The bits that are set, as in "planes 0 and 3"."""
-    numbers = [str(bit) for bit in range(8) if bits >> bit & 1]
+    numbers = [str(bit) for bit in range(16) if bits >> bit & 1]
     if len(numbers) < 2:
         return f"{noun} {numbers[0]}" if numbers else f"no {noun}"
     return f"{noun}s {', '.join(numbers[:-1])} and {numbers[-1]}"
@@ -41,10 +41,6 @@ def planes(text: str) -> Field:
     return lambda value: text.format(
         "all planes" if value & 0x0F == 0x0F else listed("plane", value & 0x0F)
     )
-
-
-def irqs(text: str) -> Field:
-    return lambda value: text.format(listed("IRQ", value))
 
 
 def dots(byte: int) -> str:

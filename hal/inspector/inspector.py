@@ -29,18 +29,22 @@ class Text(str):
 class Inspector:
     """Looks inside a machine, and changes nothing in it.
 
-    It traces ports and interrupts from now until `close`, or the end of a `with` block.
+    It traces ports and interrupts from now until `close`, or the end of a `with` block. If
+    another is already open on the machine, it reads that one's trace instead.
     """
 
     def __init__(self, pc: Machine) -> None:
         if not isinstance(pc, Machine):
             raise TypeError(f"an inspector needs a Machine, such as game.pc, not {pc!r}")
-        self._pc, self._trace = pc, Trace(pc)
-        pc.observe(self._trace)
+        running = next((it for it in pc.bus.observers if isinstance(it, Trace)), None)
+        self._pc, self._trace, self._owns_trace = pc, running or Trace(pc), not running
+        if self._owns_trace:
+            pc.observe(self._trace)
 
     def close(self) -> None:
         """Stop tracing. The trace so far, the registers and the pictures can still be read."""
-        self._pc.stop_observing(self._trace)
+        if self._owns_trace:
+            self._pc.stop_observing(self._trace)
 
     def __enter__(self) -> Self:
         return self

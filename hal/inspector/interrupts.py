@@ -80,7 +80,10 @@ _INTERRUPTS: dict[int, tuple[str, str, dict[int, str]]] = {
     0x29: ("dos", "Fast console output", {}),
     0x2F: ("dos", "Multiplex", {}),
     0x33: ("mouse", "Mouse", _MOUSE),
+    **{number: ("other", "Floating-point emulator", {}) for number in range(0x34, 0x3F)},
+    0x3F: ("other", "Overlay manager", {}),
     0x67: ("dos", "Expanded memory", {}),
+    0x70: ("timer", "Real-time clock", {}),
 }
 
 

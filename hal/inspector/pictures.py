@@ -14,7 +14,7 @@ from hal.ega.scanout import addresses, scan_out
 from hal.ega.sequencer import CHARACTER_MAP_SELECT, FONT_BLOCK_SIZE, GLYPH_STRIDE
 from hal.inspector import registers
 from hal.inspector.datasheet import dots
-from hal.inspector.drawing import PAPER, YELLOW, Size, scale_to_fit, sheet
+from hal.inspector.drawing import PAPER, YELLOW, Size, scale_to_fit, scaled, sheet
 from hal.inspector.ega_registers import ATTRIBUTES
 from hal.inspector.ports import EGA_CHIPS
 from hal.machine import Machine
@@ -82,12 +82,7 @@ def palette(pc: Machine, within: Size | None = None) -> Image.Image:
 
 def screen(pc: Machine, within: Size | None = None) -> Image.Image:
     picture = _with_square_dots(Image.fromarray(pc.frame().rgb()))
-    return sheet(
-        "What the monitor shows.",
-        [(f"Border #{bytes(pc.ega.border).hex().upper()}", picture)],
-        1,
-        within,
-    )
+    return scaled(picture, scale_to_fit(picture.size, within or picture.size))
 
 
 def _copy(ega: Ega) -> Ega:

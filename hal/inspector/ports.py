@@ -8,7 +8,16 @@ from hal.chips.uart import COM1
 from hal.ega.adapter import Ega
 from hal.ega.chip import Chip
 from hal.inspector import ega_registers
-from hal.inspector.chip_registers import KEYBOARD, PIC, TIMER, UART
+from hal.inspector.chip_registers import (
+    CMOS,
+    CMOS_INDEX,
+    CMOS_RAM,
+    KEYBOARD,
+    PIC,
+    SECOND_PIC,
+    TIMER,
+    UART,
+)
 from hal.inspector.datasheet import Register, flag
 from hal.inspector.ega_registers import INPUT_STATUS_0, INPUT_STATUS_1, MISCELLANEOUS_OUTPUT
 from hal.machine import Machine
@@ -50,7 +59,7 @@ def _index_register(chip: EgaChip) -> Register:
         return chip.register(value % (1 << (len(chip.registers) - 1).bit_length())).name
 
     source = [flag(5, "display on", "display off")] * (chip is ATTRIBUTES)
-    return Register(f"{chip.title} index", selected, *source)
+    return Register(f"{chip.title.removesuffix(' Controller')} index", selected, *source)
 
 
 INDEXES = {chip.device: _index_register(chip) for chip in EGA_CHIPS}
@@ -88,10 +97,13 @@ def reached(pc: Machine, port: int, value: int, is_write: bool) -> tuple[str, Re
     if 0x40 <= port <= 0x42:
         is_high = pc.timer.counters[port - 0x40].awaited == HIGH_BYTE
         return "timer", COUNTS[port - 0x40][1 + is_high if is_write else 0]
-    if port == 0x20 and is_write:
-        return "pic", PIC["ICW1" if value & 0x10 else "OCW3" if value & 0x08 else "OCW2"]
-    if port in (0x20, 0x21):
-        return "pic", PIC[pc.pic.register_at(port == 0x21, is_write)]
+    if port in (0x70, 0x71):
+        return "timer", CMOS_INDEX if port == 0x70 else CMOS.get(pc.cmos.index, CMOS_RAM)
+    if port in (0x20, 0x21, 0xA0, 0xA1):
+        pic, registers = (pc.pic, PIC) if port < 0xA0 else (pc.second_pic, SECOND_PIC)
+        if is_write and not port & 1:
+            return "pic", registers["ICW1" if value & 0x10 else "OCW3" if value & 0x08 else "OCW2"]
+        return "pic", registers[pic.register_at(bool(port & 1), is_write)]
     if port == 0x64:
         return "keyboard", KEYBOARD["Command" if is_write else "Status"]
     if port == 0x60:
@@ -109,6 +121,7 @@ _ELSEWHERE = (
     (0x000, 0x01F, "a DMA controller"),
     (0x081, 0x08F, "the DMA page registers"),
     (0x0C0, 0x0DF, "a DMA controller, or a Tandy's sound chip"),
+    (0x0F0, 0x0FF, "a maths coprocessor"),
     (0x201, 0x201, "a joystick"),
     (0x210, 0x26F, "a Sound Blaster"),
     (0x278, 0x27A, "a printer port"),

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from hal.chips.timer import CLOCK_HZ
 from hal.ega import crtc
 from hal.inspector import ports
-from hal.inspector.chip_registers import KEYBOARD, PIC, TIMER, UART
+from hal.inspector.chip_registers import KEYBOARD, PIC, SECOND_PIC, TIMER, UART
 from hal.inspector.datasheet import Register, dots
 from hal.inspector.ega_registers import MISCELLANEOUS_OUTPUT, NINTH_BITS
 from hal.machine import Machine
@@ -42,6 +42,8 @@ def lines(pc: Machine, devices: Collection[str]) -> Iterator[str]:
     if "pic" in devices:
         yield "8259A Interrupt Controller, port 20h"
         yield from _named(PIC, pc.pic.peek())
+        yield "Second 8259A, port A0h"
+        yield from _named(SECOND_PIC, pc.second_pic.peek())
     if "uart" in devices:
         yield "16550A UART, port 3F8h"
         yield from _named(UART, pc.uart.peek())

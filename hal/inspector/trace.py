@@ -6,7 +6,7 @@ import os
 import sys
 from collections import defaultdict, deque
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FrameType
 
 from hal.device import Device
@@ -71,7 +71,8 @@ class Trace(Observer):
     def _note_port(self, port: int, value: int, device: Device | None, is_write: bool) -> None:
         pc = self._pc
         name, register = ports.reached(pc, port, value, is_write) or ("other", _UNNAMED)
-        if device is None:
+        # DOS listens at a sound card's ports, but only to note that a program has tried them.
+        if device is None or (not device.readers and ports.why_unanswered(port, is_write)):
             mistake = mistakes.of_unanswered(port, is_write)
             register = _UNANSWERED if mistake else register
         else:
@@ -81,8 +82,8 @@ class Trace(Observer):
             self.last_writes[register] = entry
         if mistake:
             entry.is_mistake = True
-            if len(self.mistakes) < _MOST_MISTAKES:
-                self.mistakes.setdefault(mistake, entry)
+            if mistake not in self.mistakes and len(self.mistakes) < _MOST_MISTAKES:
+                self.mistakes[mistake] = replace(entry)
 
     def _add(
         self, device: str, action: str, number: int, value: int, about: Register | str
@@ -99,6 +100,7 @@ class Trace(Observer):
             )
             if is_same and (last.value == value or about is INPUT_STATUS_1):
                 last.count, last.value = last.count + 1, value
+                last.order, last.time = next(self._order), self._pc.now
                 return last
         entries.append(Entry(next(self._order), self._pc.now, place, action, number, value, about))
         return entries[-1]

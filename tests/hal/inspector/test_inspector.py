@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pytest
 
-import hal
-from hal import Inspector, Key, Machine, null_modem
-from tests.hal.dos.running import run_code
+import hal.inspector
+from hal import Key, Machine, null_modem
+from hal.inspector import Inspector
+from tests.hal.dos.running import build
 
 YELLOW = (255, 255, 85)
 
@@ -30,7 +31,7 @@ def look_at_everything(inspector):
 
 
 def test_the_public_names():
-    assert "Inspector" in hal.__all__
+    assert hal.inspector.__all__ == ["Inspector"]
     assert [name for name in dir(Inspector) if name[0] != "_"] == [
         *("close", "frame_seconds", "memory", "palette", "planes", "registers", "trace", "warnings")
     ]
@@ -91,13 +92,13 @@ def test_a_correct_program_gets_no_warning(pc, mode):
     assert inspector.warnings() == ""
 
 
-def test_mistakes_in_a_com_file_are_named_with_their_addresses(tmp_path):
-    inspector = Inspector(pc := Machine())
-    code = "mov ax, 10h\nint 10h\nmov dx, 3C4h\nmov ax, 0402h\nout dx, ax\nmov dl, 0C9h\nout dx, al"
-    run_code(tmp_path, code, pc=pc)
+def test_mistakes_in_a_com_file_are_named_with_their_addresses(tmp_path, start):
+    code = "mov ax, 10h\nint 10h\nmov dx, 3C4h\nmov ax, 0402h\nout dx, ax\nmov dl, 88h\nout dx, al"
+    path = build(tmp_path / "TEST.COM", code)
+    inspector = Inspector(start("run", path, before=Inspector).pc)
 
-    program = (tmp_path / "TEST.COM").read_bytes()
-    for words, opcode in ("Map Mask is 04h", b"\x04\xef"), ("port 3C9h", b"\xc9\xee"):
+    program = path.read_bytes()
+    for words, opcode in ("Map Mask is 04h", b"\x04\xef"), ("port 388h", b"\x88\xee"):
         offset = re.search(words + r".* at \w{4}:(\w{4})", inspector.warnings())[1]
         assert int(offset, 16) == 0x100 + program.index(opcode) + 1
     assert "DOS: end program  AX=4C00" in inspector.trace("dos")
@@ -113,7 +114,7 @@ def test_the_trace_is_decoded_and_filtered_by_device(pc):
         return [line[25:] for line in inspector.trace(*devices).splitlines()]
 
     assert words("graphics") == [
-        "OUT 3CEh 05h Graphics Controller index: Mode",
+        "OUT 3CEh 05h Graphics index: Mode",
         "OUT 3CFh 0Ah Mode: write mode 2, read mode 1",
     ]
     assert words("uart")[1:] == [
@@ -144,9 +145,31 @@ def test_polls_are_counted_and_a_busy_device_pushes_out_no_other(pc):
     assert "speaker on" in inspector.trace("timer")
 
 
+def test_a_repeated_mistake_is_warned_of_at_its_first_time_and_traced_at_its_last(pc):
+    inspector = Inspector(pc)
+    for _ in range(3):
+        out(pc, "3DA 3C9=00")
+        pc.wait(1)
+
+    assert inspector.warnings().endswith(", 0.000 s.")
+    assert re.fullmatch(r"! +2.000 .* Nothing answers \(3 times\)", inspector.trace(last=1))
+
+
 def test_any_byte_at_any_port_can_be_put_into_words(pc):
     inspector, chance = Inspector(pc), np.random.default_rng(1)
-    ports = [0x20, 0x21, *range(0x40, 0x44), 0x60, 0x61, 0x64, *range(0x3B0, 0x400)]
+    ports = [
+        0x20,
+        0x21,
+        *range(0x40, 0x44),
+        0x60,
+        0x61,
+        0x64,
+        0x70,
+        0x71,
+        0xA0,
+        0xA1,
+        *range(0x3B0, 0x400),
+    ]
     for _ in range(12):
         for port in chance.choice(ports, 400).tolist():
             pc.outb(port, int(chance.integers(256))) if chance.random() < 0.9 else pc.inb(port)
@@ -165,6 +188,7 @@ def test_any_byte_at_any_port_can_be_put_into_words(pc):
         ("timer", "Count 0000h 65536 clocks, 18.2 Hz"),
         ("uart", "Divisor Latch 000Ch 9600 baud"),
         ("pic", "ICW2 08h IRQ 0 is INT 08h"),
+        ("pic", "ICW2 70h IRQ 8 is INT 70h"),
         ("keyboard", "Command Byte 45h IRQ 1 on, keyboard enabled, PC scan codes"),
     ],
 )
@@ -209,6 +233,16 @@ def test_once_it_is_closed_a_port_leads_straight_to_its_chip_again(pc):
 
     assert inspector.trace() == ""
     assert pc.bus.writers[0x3C4] == pc.ega.sequencer.select
+
+
+def test_a_second_inspector_reads_the_first_ones_trace_and_leaves_it_running(pc):
+    first = Inspector(pc)
+    out(pc, "3C8=00")
+    with Inspector(pc) as second:
+        assert "3C8h" in second.warnings()
+    out(pc, "3C9=00")
+
+    assert "3C9h" in first.warnings()
 
 
 def test_each_plane_shows_its_own_bit_even_while_the_screen_is_blank(pc):
