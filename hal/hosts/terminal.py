@@ -9,7 +9,7 @@ from hal.hosts.terminal_keys import CLOSE, HANG_UP, TerminalKeys, own_key
 from hal.hosts.view import WindowView
 from hal.machine import Machine
 from hal.scheduler import POLL_SLICE
-from hal.screens.probe import TILES_IDENTITY
+from hal.screens.terminal import TILES_IDENTITY
 from hal.screens.tiles import VERSION
 from hal.screens.tiles.blocks import BlockStore
 from hal.screens.tiles.receiver import Receiver
@@ -24,6 +24,8 @@ _READY, _READY_AT = b"\x1b[0n", (0.4, 2.0, 6.0)
 
 class TerminalHost(Host, WindowView):
     """`pc` has the line as its FOSSIL port. All the work is done as `pc` waits."""
+
+    sound_in_hand = 0.12  # decoding a picture can hold the terminal up for a tenth of a second
 
     def __init__(self, pc: Machine, name: str, store: BlockStore | None = None) -> None:
         super().__init__(pc)
