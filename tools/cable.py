@@ -12,7 +12,7 @@ from hal.host import Host
 from hal.hosts.mirror import Mirror
 from hal.hosts.terminal import TerminalHost
 from hal.screens.kinds import SCREENS
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 from hal.screens.tiles.blocks import BlockStore
 
 TERMINAL = Terminal(True, "cp437", rows=25, mouse=True)

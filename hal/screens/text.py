@@ -3,10 +3,7 @@
 from typing import NamedTuple
 
 from hal.ansi import writer
-from hal.ansi.writer import HIDE_CURSOR as HIDE_CURSOR
-from hal.ansi.writer import MOUSE_OFF as MOUSE_OFF
-from hal.ansi.writer import MOUSE_ON as MOUSE_ON
-from hal.ansi.writer import SHOW_CURSOR as SHOW_CURSOR
+from hal.ansi.writer import HIDE_CURSOR, MOUSE_OFF, MOUSE_ON, SHOW_CURSOR
 from hal.ega import crtc
 from hal.ega.adapter import PLANE_SIZE
 from hal.lines.charset import glyphs

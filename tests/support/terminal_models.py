@@ -82,7 +82,7 @@ class Model:
         self.received, self.modes, self.registers = b"", set(), {}
         self._stream = (pyte.ByteStream if habits.charset == "utf8" else pyte.Stream)(self.screen)
         self._held, self._answer = b"", b""
-        self._pixels = np.full((600, 800), BLANK)  # a register if the palette is live, else RGB
+        self._pixels = np.full((620, 1000), BLANK)  # a register if the palette is live, else RGB
 
     @property
     def text(self):
@@ -93,10 +93,15 @@ class Model:
         return bool((self._pixels != BLANK).any())
 
     def shows(self, picture):
-        """Sixel colours are in per cent, so they may be 1 off."""
-        pixels = self._pixels[: picture.shape[0], : picture.shape[1]]
-        if (pixels == BLANK).any():
+        """Whether it shows this and no more, at any size. Colours may be 1 off, as per cents."""
+        rows, columns = (np.flatnonzero((self._pixels != BLANK).any(axis=it)) for it in (1, 0))
+        if not rows.size or (self._pixels[rows][:, columns] == BLANK).any():
             return False
+        rows, columns = (
+            found[((np.arange(side) + 0.5) * len(found) / side).astype(int)]
+            for found, side in zip((rows, columns), picture.shape, strict=False)
+        )
+        pixels = self._pixels[rows][:, columns]
         if self.habits.live_palette:
             pixels = np.array([self.registers.get(it, 0) for it in range(256)])[pixels]
         rgb = np.stack([pixels >> shift & 255 for shift in (16, 8, 0)], axis=-1)

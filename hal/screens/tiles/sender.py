@@ -8,8 +8,8 @@ from hal.ega.scanout import scan_out
 from hal.events import Event, Key, KeyDown, KeyUp, Mouse
 from hal.lines.line import Line, LineError
 from hal.machine import Machine
-from hal.screens.probe import Terminal
 from hal.screens.screen import Screen
+from hal.screens.terminal import Terminal
 from hal.screens.tiles import VERSION, Ability, ProtocolError, messages, packets
 from hal.screens.tiles.codings import Coding, ModelledCoding, coding_for
 from hal.screens.tiles.link import MESSAGES, Link

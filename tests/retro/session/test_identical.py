@@ -14,6 +14,7 @@ from tests.games.montecarlo.player import Player, winning_moves, without_clock
 from tests.support.desktop import picture_in
 from tests.support.lines import pty_pair
 from tests.support.programs import RETRO, eventually, need, retro, running
+from tests.support.sixel import holds, place_of
 from tests.support.terminal import PtyTerminal
 from tools.cable import Cable
 
@@ -68,8 +69,7 @@ def xterm(desktop, *command):
 
 
 def shows(desktop, picture):
-    """Sixel colours are in per cent, so 55h and AAh come out 1 off."""
-    return without_clock(abs(desktop.pixels()[:350, :640].astype(int) - picture)).max() <= 1
+    return holds(desktop.pixels()[:480, :800], picture)
 
 
 def test_through_sixel_in_xterm(game, desktop):
@@ -92,7 +92,11 @@ def test_sixel_takes_real_clicks_in_xterm_and_repaints(desktop, tmp_path):
         window = desktop.window("Sixel")
         for target, button in [*((place, 1) for place in MOVES[0]), (0, 3), ("Options", 1)]:
             eventually(lambda: shows(desktop, headless.picture))
-            window.point(*headless.point_of(target))
+            (x, y), (left, top, width, height) = (
+                headless.point_of(target),
+                place_of(window.pixels()),
+            )
+            window.point(left + x * width / 640, top + y * height / 350)
             desktop.xdotool("click", button)
             headless.click(target) if button == 1 else headless.right_click()
         eventually(lambda: shows(desktop, headless.picture))

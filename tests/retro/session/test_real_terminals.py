@@ -7,26 +7,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from tests.games.montecarlo.player import Player, without_clock
+from tests.games.montecarlo.player import Player
 from tests.retro.door.board import Board
 from tests.support.programs import RETRO, eventually, need, running
+from tests.support.sixel import holds
 
 _PUTTY_SETTINGS = "LocalEcho=1\nLocalEdit=1\nFontName=server:10x20\nWindowBorder=0\nScrollBar=0\n"
 
 
 def has(pixels, *colour):
     return bool((pixels == colour).all(axis=-1).any())
-
-
-def holds(pixels, picture):
-    """Whether the picture is near the top left, wherever the terminal's border has put it."""
-    pixels, height, width = pixels.astype(int), *picture.shape[:2]
-    return any(
-        abs(pixels[y : y + height : 60, x : x + width] - picture[::60]).max() <= 1  # a quick look
-        and without_clock(abs(pixels[y : y + height, x : x + width] - picture)).max() <= 1
-        for y in range(5)
-        for x in range(5)
-    )
 
 
 def test_putty_behind_a_board_that_converts_to_utf8_shows_suits_and_is_sent_no_enq(
@@ -88,10 +78,10 @@ def test_mlterm_keeps_the_whole_picture_from_move_to_move(desktop, tmp_path):
     with Player(tmp_path / "headless", deal=1) as headless, running(*mlterm, env=env):
         window = desktop.window("Sixel")
         for key in ("Right", "space"):
-            eventually(lambda: holds(desktop.pixels(), headless.picture))
+            eventually(lambda: holds(window.pixels(), headless.picture))
             window.press(key)
             headless.press(key.lower())
-        eventually(lambda: holds(desktop.pixels(), headless.picture))
+        eventually(lambda: holds(window.pixels(), headless.picture))
 
 
 def test_xterm_changes_to_text_and_back_and_is_left_clean(desktop, tmp_path):
@@ -103,10 +93,10 @@ def test_xterm_changes_to_text_and_back_and_is_left_clean(desktop, tmp_path):
         running("xterm", "-T", "Sixel", *options, "-e", *game, env=desktop.env),
     ):
         window = desktop.window("Sixel")
-        eventually(lambda: holds(desktop.pixels(), headless.picture))
+        eventually(lambda: holds(window.pixels(), headless.picture))
         window.press("ctrl+t")
         eventually(lambda: has(window.pixels(), 205, 0, 0))  # red cards, in xterm's own red
         window.press("ctrl+t", "ctrl+t")
-        eventually(lambda: holds(desktop.pixels(), headless.picture))
+        eventually(lambda: holds(window.pixels(), headless.picture))
         window.press("q")
         eventually(lambda: np.all(window.pixels()[30:470, 5:795] == 255))
