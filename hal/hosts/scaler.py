@@ -106,7 +106,7 @@ class Scaler:
         left, right = pixels.item(0) - (not self._is_whole), pixels.item(-1) + 1
         around = _with_margin(indices, (slice(top - 1, bottom), slice(left, right)))
         part = around[GLOW_REACH:-GLOW_REACH, GLOW_REACH:-GLOW_REACH]
-        pairs = part[:-1] * np.uint16(16) | part[1:]
+        pairs = (part[:-1] * 16 | part[1:]).astype(np.uint16)
         if self._look.glow:
             glow = tube.glow(self._glow_colours.take(around))[1:].repeat(self._entry_width, axis=1)
         if not self._is_whole:

@@ -12,6 +12,7 @@ from hal.ega.frame import Frame
 from hal.hosts.monitors import MONITORS, SHARP
 from hal.hosts.scaler import Scaler, enlarged
 from hal.hosts.tube import best_height
+from tests.support.programs import retro
 
 CRT, COLOURS = MONITORS["crt"], Machine().frame().palette
 BLUE, GREY, WHITE = 1, 7, 15
@@ -116,3 +117,8 @@ def test_the_names_need_neither_numpy_nor_pygame():
     script = "import sys, hal.hosts.monitors; exit(bool({'numpy', 'pygame'} & set(sys.modules)))"
 
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_the_public_names_are_the_four_and_retro_term_takes_them():
+    assert list(MONITORS) == ["sharp", "crt", "amber", "green"]
+    assert "--monitor {sharp,crt,amber,green}" in retro("term", "--help").stdout
