@@ -22,11 +22,11 @@ from hal.machine import Machine
 if TYPE_CHECKING:
     from hal.inspector.viewer import Viewer
 
-KEYS = "Menu key or Ctrl+Alt+Enter"
-_HELP = f"Click, or use the arrows and Enter. To come back: {KEYS}, or mouse to the top."
+_KEYS = "Menu key or Ctrl+Alt+Enter"
+_HELP = f"Click, or use the arrows and Enter. To come back: {_KEYS}, or mouse to the top."
 _MENU_KEYS = 101, 118  # SDL's numbers for the key beside the right Ctrl
 _HINT_SECONDS, _DWELL_SECONDS, _PAGE_SECONDS = 8.0, 0.3, 0.1
-_TOP_EDGE = 0.02  # of the picture's height
+_TOP_EDGE = 0.01  # of the picture's height; a program's own menu bar must stay within reach
 _MOVES = {
     pygame.K_LEFT: (0, -1),
     pygame.K_RIGHT: (0, 1),
@@ -50,6 +50,11 @@ def _asks_for_panel(event: pygame.event.Event) -> bool:
 
 def _is_click(event: pygame.event.Event) -> bool:
     return event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+
+
+def _resumes(event: pygame.event.Event) -> bool:
+    """A key such as Ctrl does not, as it may be the start of a way back to the panel."""
+    return _is_click(event) or (event.type == pygame.KEYDOWN and bool(keystroke(event)))
 
 
 class Panel:
@@ -102,18 +107,15 @@ class Panel:
             self._had_last_key = had_input
         elif event.type == pygame.TEXTINPUT:  # it follows its key, which may have shut the panel
             return self._had_last_key
-        if _asks_for_panel(event) or (
-            _is_click(event) and self.is_pointed_at and not self._is_open
-        ):
+        is_on_tab = self.is_pointed_at and not self._is_open
+        if _asks_for_panel(event) or (is_on_tab and _is_click(event)):
             self._toggle()
             return True
         if self._is_open:
             self._take_in_panel(event)
         elif viewer := self._open_viewer:
             self._take_in_inspector(viewer, event)
-        elif had_input and (
-            _is_click(event) or (event.type == pygame.KEYDOWN and keystroke(event))
-        ):
+        elif had_input and _resumes(event):
             self._controls.pause(False)
         return had_input
 
@@ -164,15 +166,13 @@ class Panel:
         if self._controls.recording:
             return "• Recording"
         if now < self._hint_ends or now > self._at_top_since + _DWELL_SECONDS:
-            return f"≡ Panel: {KEYS}"
+            return f"≡ Panel: {_KEYS}"
         return ""
 
     def _follow_mouse(self, point: tuple[int, int] | None) -> None:
         area = self._picture.area
-        self.is_pointed_at = bool(
-            point and self._overlay and self._overlay.area.collidepoint(point)
-        )
-        self.is_pointed_at &= not self._open_viewer
+        overlay = self._overlay if self._is_open or not self._open_viewer else None
+        self.is_pointed_at = bool(point and overlay and overlay.area.collidepoint(point))
         if point and (self.is_pointed_at or point[1] < area.top + area.height * _TOP_EDGE):
             self._at_top_since = min(self._at_top_since, self._clock.now())
         else:

@@ -46,7 +46,7 @@ class Scaler:
         shifts: tuple[int, ...] = (0, 8, 16),
     ) -> None:
         """`shifts` gives the bits of an output pixel at which red, green and blue begin."""
-        self.source, self._look, self._shifts = source, look, shifts
+        self._look, self._shifts = look, shifts
         self._down = down = _Axis(source[0], size[1])
         self._across = across = _Axis(source[1], size[0])
         # With whole times, each entry of the table is already as wide as its pixel.

@@ -31,8 +31,9 @@ class _Pane:
         self, window: pygame.Surface, area: pygame.Rect, source: tuple[int, ...], look: Look
     ) -> None:
         self._window, self.area = window, area
-        # Pixels go straight to the window, unless the desktop has fewer than 32 bits for each.
-        self._is_direct = window.get_bytesize() == 4 and window.get_rect().contains(area)
+        # Pixels go straight to the window, if the desktop has a byte for each colour.
+        has_bytes = window.get_bytesize() == 4 and not any(it % 8 for it in window.get_shifts())
+        self._is_direct = has_bytes and window.get_rect().contains(area)
         self._surface = window if self._is_direct else pygame.Surface(area.bottomright, 0, 32)
         self.scaler = Scaler(source, area.size, look, self._surface.get_shifts()[:3])
 
