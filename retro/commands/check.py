@@ -132,7 +132,7 @@ def _try_folder(folder: Path) -> str:
                 file.open(Path(trial)).close()
     except (OSError, StoreError) as error:
         cause = error.cause if isinstance(error, StoreError) else error.strerror
-        raise Failure(f"cannot write in {nearest}: {cause}; allow it, or use --data") from None
+        raise Failure(f"cannot write in {nearest}: {cause}; mend that, or use --data") from None
     return f"{folder} works; the first call will make {' and '.join(it.name for it in new)}"
 
 

@@ -30,7 +30,7 @@ _ACTIONS = {
     "reset": ("NAME", "let a player start again, with the same settings and password"),
     "reset-month": ("", "start this month's tournament again (another month's with --date)"),
     "check": ("", "look for damage in every file"),
-    "backup": ("", "copy every file into the folder backups"),
+    "backup": ("", "copy every file, and each --drive, into the folder backups"),
     "restore": ("[BACKUP]", "go back to a backup; alone, list the backups"),
 }
 
@@ -135,14 +135,14 @@ def _patience() -> Wait:
 
 
 def _tell(lines: Iterable[str | StoreError | Failure]) -> int:
-    status = 0
+    failures = set()  # One cause, such as a read-only folder, may stop every file.
     for line in lines:
-        if isinstance(line, Exception):
-            complain("retro", str(line))
-            status = 1
-        else:
+        if isinstance(line, str):
             print(one_line(line), flush=True)
-    return status
+        elif str(line) not in failures:
+            complain("retro", str(line))
+            failures.add(str(line))
+    return 1 if failures else 0
 
 
 def _as_text(players: dict[str, dict[str, Entry]]) -> Iterable[str]:

@@ -25,7 +25,11 @@ def names(files: Files) -> list[str]:
 
 def described(files: Files) -> list[DataFile]:
     """The `DataFile`s among them, each once: two programs may share a file."""
-    return list({file.name: file for file in files if isinstance(file, DataFile)}.values())
+    found: dict[str, DataFile] = {}
+    for file in files:
+        if isinstance(file, DataFile):
+            found.setdefault(file.name, file)
+    return list(found.values())
 
 
 def require_usable(folder: Path, files: Files) -> None:

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from games.kit.names import clean_name, player_key
-from games.kit.storage import DataFile
+from games.kit.storage import DataFile, StoreError
 
 
 class Entry(NamedTuple):
@@ -17,6 +17,7 @@ class Entry(NamedTuple):
 
 
 def entries(file: DataFile, db: Connection, today: date) -> list[Entry]:
+    _require_columns(file, db)
     rows: Counter[str] = Counter()
     for table, column in _key_columns(file):
         query = f"SELECT {column}, count(*) FROM {table} WHERE typeof({column}) = 'text' GROUP BY 1"
@@ -61,6 +62,16 @@ def move(file: DataFile, db: Connection, key: str, name: str) -> None:
 def remove(file: DataFile, db: Connection, key: str) -> None:
     for table, column in _key_columns(file):
         db.execute(f"DELETE FROM {table} WHERE {column} = ?", (key,))
+
+
+def _require_columns(file: DataFile, db: Connection) -> None:
+    """Or else a slip in the description would be reported as damage."""
+    for name in filter(None, [*file.players, file.shown_name]):
+        query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE"
+        if not db.execute(query, name.split(".")).fetchone():
+            raise StoreError(
+                f"{file.name} has no column {name}; mend its program's DataFile, or restore it"
+            )
 
 
 def _key_columns(file: DataFile) -> list[list[str]]:

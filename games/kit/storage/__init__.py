@@ -9,6 +9,7 @@ from games.kit.names import player_key
 from games.kit.storage.data_file import DataFile
 from games.kit.storage.errors import DamagedStore, ForeignStore, LockedStore, NewerStore, StoreError
 from games.kit.storage.players import Players
+from games.kit.storage.recovery import recover
 from games.kit.storage.store import Store
 
 __all__ = [
@@ -21,4 +22,5 @@ __all__ = [
     "Store",
     "StoreError",
     "player_key",
+    "recover",
 ]

@@ -108,6 +108,7 @@ def create_backup(path: Path, label: str, private: bool, fill: Fill) -> Path:
     backup = backups.make_room_for(path, label)
     with locks.changing_names(path):
         _clear_drafts(path)
+    _clear_drafts(backup)
     with _draft(backup, private, fill) as draft:
         _give_name(draft, backup)
     return backup
@@ -121,6 +122,7 @@ def replace_damaged(path: Path, damaged: Identity | None, private: bool, fill: F
     with _keeping_writers_out(path), locks.changing_names(path):
         if identity(path) != damaged:
             return None
+        _clear_drafts(path)
         names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
         kept = next(name for name in names if not os.path.lexists(name))
         with _draft(path, private, fill) as draft, ExitStack() as on_failure:
@@ -156,6 +158,7 @@ def _link_or_copy(source: str, target: str) -> None:
 @contextmanager
 def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """Write a file that is no database, for one process at a time. It gets its name when whole."""
+    _clear_drafts(path)
     with _empty_draft(path, private) as draft:
         with open(draft, "wb") as file:
             yield file
@@ -182,7 +185,6 @@ def _draft(path: Path, private: bool, fill: Fill) -> Iterator[Path]:
 def _empty_draft(path: Path, private: bool) -> Iterator[Path]:
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
-        _clear_drafts(path)
         draft.touch(0o600 if private else 0o644, exist_ok=False)
         follow_folder(draft, private=private)
         yield draft

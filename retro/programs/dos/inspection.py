@@ -23,7 +23,7 @@ def inspect(launch: Launch) -> str:
         return f"{command}, where C: is {drive}"
     name = folder_name(node)
     if closed := next(_closed_to_us(drive), None):
-        raise Failure(f"cannot write to {closed}, so the door could not save; let this user write")
+        raise Failure(f"cannot write to {closed}, as the door may need to; let this user write")
     place = f"C:\\{name}" if launch.node else "C:\\NODEn, for the first free node"
     return f"{command}, where C: is {drive}; its drop files will be in {place}"
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from games.kit.storage import DamagedStore, DataFile, Players, Store, backups
+from games.kit.storage import DamagedStore, DataFile, Players, Store, StoreError, backups
 from games.montecarlo.store import MC_DAT
 from games.redorblack.store import ROB_DAT
 from hal import Machine
@@ -122,3 +122,11 @@ def test_a_call_with_no_user_is_the_player_called_player(tmp_path, monkeypatch):
 def test_a_mistaken_description_is_refused_by_the_files_name(mistake):
     with pytest.raises((TypeError, ValueError), match=r"DARTS\.DAT"):
         DataFile("DARTS.DAT", 7, TABLES, **mistake)
+
+
+def test_a_column_that_is_not_there_is_blamed_on_the_description(tmp_path):
+    throw(DARTS.open(tmp_path), "Ann", 1)
+    mistaken = DataFile("DARTS.DAT", 7, TABLES, players=["scores.woh"])
+
+    with pytest.raises(StoreError, match=r"no column scores\.woh; mend its program's DataFile"):
+        DataFolder(tmp_path, TODAY, [mistaken]).players()
