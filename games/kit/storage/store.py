@@ -200,7 +200,8 @@ class Store:
         if not journals.has_log(self.path):
             return False
         with locks.changing_names(self.path):
-            in_use = [_open_files.get(it()) for it in _open_files.keyrefs() if it()]
+            stores = filter(None, (ref() for ref in _open_files.keyrefs()))  # safe among threads
+            in_use = [_open_files.get(store) for store in stores]
             if files.identity(self.path) in in_use or not journals.log_is_stale(self.path):
                 return False
             if self._writable:
