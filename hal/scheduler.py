@@ -226,12 +226,12 @@ class Scheduler:
 
     def note_progress(self, question: str | None = None) -> None:
         """The program got somewhere, so count its polls afresh: all of them, or one kind."""
-        if question is None:
-            self._polls.clear()
-            if self._cpu:
-                self._cpu.note_progress()
-        else:
+        if question is not None:
             del self._polls[question]
+        elif self._cpu:
+            self._cpu.note_progress()
+        else:
+            self._polls.clear()
 
     def wait(self, seconds: float, or_input: bool = False) -> None:
         if not seconds >= 0:

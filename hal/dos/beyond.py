@@ -44,12 +44,11 @@ class MissingHardware(Device):
         if self._wants_vga_mode:
             raise Crash(VGA)
 
-    def report(self, program: str, status: int | None) -> None:
-        """The run is over, without a crash. `status` is None if it was ended from outside."""
+    def report(self, has_ended_itself: bool) -> None:
+        """The run is over, without a crash."""
         if self._has_named_vga and not self._has_had_graphics:
             return
-        may_have_given_up = status is not None and (status or self._sound_seeker)
-        if self._video.was_asked_for_vga and may_have_given_up and not self._has_had_graphics:
-            self._log(f"{self._sound_seeker or program} {LOOKED_FOR_VGA}")
-        elif self._sound_seeker:
-            self._log(f"{self._sound_seeker} {SOUND_CARD}")
+        if not self._sound_seeker:  # it is no game, and text programs ask about the adapter too
+            return
+        gave_up = has_ended_itself and self._video.was_asked_for_vga and not self._has_had_graphics
+        self._log(f"{self._sound_seeker} {LOOKED_FOR_VGA if gave_up else SOUND_CARD}")

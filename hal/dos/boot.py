@@ -73,13 +73,13 @@ class Dos:
             tail = tail.encode("cp437", "replace").decode("cp437")
             status = self._shells.run(path, tail, variables, terminal)
         except Quit:
-            self._missing.report(program.name, None)
+            self._missing.report(has_ended_itself=False)
             raise
         except DosError as error:
             raise CannotRun(cannot_load(program, error)) from None
         except Crash as crash:
             raise CannotRun(f"{self._running} {crash}") from None
-        self._missing.report(program.name, status)
+        self._missing.report(has_ended_itself=True)
         return status
 
     @property

@@ -30,13 +30,10 @@ class Idling:
         self._signs_of_waiting = _OFFERS_TO_SLEEP if is_attended else (*_OFFERS_TO_SLEEP, "time")
         self._busy_at = self._compare_at = 0.0
         self._life: object = None
-        self._progress = self._polls = self._work = 0
+        self._polls = self._work = 0
         self._is_quiet = self._is_waiting = False
         self._registers: tuple[int, ...] = ()
         self._memory = bytearray()
-
-    def note_progress(self) -> None:
-        self._progress += 1
 
     def note_work(self) -> None:
         """The polls so far were not an idle loop's."""
@@ -60,15 +57,15 @@ class Idling:
             self._registers, self._memory[:] = self._engine.registers(), ram
         return False
 
-    def nap(self, instructions: int, until_tick: float) -> float:
+    def nap(self, instructions: int, has_progressed: bool, until_tick: float) -> float:
         """How long to sleep after a slice of so many instructions.
 
         A delay may be watching for one count of ticks, so until patience ends none is skipped.
         """
         pc, now = self._pc, self._now()
         drawn = pc.ega.changes * self._is_attended
-        life = self._progress, drawn, pc.scheduler.delivered, len(pc.buffers.received)
-        if life != self._life:
+        life = drawn, pc.scheduler.delivered, len(pc.buffers.received)
+        if has_progressed or life != self._life:
             self._life, self._busy_at = life, now
         quiet = now - self._busy_at
         self._is_quiet = quiet > _QUIET_SECONDS

@@ -23,7 +23,9 @@ _SHORTEST_UNHEARD_TICK = 0.001  # faster ticks that no program has hooked are co
 # A host that cannot keep up gets a slower CPU, so that the timer keeps its rate. The speed halves
 # with each step of further lateness, but a slice keeps enough for a handler and for the program.
 _MOST_BEHIND, _HALVING_STEP, _FEWEST_INSTRUCTIONS = 0.03, 0.005, 2000
-_POLL_COST = 200  # instructions
+# A poll is charged these instructions, so that a loop of them costs the host less. The few looks
+# that go with each character in or out are free.
+_POLL_COST, _FREE_POLLS = 200, 3
 # A delay that watches the timer chip is given its time in larger pieces, which costs the host less.
 _READS_A_DELAY, _SECONDS_A_READ = 16, 6e-6  # port 61h's refresh bit changes every 15 microseconds
 _LATCHES_A_DELAY, _MOST_WORK_A_LATCH, _SECONDS_A_LATCH = 100, 200, 0.001
@@ -33,11 +35,12 @@ class Pace:
     def __init__(self, pc: Machine, engine: Engine, speed: float, is_attended: bool) -> None:
         self._pc, self._engine, self._scheduler = pc, engine, pc.scheduler
         self._time, self._idling = pc.scheduler.clock, Idling(pc, engine, is_attended)
-        self.note_progress, self.note_work = self._idling.note_progress, self._idling.note_work
+        self.note_work = self._idling.note_work
         self.speed, self._rate = speed, speed * AT_SPEED  # the rate is that of this slice
         self.left = self._granted = 0  # instructions until the next rest
         self._done, self._seconds = 0, 0.0  # before this slice
         self._behind_at_start = 0.0
+        self._polls, self._has_progressed = 0, False  # since progress; and in this slice
         self._latches = self._done_at_latch = self._timer_reads = 0
 
     def seconds_run(self) -> float:
@@ -75,11 +78,17 @@ class Pace:
             self._granted -= self.left - left
             self.left = left
 
+    def note_progress(self) -> None:
+        self._polls, self._has_progressed = 0, True
+
     def note_poll(self, question: str) -> None:
         if question == "timer":
             self._timer_reads += 1
             if self._timer_reads > _READS_A_DELAY:
                 self.charge(round(_SECONDS_A_READ * self._rate))
+            return
+        self._polls += 1
+        if self._polls <= _FREE_POLLS:
             return
         self.charge(_POLL_COST)
         if self._idling.is_idle_at_poll(question):
@@ -105,7 +114,8 @@ class Pace:
         self._done, self._seconds = self._done + spent, self._seconds + spent / self._rate
         self.left = self._granted = self._timer_reads = 0
         now = self._time.now()
-        if nap := self._idling.nap(spent, self._until_tick()):
+        has_progressed, self._has_progressed = self._has_progressed, False
+        if nap := self._idling.nap(spent, has_progressed, self._until_tick()):
             self._sleep(nap)
         elif now - self._scheduler.last_turn >= _HOSTS_TURN or self._is_overdue():
             self._time.sleep_until(now)

@@ -21,8 +21,8 @@ CARRIER, DSR, CTS, ALWAYS_SET = 0x0080, 0x0020, 0x0010, 0x0008
 BAUD_RATES = (19200, 38400, 300, 600, 1200, 2400, 4800, 9600)
 NOTHING = 0xFFFF
 
-# Doors call these for every character. A send works the line itself, and a look changes nothing.
-_SENDING, _LOOKING = (0x01, 0x0B), (0x03, 0x0C)
+# Doors call these for every character. A CPU works the line after each slice, which will do.
+_FOR_EACH_CHARACTER = (0x01, 0x03, 0x0B, 0x0C)
 _NO_PORT = 0xFF
 _TICK_CHAIN_SLOTS = 8
 _ROM_SEGMENT, _ENTRY = entry(0x14)
@@ -91,12 +91,13 @@ class Fossil(TimedDevice):
         self.roms = {linear(_ROM_SEGMENT, _ENTRY + 6): mark + b"retro-hal FOSSIL\0"}
 
     def interrupt(self, regs: Registers) -> None:
-        function = regs.ah
+        function = regs.ax >> 8
         if function in self._port_functions and self._is_our_port(regs.dx, function):
-            if function not in _SENDING:
+            if function in _FOR_EACH_CHARACTER and self._scheduler.cpu:
+                self._port_functions[function](regs)
+            else:
                 self._buffers.advance()
-            self._port_functions[function](regs)
-            if function not in _SENDING and function not in _LOOKING:
+                self._port_functions[function](regs)
                 self._buffers.advance()
         elif function == 0x04 and regs.dx == _NO_PORT:  # this opens only the keyboard and screen
             self._identify(regs)
@@ -158,7 +159,7 @@ class Fossil(TimedDevice):
         regs.ax = self._status()
 
     def _send(self, regs: Registers) -> None:
-        byte = bytes([regs.al])
+        byte = bytes([regs.ax & 0xFF])
         if not self._buffers.send(byte):
             self._block_until(lambda: self._buffers.send(byte))
         self._scheduler.note_progress()

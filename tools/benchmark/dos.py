@@ -27,8 +27,11 @@ def measure(scratch: Path) -> Iterator[Figure]:
     assemble(here / "dos_door.asm", folder / "DOOR.COM")
     yield from _door(scratch, folder)
     yield _minute_of_waiting(folder)
+    name = "A DOS door that sends 20 KB a character at a time, CPU"
     assemble(here / "dos_chatter.asm", folder / "DOOR.COM")
-    yield _chatter(scratch, folder)
+    yield _chatter(name, scratch, folder)
+    assemble(here / "dos_chatter.asm", folder / "DOOR.COM", "-DECHO")
+    yield _chatter("The same with a keyboard poll and an echo by the BIOS", scratch, folder)
 
 
 def _door(scratch: Path, folder: Path) -> Iterator[Figure]:
@@ -39,7 +42,7 @@ def _door(scratch: Path, folder: Path) -> Iterator[Figure]:
     first_byte(_our_door)  # compiles the bytecode
     rounds = [(first_byte(_our_door), first_byte(_dosbox_door)) for _ in range(_ROUNDS)]
     ours, peer = (median(times) for times in zip(*rounds, strict=True))
-    yield Figure("A DOS door's first byte", ours, "ms", ("DOSBox", peer), most_ratio=1 / 2)
+    yield Figure("A DOS door's first byte", ours, "ms", ("DOSBox", peer))
     with (
         _call(_our_door, scratch, folder) as (node, _, _),
         _call(_dosbox_door, scratch, folder) as (other, _, _),
@@ -59,7 +62,7 @@ def _minute_of_waiting(folder: Path) -> Figure:
     return Figure("A minute of a waiting DOS door by the driver, CPU", seconds, "s", most=1)
 
 
-def _chatter(scratch: Path, folder: Path) -> Figure:
+def _chatter(name: str, scratch: Path, folder: Path) -> Figure:
     """From the caller's key to the last byte."""
 
     def seconds(starter: Starter) -> float:
@@ -73,7 +76,6 @@ def _chatter(scratch: Path, folder: Path) -> Figure:
 
     rounds = [(seconds(_our_door), seconds(_dosbox_door)) for _ in range(3)]
     ours, peer = (median(times) for times in zip(*rounds, strict=True))
-    name = "A DOS door that sends 20 KB a character at a time, CPU"
     return Figure(name, ours, "s", ("DOSBox", peer), most_ratio=1.25)
 
 

@@ -1,6 +1,6 @@
-; A door that sends 20 KB as door kits did. For each character it looks at the carrier and at the
-; sysop's keyboard, sends it, and shows it on its own screen. DOSBox has no FOSSIL driver, so it
-; keeps to the two functions that the BIOS has too.
+; A door that sends 20 KB, and looks at the port's status before each character. With ECHO it also
+; looks at the sysop's keyboard, and shows the character on its own screen. DOSBox has no FOSSIL
+; driver, so it keeps to the two functions that the BIOS has too.
         org     100h
         mov     dx, 3FBh                ; 38,400 baud, which is what the drop files say
         mov     al, 83h
@@ -30,8 +30,6 @@ stay:   hlt
         jmp     stay
 
 send:   push    ax
-        mov     ah, 01h
-        int     16h
         mov     ah, 03h
         xor     dx, dx
         int     14h
@@ -39,11 +37,15 @@ send:   push    ax
         push    ax
         mov     ah, 01h
         int     14h
+%ifdef ECHO
+        mov     ah, 01h
+        int     16h
         pop     ax
         push    ax
         mov     ah, 0Eh
         mov     bx, 7
         int     10h
+%endif
         pop     ax
         ret
 

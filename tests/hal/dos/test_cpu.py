@@ -310,7 +310,7 @@ ADLIB, ASK_VGA = "mov dx, 388h\nout dx, al\n", "mov ax, 1A00h\nint 10h\n"
     [
         (ADLIB + ASK_VGA, ["VGA"]),
         (ADLIB + "mov ax, 13h\nint 10h", ["VGA"]),
-        (ASK_VGA + "DOS 4C01h", ["VGA"]),
+        (ASK_VGA + "DOS 4C01h", []),
         (ADLIB + ASK_VGA + "mov ax, 0Dh\nint 10h\nmov ax, 3\nint 10h", ["sound card"]),
         (ASK_VGA, []),
         ("mov ax, 0DE00h\nint 67h", []),
