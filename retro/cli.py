@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from retro.commands.options import add_play_options, handover
+from retro.commands.options import add_data_option, add_play_options, handover
 from retro.commands.parser import Parser
 from retro.commands.play import program_parser
 from retro.door.log import log_failure
@@ -15,6 +15,7 @@ from retro.failure import Failure, UsageError, complain, exit_status
 from retro.programs import catalogue
 from retro.programs.catalogue import COMMANDS
 from retro.programs.invocation import programs_traceback
+from retro.programs.program import Program
 from retro.version import __version__
 
 
@@ -34,10 +35,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def parser_for(name: str) -> Parser:
-    """For a command, a program, or with no name the menu. `parser.run(args)` does the work."""
+def parser_for(name: str, words: Sequence[str] = ()) -> Parser:
+    """For a command, a program, or with no name the menu. `parser.run(args)` does the work.
+
+    The `words` are needed to find a DOS program, which is listed in the data folder.
+    """
     if name and name not in COMMANDS:
-        return _program_parser(name)
+        return _program_parser(name, words)
     command = import_module(f"retro.commands.{name.replace('-', '_') or 'menu'}")
     parser = Parser(
         f"retro {name}".strip(), command.__doc__, command.run, getattr(command, "plan", None)
@@ -50,11 +54,17 @@ def parser_for(name: str) -> Parser:
     return parser
 
 
-def _program_parser(name: str) -> Parser:
-    if not (program := catalogue.find(name)):
+def _program_parser(name: str, words: Sequence[str]) -> Parser:
+    if not (program := catalogue.find(name) or _listed(name, words)):
         raise UsageError(f"there is no command {name!r}; try one of {', '.join(_summaries())}")
     description = ". ".join(filter(None, [program.title, program.summary])) + "."
     return program_parser(f"retro {name}", program, description)
+
+
+def _listed(name: str, words: Sequence[str]) -> Program | None:
+    add_data_option(parser := Parser(f"retro {name}", None, lambda args: 0))
+    data = parser.parse([it for it in words if it not in ("-h", "--help")], only_known=True).data
+    return next((it for it in catalogue.listed_in(data) if it.name == name.lower()), None)
 
 
 def _summaries() -> dict[str, str]:
@@ -70,7 +80,7 @@ def split_command(words: Sequence[str]) -> tuple[str, Sequence[str]]:
 def _dispatch(words: Sequence[str]) -> int:
     name, words = split_command(words)
     try:
-        parser = parser_for(name)
+        parser = parser_for(name, words)
     except UsageError:
         raise
     except Failure as failure:

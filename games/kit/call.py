@@ -38,6 +38,8 @@ class Call:
     at_console: bool = False  # The player has this machine's own window, which closes at the end.
     node: int | None = None  # the board's number for this line
     drop_file: Path | None = None  # the BBS's own, if one has started us
+    board: str = ""  # the name of the board that was called, if `retro serve` has been given one
+    sysop: str = ""
     restarted: bool = False  # `main` has run before in this visit, and was ended by a `Quit`
     replay: Replay | None = None  # None unless the input comes from a journal
     # Adds a line to the program's log, where the sysop reads it and the caller cannot.

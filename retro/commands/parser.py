@@ -32,6 +32,7 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         self.run, self.plan = run, plan
+        self.words: Sequence[str] = ()  # the last that were parsed
         self._switches: dict[str, Option] = {}
         self._programs: list[Program] = []
         self._has_command_line = self._needs_command_line = False
@@ -81,6 +82,7 @@ class Parser(argparse.ArgumentParser):
         self._has_command_line, self._needs_command_line = True, is_needed
 
     def parse(self, words: Sequence[str], only_known: bool = False) -> argparse.Namespace:
+        self.words = words
         takes_value = {name for a in self._actions if a.nargs != 0 for name in a.option_strings}
         # In `--dta /tmp/x` the error must name --dta, so /tmp/x must not be read as a DOS switch.
         takes_value |= {

@@ -38,6 +38,7 @@ class Connection:
     is_served: bool = False  # under `retro serve`
     is_own_terminal: bool = False  # the terminal that the command was typed in
     may_have_namesakes: bool = False  # the BBS goes by a real name, and gives an alias too
+    home_board: str = ""  # another board, which has vouched for `call.user`
 
     @property
     def is_unattended(self) -> bool:

@@ -25,14 +25,20 @@ def offer_games(
     entries = [(game.program.title, game.program.summary) for game in games]
     menu = Program(lambda pc: choose_game(pc, entries), title="retro-hal", has_text_view=True)
     while isinstance(choice := session.ask(menu), int):
-        game, connection = games[choice], session.connection
-        announce(f"{game.program.name} ({game.program.title})")
-        try:
-            with suppress(SystemExit):
-                session.play(game, journal, in_menu=True)
-        except BrokenPipeError:
-            raise
-        except Exception as error:
-            if not (connection.is_unattended or isinstance(error, MENDABLE)):
-                raise  # Whoever typed the command may be its author, and wants the traceback.
-            log_failure(connection.call.data / game.log_file, error)
+        play_chosen(session, games[choice], journal, announce)
+
+
+def play_chosen(
+    session: Session, game: Invocation, journal: Journal | None, announce: Callable[[str], object]
+) -> None:
+    connection = session.connection
+    announce(f"{game.program.name} ({game.program.title})")
+    try:
+        with suppress(SystemExit):
+            session.play(game, journal, in_menu=True)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        if not (connection.is_unattended or isinstance(error, MENDABLE)):
+            raise  # Whoever typed the command may be its author, and wants the traceback.
+        log_failure(connection.call.data / game.log_file, error)

@@ -1,7 +1,5 @@
 """Ctrl-T: the key that changes between graphics, text and plain text."""
 
-from pathlib import Path
-
 from games.kit.call import Call
 from hal import Machine
 from hal.hosts.mirror import Mirror
@@ -25,16 +23,16 @@ class Chooser:
 
     def __init__(self, connection: Connection, screen: str) -> None:
         self.choice = Choice()
-        self._folder: Path = connection.call.data
+        self._folder = connection.call.data
         self._user: str | None = None
         self._has_chosen = False
         named = SCREENS.get(screen)
         self._insists_on_graphics = bool(named and named.pixels and not connection.is_door)
 
-    def introduce(self, user: str) -> None:
-        if user == self._user:
+    def introduce(self, call: Call) -> None:
+        if (user := call.user or "") == self._user:
             return
-        self._user = user
+        self._user, self._folder = user, call.data
         if self._has_chosen:  # at the log-in or the menu
             remember(self._folder, user, self.choice)
         else:

@@ -87,20 +87,22 @@ class Session:
             raise Logged from None
         return is_handled
 
-    def log_in(self, program: Program) -> str:
-        """Run a program that returns the player's name, which then holds for the whole call."""
-        user = str(self._run(Invocation(program), None, is_game=False))
-        self.connection = replace(self.connection, call=replace(self.connection.call, user=user))
-        return user
+    def log_in(self, program: Program) -> object:
+        """Run a program that finds out who is calling. Put the answer into `connection`."""
+        return self._run(Invocation(program), None, is_game=False)
 
     def ask(self, program: Program) -> object:
         """Run a menu, and return its result."""
-        self._chooser.introduce(self.connection.call.user or "")
+        self._introduce()
         return self._run(Invocation(program), None, is_game=False)
 
     def play(self, game: Invocation, journal: Journal | None = None, in_menu: bool = False) -> None:
-        self._chooser.introduce(self.connection.call.user or "")
+        self._introduce()
         self._run(game, journal, is_game=True, in_menu=in_menu)
+
+    def _introduce(self) -> None:
+        call = self.connection.call
+        self._chooser.introduce(self._identified(call) if self.connection.home_board else call)
 
     def _run(
         self, game: Invocation, journal: Journal | None, is_game: bool, in_menu: bool = False
@@ -143,8 +145,11 @@ class Session:
         call = replace(call, seed=self._seed, log=log)
         # Each run gets a new seed, or a restarted game would repeat a shoe.
         self._seed = Generator(~self._seed).next()
-        namesakes = connection.may_have_namesakes
-        return identify(call, catalogue.data_files, may_have_namesakes=namesakes)
+        return self._identified(call)
+
+    def _identified(self, call: Call) -> Call:
+        board, namesakes = self.connection.home_board, self.connection.may_have_namesakes
+        return identify(call, catalogue.data_files, board=board, may_have_namesakes=namesakes)
 
     @contextmanager
     def _ended(self, wiring: Wiring, is_game: bool, in_menu: bool) -> Iterator[None]:

@@ -21,7 +21,7 @@ def plan_for(words: Sequence[object], data: Path) -> Plan:
             parser, options = program_parser("start", program, None), list(map(str, words[1:]))
         else:
             name, rest = split_command(list(map(str, words)))
-            parser, options = parser_for(name), list(rest)
+            parser, options = parser_for(name, ["--data", str(data), *rest]), list(rest)
         if not parser.plan:
             raise ValueError(f"{parser.prog} plays no program; give a program's name, or run")
         return parser.plan(

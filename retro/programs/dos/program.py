@@ -67,7 +67,9 @@ class DosMain:
 
         keep_limits()
         wanted = launch.node or (call.node if launch.takes_boards_node else None)
-        with taken_node(pc, call, launch.drive, wanted, call.drop_file) as node:
+        with taken_node(
+            pc, call, launch.drive, wanted, call.drop_file, board=call.board, sysop=call.sysop
+        ) as node:
             modem, status, printed = Modem(pc), 0, deque[bytes](maxlen=1)
             pc.scheduler.attach(Watcher(keep_limits))
             try:

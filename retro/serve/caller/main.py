@@ -2,6 +2,7 @@
 
 import socket
 import traceback
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -69,7 +70,9 @@ def _log_in_and_play(session: Session, settings: ServeSettings, server: ServerCh
     log_in = LogIn(
         Accounts(settings.data, catalogue.data_files()), settings.login_seconds, server.turn, titles
     )
-    name = session.log_in(Program(log_in.main, title="Log-in", fossil=True))
+    name = str(session.log_in(Program(log_in.main, title="Log-in", fossil=True)))
+    call = replace(session.connection.call, user=name)
+    session.connection = replace(session.connection, call=call)
     server.tell(Notice.LOGGED_IN, name)
     offer_games(session, games, announce=partial(server.tell, Notice.PLAYS))
 

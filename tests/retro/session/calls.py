@@ -1,5 +1,7 @@
 """A whole session on the virtual clock, with a model of a terminal at the far end."""
 
+from dataclasses import replace
+
 from games.kit.call import Call
 from hal import Quit, null_modem
 from hal.clock import VirtualClock
@@ -58,7 +60,8 @@ def call(habits, game, script, folder, *, user="Ann", door=False, delay=0, **opt
     connection = Connection(caller.near, visit, caller.clock, charset, caller.attach, is_door=door)
     with Session(connection, SessionSettings(screen=options.get("screen", "auto"))) as session:
         if "log_in" in options:
-            session.log_in(options["log_in"])
+            visit = replace(visit, user=session.log_in(options["log_in"]))
+            session.connection = replace(connection, call=visit)
         game = game if isinstance(game, Invocation) else Invocation(game)
         session.play(game, options.get("journal"), options.get("in_menu", False))
     caller.feed(caller._far.read(1 << 20))
