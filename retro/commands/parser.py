@@ -40,6 +40,9 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see {self.prog} --help")
 
+    def action_of(self, flag: str) -> argparse.Action | None:
+        return self._option_string_actions.get(flag)
+
     def add_options(self, heading: str, *options: Option, prefix: str = "") -> None:
         group = self.add_argument_group(heading.replace("%", "%%"))
         for option in options:

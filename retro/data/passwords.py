@@ -32,6 +32,10 @@ class Hash(NamedTuple):
         salt = os.urandom(16)
         return cls(salt, cost, _scrypt(password, salt, cost))
 
+    def of_another(self, password: str) -> "Hash":
+        """With the same salt and cost, so that the two can be compared."""
+        return self._replace(digest=_scrypt(password, self.salt, self.cost))
+
     def matches(self, password: str) -> bool:
         return hmac.compare_digest(_scrypt(password, self.salt, self.cost), self.digest)
 

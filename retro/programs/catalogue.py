@@ -23,7 +23,8 @@ COMMANDS = {
     "term": "a terminal in a window, which shows the games' own pixels",
     "dos-tools": "write the programs for a real DOS PC at the far end of a cable",
     "ports": "list this computer's serial ports",
-    "serve": "answer callers on a serial line, a modem or telnet",
+    "serve": "answer callers by telnet, RLogin, browser, cable or modem",
+    "who": "show who is on a retro serve, or end a call",
     "check": "say what a drop file holds, and whether a door's set-up works",
     "data": "list, rename, merge and remove players; check, back up and restore their data",
     "scores": "show Red Or Black's standings",
@@ -62,7 +63,7 @@ def listed_in(data: Path) -> list[Program]:
         return []
     from retro.programs.dos.listing import read_list
 
-    return read_list(data / DOS_LIST)
+    return read_list(data / DOS_LIST, {*COMMANDS, *OWN_GAMES, *_registered()})
 
 
 def _registered() -> "dict[str, EntryPoint]":

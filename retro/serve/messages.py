@@ -14,13 +14,17 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum, auto
 
 GO = b"y"
+ANY_SECRET = "\0"  # Guesses at the boards' secrets count as guesses at this one name.
 
 
 class Notice(StrEnum):
     WANTS_TURN = auto()  # It has a password to hash. The text is the name, or empty if it is new.
     ENDS_TURN = auto()  # It has finished hashing.
+    VOUCHED_FOR = auto()  # The text names the trusted board that has sent the caller.
     LOGGED_IN = auto()  # The text is the caller's name.
     PLAYS = auto()  # The text names the program that the caller has chosen.
+    IN_MENU = auto()
+    REMARK = auto()  # The text is for the log.
     ENDED = auto()  # The text says why the call ended.
 
 

@@ -9,7 +9,7 @@ import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from retro.serve.settings import Origin
@@ -33,6 +33,14 @@ class Link(NamedTuple):
     has_flooded: Callable[[], bool]  # whether the call was ended for too much input
 
 
+@dataclass(frozen=True)
+class Claim:
+    """Who a caller says they are, before any prompt."""
+
+    name: str
+    password: str = field(repr=False)  # their own, or the secret of their board
+
+
 @dataclass(frozen=True, kw_only=True)
 class Arrival(ABC):
     """A caller who wants a process. These are only wishes, which the server checks."""
@@ -40,6 +48,7 @@ class Arrival(ABC):
     forwarded_for: str = ""  # X-Forwarded-For, which counts only if a named proxy has sent it
     program: str = ""  # the name of the one program to play, in place of the menu
     is_guest: bool = False
+    claim: Claim | None = None
 
     def refusal(self, words: str) -> bytes:
         """What to send if the caller is turned away."""

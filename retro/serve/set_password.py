@@ -1,4 +1,4 @@
-"""`--set-password`: the sysop makes an account, or gives one a new password."""
+"""`--set-password` and `--trust`: the sysop gives a caller a password, or a board a secret."""
 
 import getpass
 import sys
@@ -11,6 +11,7 @@ from retro.data.accounts import LONGEST_NAME, Account, Accounts
 from retro.data.passwords import Hash
 from retro.failure import Failure, UsageError
 from retro.programs import catalogue
+from retro.serve import boards
 
 
 def set_password(folder: Path, name: str) -> str:
@@ -24,18 +25,31 @@ def set_password(folder: Path, name: str) -> str:
     accounts = Accounts(folder, catalogue.data_files())
     accounts.check()
     data = "has" if accounts.has_played(name) else "has no"
-    password = _ask() if sys.stdin and sys.stdin.isatty() else _read()
-    if not passwords.is_acceptable(password):
-        raise Failure(f"the password was not set; give one of {passwords.RULE}")
-    accounts.set_password(Account(name, Hash.of(password)))
+    accounts.set_password(Account(name, Hash.of(_obtain("password"))))
     return f"Set the password of {clean_name(name)}, who {data} games on record in {folder}"
 
 
-def _ask() -> str:
+def trust(folder: Path, board: str) -> str:
+    """Return what to tell the sysop."""
+    board = unicodedata.normalize("NFC", board.strip())
+    if clean_name(board) != board:  # It is shown after the name of each of its callers.
+        raise UsageError(f"that name cannot be shown as it is; try {clean_name(board)}")
+    boards.trust(folder, board, _obtain("secret"))
+    return f"Set the secret of {board}. Trusted in {folder}: {', '.join(boards.trusted(folder))}"
+
+
+def _obtain(what: str) -> str:
+    text = _ask(what) if sys.stdin and sys.stdin.isatty() else _read()
+    if not passwords.is_acceptable(text):
+        raise Failure(f"the {what} was not set; give one of {passwords.RULE}")
+    return text
+
+
+def _ask(what: str) -> str:
     try:
-        password = getpass.getpass("New password: ")
+        password = getpass.getpass(f"New {what}: ")
         if getpass.getpass("Once more: ") != password:
-            raise Failure("the two passwords differ, so neither was set; try again")
+            raise Failure(f"the two {what}s differ, so neither was set; try again")
     except (EOFError, UnicodeError):
         return ""
     return password

@@ -6,16 +6,25 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from pathlib import Path
 from typing import NamedTuple
 
+from games.kit.names import player_key
 from hal.lines.settings import PortSettings
 
 Network = IPv4Network | IPv6Network
+
+BANNED = "Sorry: the sysop has barred you from this board."
 
 
 class ServeSettings(NamedTuple):
     data: Path
     programs: Mapping[str, Mapping[str, str]] = {}  # each one's options as typed, by its name
     board: str = ""  # its name
+    sysop: str = ""
+    welcome: Path | None = None
+    offered: Sequence[str] = ()  # programs' names; with none, every program is offered
     guests: bool = False
+    is_closed: bool = False  # to new accounts
+    banned_names: Sequence[str] = ()
+    banned_addresses: Sequence[Network] = ()
     proxies: Sequence[Network] = ()  # those whose word for a caller's address is taken
     most_callers: int = 32
     most_per_address: int | None = None  # None is the standard limit.
@@ -27,6 +36,9 @@ class ServeSettings(NamedTuple):
     charset: str = "auto"
     day: date | None = None
     seed: int | None = None
+
+    def bans(self, name: str) -> bool:
+        return player_key(name) in map(player_key, self.banned_names)
 
 
 class Origin(NamedTuple):

@@ -15,6 +15,7 @@ def offer_games(
     games: Sequence[Invocation],
     journal: Journal | None = None,
     announce: Callable[[str], object] = lambda game: None,
+    on_menu: Callable[[], object] = lambda: None,
 ) -> None:
     """Run the menu until the player quits. A game that fails is logged, and the menu comes back.
 
@@ -24,7 +25,10 @@ def offer_games(
 
     entries = [(game.program.title, game.program.summary) for game in games]
     menu = Program(lambda pc: choose_game(pc, entries), title="retro-hal", has_text_view=True)
-    while isinstance(choice := session.ask(menu), int):
+    while True:
+        on_menu()
+        if not isinstance(choice := session.ask(menu), int):
+            return
         play_chosen(session, games[choice], journal, announce)
 
 

@@ -31,6 +31,8 @@ class Launch:
     uses_console: bool = False  # It is a door that talks through DOS's console, as after CTTY.
     node: int | None = None
     takes_boards_node: bool = False  # Otherwise a door with no `node` takes the first free one.
+    most_nodes: int | None = None  # how many callers may be in the door at once
+    daily: "Launch | None" = None  # runs before the day's first caller
 
     # For a program that is no door:
     open_com: Callable[[], Line] | None = None  # gives a line for COM1

@@ -13,6 +13,7 @@ from hal.dos.door_machine import Modem
 from hal.dos.errors import CannotRun
 from hal.host import Watcher
 from retro.failure import Failure
+from retro.programs.dos.admission import NotNow, admitted
 from retro.programs.dos.launch import LOG_FILE, NODE, Launch
 from retro.programs.dos.node import taken_node
 from retro.programs.program import Program
@@ -38,7 +39,12 @@ class DosMain:
         self.launch = launch
 
     def __call__(self, pc: Machine) -> None:
-        status = self._run_door(pc) if self.launch.is_door else self._run_on_screen(pc)
+        try:
+            with admitted(pc, self.launch):
+                status = self._run_door(pc) if self.launch.is_door else self._run_on_screen(pc)
+        except NotNow as reason:
+            pc.buffers.send(f"\r\n{reason}\r\n".encode())
+            return
         if status:
             raise SystemExit(status)
 

@@ -32,7 +32,10 @@ class CallerProcess:
         """Start the process, which gets its own copy of `connection`."""
         self.origin, self.started = origin, now
         self.name: str | None = None
-        self._seconds = 0.0  # since the call began
+        self.board = ""  # the trusted one that has sent the caller
+        self.doing = "logs in"
+        self.tries: list[str] = []  # the names for which it has hashed a password
+        self._seconds, self._counted_at = 0.0, now  # the caller's own time, without our delays
         self._limits = Limits(
             lambda: self._seconds, Call(minutes=settings.minutes), OVERRUN_SECONDS
         )
@@ -49,6 +52,7 @@ class CallerProcess:
             )
             self._process.start()
             on_failure.pop_all()
+        self.number = self._process.pid or 0  # No other server's call has the same.
         self._channel = SocketLine(self._socket, None)
 
     @property
@@ -65,6 +69,12 @@ class CallerProcess:
                 if message is Notice.LOGGED_IN:
                     self.name = text
                     self._limits.set_deadline(math.inf, "")
+                elif message is Notice.VOUCHED_FOR:
+                    self.board = text
+                elif message is Notice.PLAYS:
+                    self.doing = f"plays {text}"
+                elif message is Notice.IN_MENU:
+                    self.doing = "is at the menu"
                 elif message is Notice.ENDED:
                     self._reason = self._reason or text
                 yield message, text
@@ -80,8 +90,9 @@ class CallerProcess:
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_WR)
 
-    def enforce_limits(self, now: float) -> None:
-        self._seconds = now - self.started
+    def enforce_limits(self, now: float, is_kept_waiting: bool) -> None:
+        self._seconds += 0 if is_kept_waiting else now - self._counted_at
+        self._counted_at = now
         if now > self._dismissed_at + PARTING_SECONDS:
             self._process.kill()
         try:

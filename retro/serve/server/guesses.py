@@ -26,6 +26,12 @@ class Guesses:
         self._recent.append((now, who))
         return True
 
+    def take_back(self, place: str, name: str) -> None:
+        """One try has proved to be no guess. Others' tries from that place still count."""
+        who = place, player_key(name)
+        if tries := [guess for guess in self._recent if guess[1] == who]:
+            self._recent.remove(tries[-1])
+
     def forgive(self, place: str, name: str) -> None:
         who = place, player_key(name)
         self._recent = deque(guess for guess in self._recent if guess[1] != who)

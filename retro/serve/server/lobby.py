@@ -50,6 +50,12 @@ class Lobby:
         self._listeners[entrance] = listener
         return Address(*entrance.getsockname()[:2])
 
+    def renew(self, listener: Listener) -> None:
+        """Let it take the place of the listener with its scheme."""
+        for entrance, old in self._listeners.items():
+            if old.scheme == listener.scheme:
+                self._listeners[entrance] = listener
+
     def descriptors(self) -> tuple[list[int], list[int]]:
         """Those to read, and those to write."""
         reading = [*self._listeners, *(it.connection for it in self._visitors if not it.unsent)]

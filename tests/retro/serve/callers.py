@@ -6,9 +6,12 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
+from unittest import mock
 
 from retro.data.accounts import Account, Accounts
 from retro.data.passwords import Cost, Hash
+from retro.serve import boards
 from tests.support import descriptors
 from tests.support.programs import RETRO, eventually, running
 
@@ -21,6 +24,11 @@ _CODES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]|\xff[\xfb-\xfe].", re.DOTALL)
 def enrol(folder, *names):
     for name in names:
         Accounts(folder).set_password(Account(name, Hash.of(PASSWORD, CHEAP)))
+
+
+def trust(folder, board, secret):
+    with mock.patch.object(Hash, "of", partial(Hash.of, cost=CHEAP)):
+        boards.trust(folder, board, secret)
 
 
 class Caller:
@@ -107,13 +115,20 @@ class Server:
 
     @property
     def port(self):
-        return int(self.logs(r"^Listening on telnet://127\.0\.0\.1:(\d+)$")[1])
+        return self.port_of("telnet")
 
-    def call(self, answers=True):
-        self.callers.append(
-            SocketCaller(socket.create_connection(("127.0.0.1", self.port)), answers)
-        )
+    def port_of(self, scheme):
+        return int(self.logs(rf"^Listening on {scheme}://127\.0\.0\.1:(\d+)$")[1])
+
+    def call(self, answers=True, by="telnet"):
+        connection = socket.create_connection(("127.0.0.1", self.port_of(by)))
+        self.callers.append(SocketCaller(connection, answers))
         return self.callers[-1]
+
+    def rlogin(self, password, name, terminal="ansi/38400"):
+        caller = self.call(by="rlogin")
+        caller.send(f"\0{password}\0{name}\0{terminal}\0")
+        return caller
 
     def nodes(self):
         """The process ids of the calls in progress."""

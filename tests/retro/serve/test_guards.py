@@ -94,8 +94,8 @@ def test_guesses_are_slowed_for_one_name_from_one_place_until_they_are_forgotten
 def test_one_address_gets_only_a_few_places(connected, caller, is_refused):
     others = [Origin(connected)] * STANDARD_PER_ADDRESS
 
-    assert bool(lack_of_room(ServeSettings(None), Origin(caller), others)) == is_refused
-    assert not lack_of_room(ServeSettings(None), Origin(caller), others[1:])
+    assert bool(lack_of_room(ServeSettings(None), Origin(caller), others, 4)) == is_refused
+    assert not lack_of_room(ServeSettings(None), Origin(caller), others[1:], 4)
 
 
 def test_a_call_is_logged_as_one_line_of_plain_text_whatever_the_name():

@@ -12,11 +12,12 @@ import pytest
 
 from hal.clock import RealClock
 from retro.serve.line_call import LineCall
-from retro.serve.server.guesses import FREE_GUESSES, SLOWED_SECONDS
+from retro.serve.plug import Claim
+from retro.serve.server.guesses import FREE_GUESSES
 from retro.serve.server.log import Log
 from retro.serve.server.server import HASHES_AT_ONCE, Server
 from retro.serve.settings import Origin, ServeSettings
-from tests.retro.serve.callers import MENU, PASSWORD, SocketCaller, enrol
+from tests.retro.serve.callers import MENU, PASSWORD, SocketCaller, enrol, trust
 from tests.support.programs import eventually
 
 
@@ -33,9 +34,9 @@ class Board(Server):
         clock = HurriedClock()
         super().__init__(terms, Log(self.output, clock), clock)
 
-    def call(self):
+    def call(self, **wishes):
         near, far = socket.socketpair()
-        self.connect(far, Origin("here"), LineCall())
+        self.connect(far, Origin("127.0.0.1"), LineCall(**wishes))
         caller = SocketCaller(near)
         caller.pump = lambda: (self.wait(0.01), SocketCaller.pump(caller, 0))
         self.callers.append(caller)
@@ -124,6 +125,46 @@ def test_calling_again_buys_no_faster_guesses_and_the_owner_still_gets_in(tmp_pa
         caller.expect("Please wait")
         assert MENU not in caller.text
 
-        board.processes[-1].started += 1000
-        board.clock.skipped += 1000 + SLOWED_SECONDS
+        # The server does not hold the wait against the caller, though it is past every limit.
+        for process in board.processes[:-1]:
+            process.dismiss("", board.clock.now())
+        board.clock.skipped += 1000 + 1000
         caller.expect(MENU)
+
+
+def test_guesses_at_a_secret_are_slowed_whatever_the_name_but_a_boards_callers_are_not(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("retro.serve.server.guesses.FREE_GUESSES", 2)
+    monkeypatch.setattr("retro.serve.server.guesses.SLOWED_SECONDS", 500)
+    trust(tmp_path, "North", "the right one")
+    with server(tmp_path, most_per_address=3) as board:
+        board.call(claim=Claim("Bob", "a first guess")).expect("not known")
+        for name in ("Ann", "Cleo", "Dan"):  # They take up none of their address's places either.
+            board.call(claim=Claim(name, "the right one")).expect(MENU)
+        board.call(claim=Claim("Eve", "a second guess")).expect("not known")
+
+        caller = board.call(claim=Claim("Fay", "the right one"))
+
+        caller.expect("Please wait")
+        board.clock.skipped += 500
+        caller.expect(MENU)
+
+
+def test_a_guest_plays_at_once_and_leaves_nothing(tmp_path):
+    (tmp_path / "ROBOPEN.ANS").write_text("The sysop's own art")
+    with server(tmp_path, guests=True) as board:
+        before = set(tmp_path.iterdir())
+        caller = board.call(is_guest=True, program="rob")
+        caller.expect("The sysop's own art")
+        caller.expect("any key", " ")
+        caller.expect("Welcome, Guest.", "p1\rrq")
+        caller.expect("Goodbye.")
+
+        assert '"(guest)"' in board.settle()
+        assert set(tmp_path.iterdir()) == before
+
+
+def test_a_wish_to_be_a_guest_is_nothing_without_the_option(tmp_path):
+    with server(tmp_path) as board:
+        board.call(is_guest=True, program="rob").expect("Name: ")
