@@ -131,9 +131,9 @@ class Screen:
         left = f"{scene.reserve} left"
         yield Label(RESERVE.centred(left) + (not self.stage.graphics), RESERVE.row + 5, left)
         if layout.clock:
-            time = self._time()
-            yield Label(layout.clock.centred(time), layout.clock.row, time)
             yield Drawing(layout.clock, action="pause")
+            time = self._time()  # The stage keeps the picture of all that comes before a drawing.
+            yield Label(layout.clock.centred(time), layout.clock.row, time)
 
     def _time(self) -> str:
         """A slow line is spared the seconds, and so is a terminal that cannot move its cursor."""

@@ -144,6 +144,8 @@ class Sitting:
 
     def put_aside(self, held_card: int | None = None) -> None:
         """Leave the game to be resumed. Its moves are saved already, but not the time since."""
+        if not hasattr(self, "game"):  # The program was ended before its first deal.
+            return
         mark = Bookmark(
             self._saved(self.game),
             self.in_play,

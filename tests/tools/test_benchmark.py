@@ -50,7 +50,7 @@ def test_a_game_at_9600_baud_keeps_to_its_budgets(scratch):
     need("img2sixel")
     figures = [it for it in wire.measure(scratch, range(1, 2)) if "9600 baud: worst" in it.name]
 
-    assert [figure.most for figure in figures] == list(wire.BUDGETS.values())
+    assert [figure.most for figure in figures] == list(wire.WORST.values())
     assert not [figure for figure in figures if figure.is_missed]
 
 

@@ -19,6 +19,9 @@ from tools.cable import TERMINAL
 from tools.dosbox.launch import installed
 
 BUDGETS = {"first table": 12_000, "deal": 4000, "select": 400, "remove a pair": 250, "idle": 0}
+# A court card is the dearest to light. The last pair also changes the message and the buttons.
+WORST = BUDGETS | {"select": 550, "remove a pair": 550}
+_TICKING = 500  # for the idle seconds of a fast line, on which the clock shows each one
 _CACHED_BUDGET = 2500
 _DEALS_WITH_EVERY_CARD = 105, 629, 668
 _BAUD = 9600
@@ -47,7 +50,8 @@ def measure(scratch: Path, deals: range = range(1, 9)) -> Iterator[Figure]:
             name, sizes = f"`tiles`, {action}, {line}", [cost.size for cost in costs[action]]
             if budget:
                 yield Figure(f"{name}: median", median(sizes), "bytes", peer, most=budget)
-            yield Figure(f"{name}: worst", max(sizes), "bytes", most=budget)
+            most = _TICKING if costs is unpaced and not budget else WORST[action]
+            yield Figure(f"{name}: worst", max(sizes), "bytes", most=most)
         if budget:
             yield Figure(
                 f"`sixel`, {action}", median(c.sixel for c in paced[action]), "bytes", peer

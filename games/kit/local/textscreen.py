@@ -32,7 +32,8 @@ class TextScreen:
         right_edge: int = COLUMNS,
     ) -> None:
         """Without `paper`, the background that is there stays."""
-        check_cells(column=column, row=row)
+        if not type(column) is type(row) is int:
+            check_cells(column=column, row=row)
         if ink not in _INKS or not (paper is None or paper in _PAPERS):
             raise ValueError(f"ink must be 0-15 and paper 0-7, not {ink!r} and {paper!r}")
         codes = glyph_codes(text)[max(-column, 0) : max(right_edge - column, 0)]

@@ -12,3 +12,12 @@ def start(request, tmp_path):
         yield lambda deal=1, **options: players.enter_context(
             Player(tmp_path, request.param, deal=deal, **options)
         )
+
+
+@pytest.fixture
+def text(tmp_path):
+    """Starts the text view alone, for what does not depend on the view."""
+    with ExitStack() as players:
+        yield lambda deal=1, **options: players.enter_context(
+            Player(tmp_path, False, deal=deal, **options)
+        )

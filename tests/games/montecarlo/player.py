@@ -1,10 +1,7 @@
-"""Plays Monte Carlo through mouse and keyboard events, on the virtual clock.
+"""Plays Monte Carlo on the test driver, by places and by buttons' names, and sees its scene."""
 
-The game runs in a thread that takes turns with the test, so a test reads as a straight story.
-"""
-
-import threading
 from contextlib import closing
+from dataclasses import replace
 from unittest import mock
 
 from games.kit.call import Call
@@ -14,9 +11,11 @@ from games.montecarlo.rules import Game
 from games.montecarlo.screen import Screen
 from games.montecarlo.sitting import Sitting
 from games.montecarlo.solver import solve
-from hal import Key, Machine, Mouse, Quit
+from hal import Key, Mouse
 from hal.chips.timer import CLOCK_HZ
-from hal.host import Host
+from hal.host import Watcher
+from retro.programs.monte_carlo import MONTE_CARLO
+from retro.testing.driver import Driver
 
 LEFT, RIGHT, MIDDLE = 1, 2, 4
 # Deals: two that greedy play loses, though they can be won; and three named for what they are.
@@ -25,18 +24,20 @@ NO_PAIRS, UNWINNABLE, UNDECIDED = 122, 2, 973
 SETTLE = 4.0  # longer than any animation but the celebration
 
 
-class Player(Host):
-    def __init__(self, folder, graphics=True, pc=None, call=None, settle=SETTLE, **switches):
-        self.pc, self.folder, self.graphics = pc or Machine(), folder, graphics
-        self.ended = False
-        self._error = self._stopping = None
-        self._until = 0
-        self._game_turn, self._test_turn = threading.Semaphore(0), threading.Semaphore(0)
-        self.call = Call(data=folder, graphics=graphics, **(call or {}))
-        self.call.connect(self.pc)
-        self.pc.scheduler.attach(self)
+class Player:
+    """`call` changes fields of the `Call`. `before` and `words` are as for the driver's `start`."""
+
+    def __init__(
+        self, folder, graphics=True, call=None, settle=SETTLE, before=None, words=(), **switches
+    ):
+        self.folder, self.graphics = folder, graphics
         self.each_slice = lambda: None
-        threading.Thread(target=self._run, args=[play.Switches(**switches)], daemon=True).start()
+
+        def main(pc, **unused):
+            self.call = replace(Call.of(pc), graphics=graphics, **(call or {}))
+            self.call.connect(pc)
+            pc.scheduler.attach(Watcher(lambda: self.each_slice()))
+            play.main(pc, play.Switches(**switches))
 
         def new_screen(*arguments):
             self.screen = Screen(*arguments)
@@ -47,7 +48,10 @@ class Player(Host):
             self._sitting = Sitting(*arguments, **named)
             return self._sitting
 
+        deal = ("--deal", switches["deal"]) if switches.get("deal") else ()
+        words = replace(MONTE_CARLO, main=main), "--data", folder, "--seed", 0, *deal, *words
         with mock.patch.multiple(play, Screen=new_screen, Sitting=new_sitting):
+            self.driver = Driver(None, words, before)
             self.wait(settle)
 
     def __enter__(self):
@@ -56,40 +60,19 @@ class Player(Host):
     def __exit__(self, *exception):
         self.close_window()
 
-    def _run(self, switches):
-        self._game_turn.acquire()
-        try:
-            play.main(self.pc, switches)
-        except Quit:
-            pass
-        except BaseException as error:
-            self._error = error
-        self.ended = True
-        self._test_turn.release()
+    @property
+    def pc(self):
+        return self.driver.pc
 
-    def present(self):
-        self.each_slice()
-        if self.pc.now >= self._until:
-            self._test_turn.release()
-            self._game_turn.acquire()
-        if self._stopping:
-            raise Quit
-
-    def longest_sleep(self):
-        return max(self._until - self.pc.now, 1e-6)
+    @property
+    def ended(self):
+        return self.driver.status is not None
 
     def wait(self, seconds=SETTLE):
-        if not self.ended:
-            self._until = self.pc.now + seconds
-            self._game_turn.release()
-            self._test_turn.acquire()
-        if self._error:
-            error, self._error = self._error, None
-            raise error
+        self.driver.wait(seconds)
 
     def close_window(self):
-        self._stopping = True
-        self.wait(0)
+        self.driver.close()
 
     def press(self, *keys, wait=SETTLE):
         self.pc.post(*map(Key.of, keys))

@@ -315,7 +315,9 @@ def test_a_monkey_raises_nothing_and_loses_no_card(start, seed):
     player = start(deal=LOST)
     player.make(*greedy_moves(LOST), by="keys")
     for key in random_keys(seed, 700):
-        player = start(deal=None) if player.ended else player
+        if player.ended:
+            player.close_window()
+            player = start(deal=None)
         dialogs.add((player.dialog or "").partition(":")[0][:4])
         table, kind = player.game.table, chance.below(10)
         if kind < 4:

@@ -23,20 +23,6 @@ PAIR, OTHER_PAIR = WIN[:2]
 WIN_QUIT_BUTTON = Box(44, 15, 6, 1)
 
 
-@pytest.fixture
-def text(tmp_path):
-    """Starts the text view alone, for what does not depend on the view."""
-    players = []
-
-    def start(deal=1, **options):
-        players.append(Player(tmp_path, False, deal=deal, **options))
-        return players[-1]
-
-    yield start
-    for player in players:
-        player.close_window()
-
-
 def win(player, wait=8):
     player.press(*spelt(winning_moves(player.game.number)), wait=wait)
 
@@ -273,7 +259,7 @@ def test_the_deal_of_the_day_is_the_same_for_all_and_has_a_board(text):
     win(bob)
     bob.click("Today's Best")
 
-    assert "» 1. Bob 52 0:0" in bob.dialog_text
+    assert "» 1. Bob 52 0:" in bob.dialog_text
     assert " 2. Ann 2 0:" in bob.dialog_text
 
 

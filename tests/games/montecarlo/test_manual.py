@@ -8,7 +8,7 @@ from games.kit.local.widgets import BackSample, Box, Button, action_of
 from games.montecarlo.help_pages import PAGES
 from games.montecarlo.rules import Game
 from games.montecarlo.store import Options
-from hal import Key, Machine
+from hal import Key
 from tests.games.montecarlo.player import (
     LEFT,
     LOST,
@@ -35,7 +35,7 @@ def is_black(player):
 
 
 def test_it_says_so_when_there_is_no_mouse_and_plays_by_keys(start):
-    player = start(pc=Machine(mouse=False))
+    player = start(before=lambda pc: pc.hook(0x33, lambda regs: None))
     assert "No mouse" in player.scene.message
 
     player.make(PAIR, by="keys")
@@ -43,9 +43,7 @@ def test_it_says_so_when_there_is_no_mouse_and_plays_by_keys(start):
 
 
 def test_it_says_so_when_memory_is_short(start):
-    pc = Machine()
-    pc.write(0x413, (128).to_bytes(2, "little"))
-    player = start(pc=pc)
+    player = start(before=lambda pc: pc.write(0x413, (128).to_bytes(2, "little")))
     assert "256K" in player.dialog_text
 
     player.press("enter")
@@ -53,12 +51,10 @@ def test_it_says_so_when_memory_is_short(start):
 
 
 def test_it_says_so_when_the_ega_has_too_little_memory(start):
-    pc = Machine()
-    pc.write(0x487, b"\0")  # 64K
-    player = start(pc=pc)
+    player = start(before=lambda pc: pc.write(0x487, b"\0"))  # 64K
 
     assert ("No EGA" in player.dialog_text) == player.graphics
-    assert pc.interrupt(0x10, ah=0x0F).al == 3
+    assert player.pc.read(0x449, 1) == b"\x03"
 
 
 def test_the_pointer_is_shown(start):

@@ -67,6 +67,34 @@ def test_the_solver_agrees_with_the_known_deals_and_its_moves_win(case):
     assert table.is_won == case["winnable"]
 
 
+def can_be_won_strictly(table, dead_ends):
+    """Move by move, by the rules alone."""
+    if table.is_won or table in dead_ends:
+        return table.is_won
+    dead_ends.add(table)
+    moves = table.pairs or [None] * table.can_deal
+    return any(can_be_won_strictly(table.after(move), dead_ends) for move in moves)
+
+
+def test_under_strict_the_solver_agrees_with_a_plain_search_and_never_deals_past_a_pair():
+    for number in range(12):
+        table = Game.start(number).table
+        verdict, moves = solve(table, 1_000_000, strict=True)
+
+        assert (verdict is Verdict.WINNABLE) == can_be_won_strictly(table, set())
+        for move in moves:
+            assert move or not table.pairs
+            table = table.after(move)
+        assert table.is_won == (verdict is Verdict.WINNABLE)
+
+
+def test_under_strict_about_half_the_deals_can_be_won():
+    """53.6% of random deals can; three standard errors for 1,000 are 4.7%."""
+    verdicts = [solve(Game.start(n).table, 80_000, strict=True).verdict for n in range(1000)]
+
+    assert verdicts.count(Verdict.WINNABLE) / 1000 == pytest.approx(0.536, abs=0.047)
+
+
 def test_a_bounded_search_says_unknown():
     slow = Table.from_deck([Card.parse(code) for code in json.loads(DEALS[-1])["deck"]])
 

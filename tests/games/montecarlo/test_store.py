@@ -60,6 +60,29 @@ def test_version_2_opens_whole(tmp_path):
         assert standings(record) == [("Bob", 52, 95, False), ("Renée", 52, 187, True)]
 
 
+def test_version_3_opens_whole(tmp_path):
+    with sample(tmp_path, 3) as file:
+        record = PlayerRecord(file, "Renée")
+        (saved,), mark = record.games_in_play().values(), record.take_bookmark()
+
+        assert record.options() == Options(False, True, False, "Teal", "Brocade", True, "Fast")
+        assert figures(record) == ([52, 2, 52], 1, 187)
+        assert [it.is_assisted for it in record.past_games()] == [True, False, False, False]
+        assert (saved.game.number, saved.game.table.score, saved.is_assisted) == (7, 2, True)
+        assert (mark.saved.game, len(mark.undone), mark.session[:2]) == (saved.game, 1, (1, 0))
+        assert record.take_bookmark() is None
+
+
+@pytest.mark.parametrize("mark", ["''", "x'ff'", "'[]'", "replace(mark, '-', '-9')", "7"])
+def test_a_damaged_bookmark_is_ignored(tmp_path, mark):
+    sample(tmp_path, 3).close()
+    with closing(sqlite3.connect(tmp_path / "MC.DAT")) as db, db:
+        db.execute(f"UPDATE bookmarks SET mark = {mark}")
+
+    with store.open_store(tmp_path) as file:
+        assert PlayerRecord(file, "Renée").take_bookmark() is None
+
+
 def test_the_board_ranks_by_score_then_time_and_takes_only_first_tries_of_the_day(tmp_path):
     results = [
         ("Early", played(None, 1), date(1991, 9, 15)),

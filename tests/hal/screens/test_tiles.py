@@ -37,9 +37,10 @@ class RemotePlayer(Player):
     """Works the terminal's mouse, not the game's own."""
 
     def __init__(self, folder, baud, relay=bytes, deal=1):
-        pc = Machine()
-        self.cable = Cable(pc, baud, relay).start_mirror().open_terminal()
-        super().__init__(folder, pc=pc, deal=deal, call={"baud": baud})
+        def plug_in(pc):
+            self.cable = Cable(pc, baud, relay).start_mirror().open_terminal()
+
+        super().__init__(folder, before=plug_in, deal=deal, call={"baud": baud})
         self.catch_up()
 
     def catch_up(self):

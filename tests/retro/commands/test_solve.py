@@ -45,3 +45,8 @@ def test_each_deck_is_answered_before_the_next_is_sent():
         solver.stdin.flush()
 
         assert solver.stdout.readline().strip() == b"unwinnable"
+
+
+def test_strict_cannot_win_a_deal_that_needs_a_pair_to_be_saved(answers):
+    assert answers(b"", "--deal", "12")[1] == ["winnable"]
+    assert answers(b"", "--deal", "12", "--strict")[1] == ["unwinnable"]

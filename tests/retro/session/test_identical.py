@@ -4,10 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from games.kit.call import Call
-from hal import Machine
-from retro.programs.invocation import Invocation
-from retro.programs.own_games import MONTE_CARLO
 from retro.session import recording
 from retro.session.replay import replay_unseen
 from tests.games.montecarlo.player import Player, winning_moves, without_clock
@@ -26,11 +22,8 @@ MOVES = winning_moves(1)
 def game(tmp_path_factory):
     """A game won by mouse, left at the dialog that says so: its journal and its last picture."""
     folder = tmp_path_factory.mktemp("game")
-    journal, pc = folder / "game.journal", Machine()
-    with (
-        recording.recorder(journal)(pc, Call(data=folder), Invocation(MONTE_CARLO, {"deal": 1})),
-        Player(folder, pc=pc, deal=1, settle=0.3) as player,
-    ):
+    journal = folder / "game.journal"
+    with Player(folder, words=["--record", journal], deal=1, settle=0.3) as player:
         for move in MOVES:
             player.click(*(move or ["Deal"]), wait=0.06)
         player.wait(6)
@@ -189,13 +182,13 @@ def test_a_bad_journal_gets_one_line(game, tmp_path, spoil, words):
 
 def test_a_key_just_after_the_title_is_the_same_key_in_a_replay(tmp_path):
     """On a host that is slow to draw, the title must not end sooner than the journal says."""
-    pc, journal = Machine(), tmp_path / "journal"
-    write = pc.write
-    pc.write = lambda *arguments: (pc.clock.sleep_until(pc.now + 0.05), write(*arguments))
-    with (
-        recording.recorder(journal)(pc, Call(data=tmp_path), Invocation(MONTE_CARLO)),
-        Player(tmp_path, pc=pc, settle=0.5) as player,
-    ):
+    journal = tmp_path / "journal"
+
+    def slow_down(pc):
+        write = pc.write
+        pc.write = lambda *arguments: (pc.clock.sleep_until(pc.now + 0.05), write(*arguments))
+
+    with Player(tmp_path, before=slow_down, words=["--record", journal], settle=0.5) as player:
         while player.scene.is_title:
             player.wait(0.01)
         player.press("n", wait=30)
