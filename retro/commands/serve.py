@@ -76,7 +76,7 @@ class _Options:
         log.note(
             f"Read {self._path} again" + f"; {', '.join(late)} must wait for a restart" * bool(late)
         )
-        return settings
+        return settings._replace(web_host=self.settings.web_host)
 
     def _read(self) -> tuple[argparse.Namespace, ServeSettings]:
         args = with_settings_file(self._parser, self._typed, self._path.parent)

@@ -199,6 +199,7 @@ def settings_from(args: argparse.Namespace) -> ServeSettings:
         banned_names=args.ban_name,
         banned_addresses=args.ban_address,
         proxies=args.proxy,
+        web_host=args.web.host if args.web else "",
         most_callers=args.max_callers,
         most_per_address=args.max_per_address,
         login_seconds=args.login_limit,

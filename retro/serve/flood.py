@@ -14,9 +14,9 @@ class FloodGuard(Filter):
     in the system, a hang-up would go unseen behind it.
     """
 
-    def __init__(self, inner: Line) -> None:
+    def __init__(self, inner: Line, bytes_a_second: int = BYTES_A_SECOND) -> None:
         super().__init__(inner)
-        self.flooded = False
+        self.flooded, self._rate = False, bytes_a_second
         self._allowance = float(BURST)
         self._counted_at = 0.0
 
@@ -33,7 +33,7 @@ class FloodGuard(Filter):
 
     def decode(self, data: bytes) -> bytes:
         now = self.now()
-        earned = (now - self._counted_at) * BYTES_A_SECOND
+        earned = (now - self._counted_at) * self._rate
         self._allowance = min(BURST, self._allowance + earned) - len(data)
         self._counted_at = now
         self.flooded |= self._allowance < 0

@@ -48,6 +48,7 @@ class Arrival(ABC):
     forwarded_for: str = ""  # X-Forwarded-For, which counts only if a named proxy has sent it
     program: str = ""  # the name of the one program to play, in place of the menu
     is_guest: bool = False
+    ticket: str = field(default="", repr=False)  # With the same one, a guest resumes their games.
     claim: Claim | None = None
 
     def refusal(self, words: str) -> bytes:

@@ -26,6 +26,7 @@ class ServeSettings(NamedTuple):
     banned_names: Sequence[str] = ()
     banned_addresses: Sequence[Network] = ()
     proxies: Sequence[Network] = ()  # those whose word for a caller's address is taken
+    web_host: str = ""  # where the web's listener is bound, as the sysop gave it
     most_callers: int = 32
     most_per_address: int | None = None  # None is the standard limit.
     login_seconds: float = 120

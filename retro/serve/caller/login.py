@@ -1,10 +1,12 @@
 """The log-in: a FOSSIL program that finds out who is calling, and asks if it has to."""
 
+import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, NoReturn
 
 from games.kit import rtc
+from games.kit.ansi import COLUMNS
 from games.kit.door import Colour
 from games.kit.limits import LimitReached
 from games.kit.names import MAX_NAME_LENGTH, clean_name
@@ -97,7 +99,7 @@ class LogIn:
         settings = self._settings
         if not self._welcome:
             door.colour(Colour.WHITE)
-            door.write(f"\n{self._heading}\n")
+            door.write(f"\n{textwrap.fill(self._heading, COLUMNS)}\n")
         invitation = "" if settings.is_closed else " If you are new here, choose one."
         door.say(f"Give your name to log in.{invitation}")
         if settings.guests:

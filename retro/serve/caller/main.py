@@ -84,7 +84,8 @@ class _Visit:
         with ExitStack() as cleanup:
             if admitted.is_guest:
                 games, player = offer.for_guests(games), "(guest)"
-                call = replace(call, data=cleanup.enter_context(guests_folder(call.data, games)))
+                folder = guests_folder(call.data, games, self._arrival.ticket)
+                call = replace(call, data=cleanup.enter_context(folder))
             elif admitted.board:
                 player = identify(call, catalogue.data_files, board=admitted.board).user or ""
             else:

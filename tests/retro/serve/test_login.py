@@ -22,6 +22,7 @@ class Desk:
 
     def __init__(self, start, folder):
         self._start, self._folder = start, folder
+        self.titles = ["Nim"]
         self.tries, self.delay, self.admitted = [], 0, None
 
     def tell(self, message, text=""):
@@ -36,7 +37,7 @@ class Desk:
 
     def call(self, keys="", *options, welcome=b"", claim=None, **settings):
         settings = ServeSettings(self._folder, **settings)
-        self._log_in = LogIn(settings, self, ["Nim"], welcome, claim)
+        self._log_in = LogIn(settings, self, self.titles, welcome, claim)
         return self.restart(keys, *options)
 
     def restart(self, keys, *options):
@@ -216,3 +217,10 @@ def test_a_welcome_screen_stays_until_a_key_if_there_is_no_prompt(desk):
     assert "█ Hello" in caller.text and "junk" not in caller.text and not desk.admitted
     caller.press("space")
     assert desk.admitted == Admitted("Ann Lee")
+
+
+def test_a_long_greeting_breaks_between_words(desk):
+    desk.titles = ["Monte Carlo", "Red Or Black", "Legend of the Red Dragon", "Barren Realms Elite"]
+    desk.titles.append("Usurper")
+
+    assert "Barren Realms Elite and\nUsurper" in desk.call().text

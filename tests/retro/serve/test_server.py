@@ -162,7 +162,7 @@ def test_a_guest_plays_at_once_and_leaves_nothing(tmp_path):
         caller.expect("Goodbye.")
 
         assert '"(guest)"' in board.settle()
-        assert set(tmp_path.iterdir()) == before
+        assert set(tmp_path.iterdir()) == before and not any(tmp_path.rglob("ROB.DAT"))
 
 
 def test_a_wish_to_be_a_guest_is_nothing_without_the_option(tmp_path):
