@@ -86,7 +86,8 @@ def move_in(drive: Path) -> None:
         plan = json.loads((stage / _PLAN).read_bytes())
         for name in reversed(plan["delete"]):
             if name.endswith("/"):
-                with suppress(OSError):  # It may hold a link, or the data folder.
+                # It may still hold a link, or the data folder.
+                if os.path.isdir(drive / name) and not os.listdir(drive / name):
                     os.rmdir(drive / name)
             elif os.path.isfile(drive / name):
                 _make_writable(drive / name)

@@ -17,8 +17,8 @@ def inspect(launch: Launch) -> str:
         raise Failure(f"cannot read {launch.program}; let this user read it")
     if not launch.program.stat().st_size:
         raise Failure(f"{launch.program} is empty; unpack the program again")
-    words = [PureWindowsPath("C:/", launch.program.relative_to(drive)), *launch.arguments]
-    command = " ".join(map(str, words)).replace(NODE, str(node))
+    in_dos = str(PureWindowsPath("C:/", launch.program.relative_to(drive))).upper()
+    command = " ".join([in_dos, *launch.arguments]).replace(NODE, str(node))
     if not launch.is_door:
         return f"{command}, where C: is {drive}"
     name = folder_name(node)
