@@ -3,7 +3,7 @@
 import heapq
 import itertools
 import math
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from typing import Protocol
@@ -11,7 +11,8 @@ from typing import Protocol
 from hal.clock import Clock, RealClock
 from hal.cpu_socket import JoinedCpu
 from hal.device import Device, TimedDevice
-from hal.events import Event, Key, Mouse
+from hal.event_queue import EventQueue
+from hal.events import Event
 from hal.host import LONGEST_SLICE, Host, Watcher
 from hal.machine_time import MachineTime
 from hal.registers import FarPointer, Registers
@@ -19,14 +20,13 @@ from hal.registers import FarPointer, Registers
 POLL_SLICE = 0.01
 HOLD_SECONDS = 0.05  # the pause after a click or typed keys, so that a polling program sees it
 BACKLOG = 256  # with this many events waiting, hosts leave further input where it is
-_UNREAD_SECONDS = 2.0  # keys that stay unread for this long no longer hold up the mouse
 _BUSY_POLLS = 64
 # A program that works without waiting is charged this much for a poll, and for any other access.
 _POLL_SECONDS, _ACCESS_SECONDS = 16e-6, 4e-6
 _LONGEST_STRETCH = 0.05  # a program that draws for longer is shown half done, and given its input
 _CATCH_UP_SECONDS = 0.001
 _MOST_IRQS_AT_ONCE = 8192
-_TURN_IN_STEP = 0.008
+_TURN_IN_STEP = 0.008  # between the hosts' turns, in a wait that must repeat exactly
 _SHORTEST_PAUSE = 0.01  # between the hosts' turns while the clock is stopped
 
 
@@ -51,7 +51,7 @@ class Scheduler:
         self._serve, self._drawn, self._new_check = serve, drawn, new_check
         self._cpu: JoinedCpu | None = None
         self._calendar_in_step: datetime | None = None
-        self.events: deque[Event] = deque()
+        self.events = EventQueue()
         self.waited = 0.0  # the time spent in waits or charged for work; the same in a replay
         self.waits = self.delivered = 0  # how many waits and events there have been
         self._charges_work = True
@@ -64,8 +64,6 @@ class Scheduler:
         self._timed: list[TimedDevice] = []
         self._hosts: list[Host] = []
         self._is_replaying = False
-        self._buttons = 0
-        self._last_key_at = 0.0
         self._polls: Counter[str] = Counter()
         self._polls_since_wait = 0
         self._alarms: list[tuple[float, int, Callable[[], None]]] = []
@@ -148,16 +146,8 @@ class Scheduler:
         self._replay_due = waited
 
     def post(self, event: Event) -> None:
-        """Queue an event. Of a run of mouse moves, only the last is kept."""
-        if self._is_replaying:
-            return
-        events = self.events
-        if isinstance(event, Mouse) and len(events) > 1:
-            last, earlier = events[-1], events[-2]
-            both_mouse = isinstance(last, Mouse) and isinstance(earlier, Mouse)
-            if both_mouse and last[-1] == earlier[-1] == event.buttons:
-                events.pop()
-        events.append(event)
+        if not self._is_replaying:
+            self.events.post(event)
 
     def call_at(self, moment: float, action: Callable[[], None]) -> None:
         heapq.heappush(self._alarms, (moment, next(self._order), action))
@@ -287,7 +277,7 @@ class Scheduler:
                     if not (start < deadline <= now or clock.behind > _ACCESS_SECONDS):
                         self._hold_while_paused()
                 queued = len(self.events)
-                if queued and now >= next_handover and self._hand_over(now):
+                if queued and now >= next_handover and self.events.hand_over(now, self._deliver):
                     next_handover = now + HOLD_SECONDS
                 arrived = queued - len(self.events)
                 self.delivered += arrived
@@ -296,7 +286,7 @@ class Scheduler:
                 if (or_input and (self._has_new_input() or arrived)) or now >= deadline:
                     return
                 if self._cpu and not self._cpu.interrupts_enabled and self._pic.pending != pending:
-                    return
+                    return  # the CPU must go on, to take this IRQ
                 if check:
                     check()
                 self._sleep(now, deadline)
@@ -391,30 +381,3 @@ class Scheduler:
             device.take(event)
         self._serve_irqs()
         return True
-
-    def _hand_over(self, now: float) -> bool:
-        """Deliver one change of the buttons, or one run of keys. Returns whether to pause then.
-
-        A program that polls therefore sees every click, and sees clicks and keys in order.
-        """
-        events, typed, pauses, place = self.events, False, False, 0
-        while place < len(events):
-            event = events[place]
-            if isinstance(event, Mouse):
-                clicks = event.buttons != self._buttons
-                if clicks and typed:
-                    break
-                del events[place]
-                self._buttons = event.buttons
-                self._deliver(event)
-                if clicks:
-                    return True
-            elif place == 0 and self._deliver(event):
-                events.popleft()
-                typed, self._last_key_at = True, now
-                pauses = pauses or isinstance(event, Key)
-            elif now - self._last_key_at < _UNREAD_SECONDS:
-                break
-            else:  # the program reads no keys, and its mouse must not wait behind them
-                place += 1
-        return pauses
