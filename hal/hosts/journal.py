@@ -210,6 +210,8 @@ class Playback(Host):
                 pc.buffers.replay(given)
             elif given is not None:
                 pc.scheduler.replay(given)
+            elif pc.cpu:  # A DOS program repeats exactly, so it needs no time to catch up.
+                raise Quit("the journal has ended")
             entries.popleft()
         self._note_next_entry()
         if pc.buffers.unsent:  # the line is slower than in the recording, so give it more time
