@@ -1,8 +1,8 @@
 """The host's byte-range locks, which tell other processes how this one uses a file.
 
-A record lock is a lock on those very bytes. A sharing mode is a set of marks: shared locks far
-beyond the end of any DOS file. The host drops both when a process dies, so a crashed node leaves
-nothing locked. A disk that has no locks is treated as one that nobody else uses.
+A sharing mode is a set of marks: shared locks far beyond the end of any DOS file. On Unix a record
+lock is a lock on those very bytes. The host drops both when a process dies, so a crashed node
+leaves nothing locked. A disk that has no locks is treated as one that nobody else uses.
 """
 
 import os
@@ -45,7 +45,9 @@ if sys.platform == "win32":
     import msvcrt
 
     _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
-    _AT_ONCE, _EXCLUSIVE = 1, 2
+    _SHARED, _ALONE = 1, 3  # flags of LockFileEx, neither of which waits
+    # Record locks lie out here, as on the real bytes they would stop a backup from reading those.
+    _RECORDS = 1 << 41
 
     @contextmanager
     def folder_gate(*folders: Path) -> Iterator[None]:
@@ -53,38 +55,55 @@ if sys.platform == "win32":
         yield
 
     class HostLocks:
+        """Windows can only tell of a lock by refusing another, so each look takes one briefly.
+
+        A gate in the file keeps other processes from meeting those.
+        """
+
         def __init__(self, fd: int) -> None:
             self._handle, self._marks = ctypes.c_void_p(msvcrt.get_osfhandle(fd)), 0
 
         def mark(self, marks: int, clashes: int = 0) -> bool:
-            # Our own marks would get in the way of looking for those of others. They are lifted
-            # meanwhile, behind a gate that keeps others from seeing the gap.
-            _wait_for(self._lock, _GATE, 1)
-            for region in _regions(self._marks):
-                self.release(region + _REGION - 1, 1)
-            is_free = all(self._is_free(region, _REGION) for region in _regions(clashes))
-            self._marks = marks if is_free else self._marks
-            for region in _regions(self._marks):
-                _gets(self._lock, region + _REGION - 1, 1, _AT_ONCE)
-            self.release(_GATE, 1)
+            with self._gate():
+                for region in _regions(self._marks):  # our own would be in the way of the look
+                    self._unlock(region + _REGION - 1, 1)
+                is_free = all(self._could_lock(it, _REGION, _ALONE) for it in _regions(clashes))
+                self._marks = marks if is_free else self._marks
+                for region in _regions(self._marks):
+                    _gets(self._lock, region + _REGION - 1, 1, _SHARED)
             return is_free
 
         def take(self, start: int, count: int) -> bool:
-            return _gets(self._lock, start, count)
+            with self._gate():
+                return _gets(self._lock, _RECORDS + 2 * start, 2 * count, _ALONE)
 
         def release(self, start: int, count: int) -> None:
+            self._unlock(_RECORDS + 2 * start, 2 * count)
+
+        def is_taken(self, start: int, count: int) -> bool:
+            # A shared lock may overlap our own. Its length is odd and theirs are even, so that
+            # undoing it cannot undo one of them.
+            with self._gate():
+                return not self._could_lock(_RECORDS + 2 * start, 2 * count - 1, _SHARED)
+
+        @contextmanager
+        def _gate(self) -> Iterator[None]:
+            _wait_for(self._lock, _GATE, 1, _ALONE)
+            try:
+                yield
+            finally:
+                self._unlock(_GATE, 1)
+
+        def _could_lock(self, start: int, count: int, how: int) -> bool:
+            if could := _gets(self._lock, start, count, how):
+                self._unlock(start, count)
+            return could
+
+        def _unlock(self, start: int, count: int) -> None:
             halves = map(ctypes.c_uint32, (start, start >> 32, count, count >> 32))
             _kernel32.UnlockFile(self._handle, *halves)
 
-        def is_taken(self, start: int, count: int) -> bool:
-            return False  # Windows itself refuses the read or the write
-
-        def _is_free(self, start: int, count: int) -> bool:
-            if is_free := self.take(start, count):
-                self.release(start, count)
-            return is_free
-
-        def _lock(self, start: int, count: int, how: int = _AT_ONCE | _EXCLUSIVE) -> None:
+        def _lock(self, start: int, count: int, how: int) -> None:
             overlapped = ctypes.create_string_buffer(struct.pack("PPQP", 0, 0, start, 0))
             halves = map(ctypes.c_uint32, (count, count >> 32))
             if not _kernel32.LockFileEx(self._handle, how, 0, *halves, overlapped):

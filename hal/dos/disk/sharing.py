@@ -114,12 +114,13 @@ class Opening:
         """The read is first cut to the file's end, so a lock beyond the end does not stop it."""
         with _one_thread:
             count = max(min(count, os.fstat(self.fd).st_size - start), 0)
-            with self._unlocked(psp, start, count):
-                return os.read(self.fd, count)
+            self._seek_to_unlocked(psp, start, count)
+            return os.read(self.fd, count)
 
     def write(self, psp: int, start: int, data: bytes) -> int:
         """Writing nothing sets the file's length, for which the next 64 KB must be unlocked."""
-        with _one_thread, self._unlocked(psp, start, len(data) or 0xFFFF):
+        with _one_thread:
+            self._seek_to_unlocked(psp, start, len(data) or 0xFFFF)
             if not data:
                 os.ftruncate(self.fd, start)
             return os.write(self.fd, data)
@@ -145,16 +146,11 @@ class Opening:
             self._file.locks.remove(lock)
             self._file.host.release(start, count)
 
-    @contextmanager
-    def _unlocked(self, psp: int, start: int, count: int) -> Iterator[None]:
+    def _seek_to_unlocked(self, psp: int, start: int, count: int) -> None:
         is_locked_here = self._file.locks and self._holders(start, count) - {(self, psp)}
         if is_locked_here or (count and self._file.host.is_taken(start, count)):
             raise Clash(Error.LOCK_VIOLATION)
         os.lseek(self.fd, start, os.SEEK_SET)
-        try:
-            yield
-        except PermissionError:  # this is how Windows tells of another process's lock
-            raise Clash(Error.LOCK_VIOLATION) from None
 
     def _holders(self, start: int, count: int) -> set[tuple["Opening", int]]:
         return {

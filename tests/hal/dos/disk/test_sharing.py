@@ -119,6 +119,9 @@ def test_a_record_lock_stops_others_until_its_node_ends(files, other_node):
 
     with other_node(hold):
         assert [outcome(file.lock, start, 5) for start in (19, 20)] == ["N", "Y"]
+        file.position = 20
+        assert len(file.read(5)) == 5  # its own lock is no obstacle
+        file.position = 0
         assert len(file.read(10)) == 10
         assert [outcome(file.read, 1), outcome(file.write, b"x")] == ["N", "N"]
         assert outcome(file.unlock, 10, 10) == "N"
