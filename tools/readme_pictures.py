@@ -8,10 +8,11 @@ from hal import Key, Mouse
 from hal.hosts.monitors import SHARP
 from hal.hosts.scaler import enlarged
 from retro.testing import start
+from tools.benchmark.script import middle_of
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs/pictures"
 WIDTH, HEIGHT = 1280, 960
-_SETTLED_SECONDS = 60
+_SETTLED_SECONDS = 42
 
 
 def _picture(command: str, *events: Key | Mouse) -> Image.Image:
@@ -20,9 +21,13 @@ def _picture(command: str, *events: Key | Mouse) -> Image.Image:
         return Image.fromarray(enlarged(game.pc.frame(), (WIDTH, HEIGHT), SHARP))
 
 
+def _clicks(*places: int) -> list[Mouse]:
+    return [Mouse(*middle_of(place), buttons) for place in places for buttons in (1, 0)]
+
+
 def pictures() -> dict[str, Image.Image]:
     return {
-        "monte-carlo.png": _picture("mc --deal 1", *map(Key.of, "141525"), Mouse(340, 40)),
+        "monte-carlo.png": _picture("mc --deal 1", *_clicks(3, 4, 9), Mouse(340, 40)),
         "red-or-black.png": _picture("rob --seed 3", *map(Key.of, " p250\rb")),
     }
 

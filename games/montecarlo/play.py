@@ -65,4 +65,6 @@ def _open_account(call: Call, open_files: ExitStack, notices: list[str]) -> stor
     account = store.PlayerRecord(file, name, call.alias)
     if account.drop_damaged_games():
         notices.append("Your game in play was damaged, so it was dropped. Your results are safe.")
+    for notice in notices:
+        call.log(notice)
     return account

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from golf import GOLF
+from golf import GOLF  # type: ignore[import-not-found]
 
 from retro.testing import start
 

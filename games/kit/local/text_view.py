@@ -166,7 +166,7 @@ class TextView:
             if not self._in_colour:
                 return Colour.BLACK, Colour.GREY, Colour.GREY
             if button.lit or button.chosen:
-                return Colour.BROWN, Colour.WHITE, Colour.YELLOW
+                return Colour.BLACK, Colour.YELLOW, Colour.WHITE
             return Colour.BLACK, Colour.CYAN, Colour.YELLOW
         if button.dim:
             paper = Colour.GREY if self._in_colour else Colour.BLACK
@@ -174,21 +174,21 @@ class TextView:
         is_marked = self._in_colour and (button.chosen or button.lit)
         return Colour.CYAN if is_marked else Colour.GREY, Colour.BLACK, Colour.RED
 
+    def _ends(self, button: Button, is_marked: bool) -> str:
+        """The characters at its left and right. Without colour, they alone tell its state."""
+        if is_marked or (button.lit and not button.minor):
+            return "»«"
+        if self._in_colour:
+            return "[]" if button.minor else "  "
+        return "  " if button.dim else "**" if button.lit else "()" if button.minor else "[]"
+
     def _button(self, button: Button, is_pressed: bool, has_focus: bool) -> None:
         """It is one row high. In a box of two, the second holds its shadow."""
         screen, (column, row, width, height) = self._screen, button.box
         text = self._spelt(button.text)
         paper, ink, key_ink = self._button_colours(button, is_pressed)
         has_shadow = self._in_colour and height > 1 and not button.minor
-        ends = "[]" if button.minor or not self._in_colour else "  "
-        if (
-            has_focus
-            or (is_pressed and not has_shadow)
-            or (button.lit and not (button.minor and self._in_colour))
-        ):
-            ends = "»«"
-        elif not self._in_colour and (button.minor or button.dim):
-            ends = "  " if button.dim else "()"
+        ends = self._ends(button, has_focus or (is_pressed and not has_shadow))
         face = Box(column + (is_pressed and has_shadow), row, width - has_shadow, 1)
         if not self._in_colour and width < 8 and text[1:]:
             face = face._replace(width=len(text) + 2)

@@ -1,7 +1,8 @@
-"""Journals of earlier releases, when some keys and clicks meant other things.
+"""Journals of each release, in which some keys and clicks meant other things.
 
 Each folder's `expected.json` says how the release itself left each of them. Those of edition 2
-click every button of the table and of each dialog, in both views.
+click every button of the table and of each dialog, in both views, and those of edition 3 all that
+it has moved or added.
 """
 
 import json
@@ -19,7 +20,8 @@ from retro.session import recording
 from retro.session.replay import replay_unseen
 
 SAMPLES = Path(__file__).parent / "samples"
-FIRST, SECOND = (json.loads((SAMPLES / f"edition-{n}/expected.json").read_text()) for n in (1, 2))
+FOLDERS = [SAMPLES / f"edition-{number}" for number in editions.EDITIONS]
+FIRST, SECOND, THIRD = (json.loads((it / "expected.json").read_text()) for it in FOLDERS)
 QUERIES = {
     "games": "SELECT player, deal, moves FROM games",
     "results": "SELECT player, deal, score, counts FROM results",
@@ -83,6 +85,13 @@ def test_edition_2_plays_in_graphics_and_would_not_by_later_meanings(name):
 
     assert stored_rows(journal) == SECOND[name]
     assert stored_rows(journal._replace(edition=3), graphics=False) != SECOND[name]
+
+
+@pytest.mark.parametrize("name", THIRD)
+def test_edition_3_stores_what_it_did(name):
+    journal = recording.load(SAMPLES / f"edition-3/{name}.journal")
+
+    assert stored_rows(journal, graphics=False) == THIRD[name]
 
 
 def test_a_new_journal_has_the_latest_edition():
