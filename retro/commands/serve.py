@@ -28,12 +28,14 @@ from retro.serve.server.log import Log
 from retro.serve.server.server import Server
 from retro.serve.set_password import set_password, trust
 from retro.serve.settings import ServeSettings
+from retro.serve.web.listener import WebListener
 from retro.session.signals import StopRequest
 
 # Each has an option of its name, which gives the address.
 _LISTENERS: dict[str, Callable[[ServeSettings], Listener]] = {
     "telnet": TelnetListener,
     "rlogin": RloginListener,
+    "web": WebListener,
 }
 
 

@@ -1,0 +1,1 @@
+"""A browser as one more host. `page/` is what runs in it."""
