@@ -4,6 +4,7 @@ const HEADER_BYTES = 62, PALETTE_AT = 10, BORDER_AT = 58;
 
 export class Screen {
   border = [0, 0, 0];
+  onPainted = () => {};  // It hears how many milliseconds the browser took to be ready for more.
   #context; #image; #stride; #indices;
   #kept = [];
   #palette = new Uint32Array(16);
@@ -81,6 +82,8 @@ export class Screen {
     }
     if (this.#pointer) this.#layPointerOver(pixels, width, height);
     this.#context.putImageData(this.#image, 0, 0);
+    const paintedAt = performance.now();
+    requestAnimationFrame(() => this.onPainted(performance.now() - paintedAt));
   }
 
   // AND with the screen mask and XOR with the cursor mask, in all four planes.
