@@ -41,6 +41,7 @@ class Clash(DosError):
 
     is_critical = False  # whether the program's handler for INT 24h is to hear of it
     is_write = False
+    is_with_itself = False  # and not with another node, so that waiting is of no use
 
 
 class CannotRun(Exception):

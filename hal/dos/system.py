@@ -39,7 +39,6 @@ class DosState:
         self.handles = self.processes.handles
         self.turns = pc.plug(FileTurns(pc, cpu))
         self.console = ConsoleDevice(pc, copy)
-        self.has_keyboard = True  # a door's PC has nobody in front of it
         self.last_error = 0
         self.checks_break = self.verifies = False  # BREAK ON and VERIFY ON
         self._shift = timedelta()  # setting DOS's date or time never sets the host's
@@ -48,6 +47,15 @@ class DosState:
         for port in range(4):
             devices[f"COM{port + 1}"] = partial(TerminalFile, SerialPort(pc, port), False)
         devices["AUX"], devices["EMMXXXX0"] = devices["COM1"], _ems_device
+
+    @property
+    def has_keyboard(self) -> bool:
+        """A door's PC has nobody in front of it."""
+        return not self.files.caller.is_door
+
+    @has_keyboard.setter
+    def has_keyboard(self, has_one: bool) -> None:
+        self.files.caller.is_door = not has_one
 
     def path_at(self, segment: int, offset: int, wildcards: bool = False) -> DosPath:
         return self.drive.parse(self.memory.text(segment, offset), wildcards)

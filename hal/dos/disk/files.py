@@ -116,7 +116,7 @@ class Files:
         def attempt() -> None:
             with sharing.gate(*(self.drive.folder(it[:-1]) for it in (path, *others))):
                 with suppress(OSError):  # a folder, or a file that no node of ours can open
-                    Opening(found, sharing.ALONE).close()
+                    Opening(found, sharing.ALONE, node=self).close()
                 action()
 
         self.caller.patiently(attempt)
@@ -131,7 +131,9 @@ class Files:
         if found.is_dir() or (writes and not is_writable):
             raise DosError(Error.ACCESS_DENIED)
         mode = mode if is_writable else mode & ~_READ_QUIETLY
-        return self._join(path[-1], found, mode, claim or sharing.claim_of(mode, is_read_only))
+        # Doors of the late 1990s, such as LORD II, count on DOS 7's rule for readers.
+        claim = claim or sharing.claim_of(mode, is_read_only, readers_mix=self.caller.is_door)
+        return self._join(path[-1], found, mode, claim)
 
     def _open_new(self, path: DosPath, mode: int) -> DiskFile | None:
         """None if there is such a file. On Windows, another node may have made it just now."""
@@ -147,7 +149,7 @@ class Files:
         if len(self._still_open()) >= MOST_OPEN:
             raise DosError(Error.TOO_MANY_OPEN_FILES)
         with as_dos_errors():
-            file = DiskFile(self.drive, place, Opening(place, claim, flags), self.caller)
+            file = DiskFile(self.drive, place, Opening(place, claim, flags, self), self.caller)
         file.name, file.mode = name, mode
         self._opened.append(file)
         return file

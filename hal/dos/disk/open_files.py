@@ -19,6 +19,8 @@ LARGEST_FILE = 0x7FFFFFFF
 _NOT_WRITTEN = 0x40
 _LARGEST_PIPE = 4 << 20
 _SECONDS_A_LOOP = 0.033  # DOS pauses by 65,536 LOOP instructions at a time; this is on an AT
+# Few doors outlive a critical error, and the node in their way is often only showing a file.
+_DOORS_EXTRA_SECONDS = 5.0
 
 Result = TypeVar("Result")
 
@@ -30,6 +32,7 @@ class Caller:
         self.psp: Callable[[], int] = lambda: 0
         self.wait: Callable[[float], object] = lambda seconds: None
         self.close_handles: Callable[[OpenFile], None] = lambda file: None
+        self.is_door = False
         self.tries, self.loops_a_pause = 3, 1  # function 440Bh sets them
 
     def patiently(
@@ -39,16 +42,20 @@ class Caller:
 
         A program that uses compatibility mode expects no such failure, so it gets a critical error.
         """
-        tries = self.tries
+        tries, extra_seconds = self.tries, _DOORS_EXTRA_SECONDS * self.is_door
         while True:
             try:
                 return action()
             except Clash as clash:
+                clash.is_critical = not mode & (SHARING_BITS | NO_CRITICAL_ERROR)
+                clash.is_write = writes
                 self.wait(self.loops_a_pause * _SECONDS_A_LOOP)
-                if not (tries := tries - 1):
-                    clash.is_critical = not mode & (SHARING_BITS | NO_CRITICAL_ERROR)
-                    clash.is_write = writes
+                if (tries := tries - 1) > 0:
+                    continue
+                if clash.is_with_itself or not clash.is_critical or extra_seconds <= 0:
                     raise
+                self.wait(_SECONDS_A_LOOP)
+                extra_seconds -= (self.loops_a_pause + 1) * _SECONDS_A_LOOP
 
 
 class OpenFile:

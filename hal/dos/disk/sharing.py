@@ -6,7 +6,7 @@ network, two nodes may both have a file open in compatibility mode.
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,9 @@ from hal.dos.disk.host_locks import HostLocks, folder_gate
 from hal.dos.errors import Clash, DosError, Error
 from hal.permissions import follow_folder
 
-READS, WRITES, DENIES_READS, DENIES_WRITES, COMPATIBLE = 1, 2, 4, 8, 16
+READS, WRITES, DENIES_READS, DENIES_WRITES = 1, 2, 4, 8  # the marks of the sharing modes
+COMPATIBLE_READS, COMPATIBLE_WRITES, HAS_TURN = 16, 32, 64
+COMPATIBLE = COMPATIBLE_READS | COMPATIBLE_WRITES
 NEW = os.O_CREAT | os.O_EXCL  # it follows no link
 
 _MOST_LOCKS = 1024
@@ -34,17 +36,23 @@ ALONE = Claim(READS | WRITES | DENIES_READS | DENIES_WRITES, READS | WRITES | CO
 # For loading a program or a batch file. DOS 5 would refuse a program that another node has open
 # in a sharing mode, and sysops made their .EXE files read-only to avoid that.
 PASSING_READ = Claim(0, DENIES_READS)
-TURN = Claim(32, 32)  # it clashes with nothing but itself
+TURN = Claim(HAS_TURN, HAS_TURN)  # it clashes with nothing but itself
 
 
-def claim_of(mode: int, is_read_only: bool) -> Claim:
-    """For the mode of function 3Dh."""
+def claim_of(mode: int, is_read_only: bool, readers_mix: bool = False) -> Claim:
+    """For the mode of function 3Dh.
+
+    With `readers_mix`, as in DOS 7, a reader in compatibility mode is no bar to other readers.
+    """
     sharing, access = mode >> 4 & 7, (READS, WRITES, READS | WRITES)[mode & 3]
+    mixes = readers_mix and access == READS
     if not sharing and not is_read_only:
-        return Claim(COMPATIBLE, READS | WRITES)
+        mark = COMPATIBLE_READS if access == READS else COMPATIBLE_WRITES
+        return Claim(mark, WRITES | (DENIES_READS if mixes else READS))
     # For a read-only file, compatibility mode means "deny write".
     denies = (DENIES_WRITES, DENIES_READS | DENIES_WRITES, DENIES_WRITES, DENIES_READS, 0)[sharing]
-    return Claim(access | denies, denies >> 2 | access << 2 | COMPATIBLE)
+    others = COMPATIBLE_WRITES if mixes and not denies & DENIES_READS else COMPATIBLE
+    return Claim(access | denies, denies >> 2 | access << 2 | others)
 
 
 class _RecordLock(NamedTuple):
@@ -87,15 +95,16 @@ def gate(*folders: Path) -> Iterator[None]:
 class Opening:
     """One open of a host's file. Make it inside the `gate` of the file's folder."""
 
-    def __init__(self, path: Path, claim: Claim, flags: int = 0) -> None:
-        self.claim = claim
+    def __init__(self, path: Path, claim: Claim, flags: int = 0, node: object = None) -> None:
+        self.claim, self.node = claim, node
         self._key, self._file = _host_file(path, flags)
         file = self._file
         if claim.clashes & file.marks or not file.host.mark(
             file.marks | claim.marks, claim.clashes
         ):
             self._close_if_unused()
-            raise Clash(Error.SHARING_VIOLATION)
+            rivals = (it for it in file.openings if it.claim.marks & claim.clashes)
+            raise self._clash(Error.SHARING_VIOLATION, rivals)
         file.openings.append(self)
 
     @property
@@ -147,10 +156,15 @@ class Opening:
             self._file.host.release(start, count)
 
     def _seek_to_unlocked(self, psp: int, start: int, count: int) -> None:
-        is_locked_here = self._file.locks and self._holders(start, count) - {(self, psp)}
-        if is_locked_here or (count and self._file.host.is_taken(start, count)):
-            raise Clash(Error.LOCK_VIOLATION)
+        holders = self._holders(start, count) - {(self, psp)}
+        if holders or (count and self._file.host.is_taken(start, count)):
+            raise self._clash(Error.LOCK_VIOLATION, (opening for opening, _ in holders))
         os.lseek(self.fd, start, os.SEEK_SET)
+
+    def _clash(self, code: Error, rivals_here: Iterable["Opening"]) -> Clash:
+        clash = Clash(code)
+        clash.is_with_itself = any(rival.node is self.node for rival in rivals_here)
+        return clash
 
     def _holders(self, start: int, count: int) -> set[tuple["Opening", int]]:
         return {

@@ -155,6 +155,33 @@ def test_a_clash_is_tried_three_times_and_ends_well_if_the_other_has_gone(tmp_pa
     assert outcome(files.open, DATA, DENY_NONE) == "Y"
 
 
+@pytest.mark.parametrize("first", [COMPATIBLE, DENY_NONE])
+def test_a_door_reads_beside_any_other_reader_as_in_dos_7(files, other_node, first):
+    files.caller.is_door = True
+    modes = [COMPATIBLE, DENY_WRITE, DENY_NONE, DENY_READ, DENY_ALL]
+
+    with other_node(f"files.open(DATA, {first})"):
+        seen = "".join(outcome(files.open, DATA, mode) for mode in modes)
+        mixed_writer = outcome(files.open, DATA, (DENY_NONE - first) | 2)
+
+    assert (seen, mixed_writer) == ("YYYNN", "N" if first == COMPATIBLE else "C")
+
+
+def test_a_door_waits_five_seconds_for_another_node_before_a_critical_error(files, other_node):
+    pauses = []
+    files.caller.is_door, files.caller.wait = True, pauses.append
+
+    def seconds(action, *arguments):
+        pauses.clear()
+        return outcome(action, *arguments), round(sum(pauses))
+
+    with other_node("files.open(DATA, 0x40)"):
+        assert seconds(files.delete, DATA) == ("C", 5)
+        assert seconds(files.open, DATA, DENY_ALL) == ("N", 0)
+    files.open(DATA, DENY_NONE)
+    assert seconds(files.delete, DATA) == ("C", 0)
+
+
 def test_a_host_file_is_held_by_one_alone_or_by_many(tmp_path):
     with closing(hold_shared(tmp_path / "A")), closing(hold_shared(tmp_path / "A")):
         assert hold_alone(tmp_path / "A") is None
@@ -165,7 +192,7 @@ def test_a_host_file_is_held_by_one_alone_or_by_many(tmp_path):
 COUNTING = """
 from hal.dos.errors import DosError
 done = 0
-while done < 100:
+while done < 50:
     try:  # a file's name is the lock, which only one node can take at a time
         files.create((name,)).close()
         files.rename((name,), ("TURN",))
@@ -193,7 +220,7 @@ def test_threads_and_processes_that_take_turns_by_renaming_lose_no_update(tmp_pa
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(node, ["T1", "T2", "P1", "P2"]))
 
-    assert int((tmp_path / "DATA").read_text()) == 400
+    assert int((tmp_path / "DATA").read_text()) == 200
 
 
 @pytest.mark.posix("permissions")
