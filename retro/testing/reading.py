@@ -27,7 +27,10 @@ def text_in_picture(frame: Frame) -> str:
     """Each run of words goes to the nearest row and column."""
     height = 14 if len(frame.indices) >= 350 else 8
     lines = [""] * (len(frame.indices) // height + 1)
-    for x, y, words in sorted(_Reader(frame.indices, height).runs()):
+    # Every other dot of text at twice the size, such as a heading, is the same text at its own.
+    large = _Reader(np.ascontiguousarray(frame.indices[::2, ::2]), height).runs()
+    runs = [(2 * x, 2 * y + height // 2 - 1, words) for x, y, words in large]
+    for x, y, words in sorted([*runs, *_Reader(frame.indices, height).runs()]):
         line = lines[row := (y + height // 2) // height]
         lines[row] = line.ljust(max((x + 4) // 8, len(line) + bool(line))) + words
     return _joined(lines)
