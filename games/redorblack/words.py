@@ -14,6 +14,16 @@ PRACTICE = "This is the practice table. The money is play money, and no coup cou
 BACK_FROM_PRACTICE = "Play as long as you like. T takes you back to the tournament."
 MORE_PLAY_MONEY = f"Have another ${STAKE:,}."
 NO_NEWS = "There is no news yet today."
+# One for each day of the week. They fill the newspaper on a quiet day.
+SAYINGS = (
+    "About one row in seven stops at exactly 31, and one in twenty at 40.",
+    "The shoe remembers every card. The table remembers nothing.",
+    "Couleur and inverse hang on the first card, and wait for the last.",
+    "A refait at 31 comes once in 46 coups. It only feels like more.",
+    "Nobody was ever made champion by a bankroll that they had last week.",
+    "A day that you missed is not lost: ask to play once your turns are gone.",
+    "Whoever stakes everything will either lead or watch.",
+)
 EVENTS = {
     Event.BIGGEST_WIN: "Biggest win",
     Event.LEAD: "New leader",

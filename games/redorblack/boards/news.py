@@ -31,11 +31,18 @@ def show(door: Door, scores: Scores, yesterdays: list[Headline], others: list[Vi
         [
             Stroke.at(_LEFT + (_WIDTH - len(today)) // 2, _DATE_ROW, today, Colour.RED, _PAPER),
             *_column(scores.news, _TODAY_ROW, words.NO_NEWS),
+            *_saying(scores),
             *_column(yesterdays, _YESTERDAY_ROW, "It was a quiet day."),
             Stroke.at(_LEFT, _FOOT_ROW, words.leader(scores)[:_WIDTH], Colour.BLACK, _PAPER),
             Stroke.at(_LEFT, _FOOT_ROW + 1, company[:_WIDTH], Colour.BLUE, _PAPER),
         ]
     )
+
+
+def _saying(scores: Scores) -> list[Stroke]:
+    row, saying = _YESTERDAY_ROW - 2, f'"{words.SAYINGS[scores.day.weekday()]}"'
+    has_room = _TODAY_ROW + len(scores.news) < row
+    return [Stroke.at(_LEFT, row, saying.center(_WIDTH), Colour.BLUE, _PAPER)] * has_room
 
 
 def _column(headlines: list[Headline], top: int, if_none: str) -> list[Stroke]:

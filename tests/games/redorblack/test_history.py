@@ -10,6 +10,7 @@ import pytest
 from games.redorblack import history
 from games.redorblack.store import open_store
 from games.redorblack.tournament import Tally
+from games.redorblack.words import SAYINGS
 from tests.games.kit.caller import shown
 from tests.games.redorblack.coups import BLACK_BY_32, account, lose, tie, win
 
@@ -128,3 +129,8 @@ def test_a_file_of_any_version_has_a_record_from_its_coups(tmp_path, version):
         (2, 700, Tally(losses=1)),
         (1, 1200, Tally(wins=1, run=1, best_run=1, best_win=200, peak=1200)),
     ]
+
+
+@pytest.mark.parametrize("day", range(2, 9))
+def test_a_quiet_days_paper_has_that_days_saying(play, day):
+    assert SAYINGS[day - 2] in play(" ST", day=f"1991-09-0{day}").text  # The 2nd was a Monday.
