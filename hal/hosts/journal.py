@@ -68,13 +68,14 @@ class Recorder(Host):
         elif not (isinstance(given, bytes) or self._from_line):
             self._note(**{type(given).__name__.lower(): given})
 
-    def close(self) -> None:
-        self._note(end=True)
+    def close(self, spare_seconds: float = 0) -> None:
+        """A replay may run for `spare_seconds` beyond this moment."""
+        self._note(spare_seconds, end=True)
 
-    def _note(self, **given: object) -> None:
+    def _note(self, later: float = 0, /, **given: object) -> None:
         if self._has_ended:
             return
-        at = round(self._pc.scheduler.waited, 6)
+        at = round(self._pc.scheduler.waited + later, 6)
         is_full = self._size + 2 * LONGEST_ENTRY > LARGEST_FILE or self._lines + 1 >= MOST_LINES
         if is_full or at > LONGEST_RUN:
             at, given = min(at, LONGEST_RUN), {"end": True}
@@ -210,7 +211,7 @@ class Playback(Host):
                 pc.buffers.replay(given)
             elif given is not None:
                 pc.scheduler.replay(given)
-            elif pc.cpu:  # A DOS program repeats exactly, so it needs no time to catch up.
+            elif pc.cpu:  # A DOS program repeats exactly, so it can stop exactly.
                 raise Quit("the journal has ended")
             entries.popleft()
         self._note_next_entry()

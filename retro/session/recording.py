@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from games.kit.call import Call
 from games.kit.paths import in_any_case
 from games.kit.storage import files as data_files
-from hal import Machine
+from hal import Machine, Quit
 from hal.hosts.journal import JournalEntry, JournalError, Recorder, read_journal
 from retro.data import files
 from retro.failure import Failure
@@ -83,10 +83,14 @@ def recorder(path: Path) -> Journal:
             except OSError as error:
                 raise cannot_write(path, error.strerror) from None
             journal = Recorder(file, pc, start, from_line=program.fossil)
+            spare_seconds = 1 if launch else 0  # so that its replay also reaches its own end
             try:
                 yield call
+            except Quit:
+                spare_seconds = 0
+                raise
             finally:
-                journal.close()
+                journal.close(spare_seconds)
                 if journal.fault:
                     raise cannot_write(path, journal.fault.strerror)
 
