@@ -85,6 +85,8 @@ class Scheduler:
         return self._cpu
 
     def set_cpu(self, cpu: JoinedCpu | None) -> None:
+        if self._cpu:  # a journal must end after the last instructions, and not at the last turn
+            self.waited += max(self.clock.now() - self._counted_to, 0)
         self._cpu = cpu
         self.clock.follow(cpu.seconds_run if cpu else None)
         if cpu and self._calendar_in_step:

@@ -17,15 +17,16 @@ _POLLS_A_NAP, _MOST_WORK_A_POLL = 12, 2500
 _NAP_SHARE, _LONGEST_NAP = 0.1, 0.12  # a nap grows with the quiet, so short delays stay exact
 # A loop that counts is left to run until it has been quiet for this long.
 _PATIENCE, _PATIENCE_WITH_A_DOOR = 30.0, 2.0
+_LONGEST_DELAY = 2.0
 _OFFERS_TO_SLEEP = ("DOS idle", "time slice")
 
 
 class Idling:
-    def __init__(self, pc: Machine, engine: Engine, is_attended: bool) -> None:
+    def __init__(self, pc: Machine, engine: Engine, speed: float, is_attended: bool) -> None:
         """A door's own screen is seen by nobody, so drawing on it is no sign of life."""
         self._pc, self._engine, self._is_attended = pc, engine, is_attended
         self._now = pc.scheduler.clock.now
-        self._patience = _PATIENCE if is_attended else _PATIENCE_WITH_A_DOOR
+        self._patience = _PATIENCE if is_attended else _PATIENCE_WITH_A_DOOR / speed
         # A door that asks the time goes by that, and not by its polls.
         self._signs_of_waiting = _OFFERS_TO_SLEEP if is_attended else (*_OFFERS_TO_SLEEP, "time")
         self._busy_at = self._compare_at = 0.0
@@ -60,7 +61,7 @@ class Idling:
     def nap(self, instructions: int, has_progressed: bool, until_tick: float) -> float:
         """How long to sleep after a slice of so many instructions.
 
-        A delay may be watching for one count of ticks, so until patience ends none is skipped.
+        A delay may be watching for one count of ticks, so at first none is slept through.
         """
         pc, now = self._pc, self._now()
         drawn = pc.ega.changes * self._is_attended
@@ -74,11 +75,12 @@ class Idling:
             self.note_work()
         if self._polls < _POLLS_A_NAP:
             return 0
-        is_idle = self._is_waiting
         if self._registers and not self._is_waiting:
             self._compare_at = now + _QUIET_SECONDS
+        is_out_of_patience = quiet > self._patience
+        is_idle = self._is_waiting or is_out_of_patience
         self.note_work()
-        self._is_waiting = quiet > self._patience
-        if self._is_waiting:
+        self._is_waiting = is_out_of_patience  # then the next polls need no proof
+        if is_out_of_patience and quiet > _LONGEST_DELAY:
             return _LONGEST_NAP
-        return min(quiet * _NAP_SHARE, until_tick) if is_idle else 0
+        return min(quiet * _NAP_SHARE, _LONGEST_NAP, until_tick) if is_idle else 0

@@ -19,7 +19,7 @@ FULL_SPEED = 100.0  # times an AT, which no host reaches
 
 _LONGEST_SLICE, _SHORTEST_SLICE = 0.008, 0.00002
 _HOSTS_TURN = 0.004  # the least time between two turns of the hosts
-_SHORTEST_UNHEARD_TICK = 0.001  # faster ticks that no program has hooked are counted in groups
+_SHORTEST_UNHEARD_TICK = 0.0001  # faster ticks that no program has hooked are counted in groups
 # A host that cannot keep up gets a slower CPU, so that the timer keeps its rate. The speed halves
 # with each step of further lateness, but a slice keeps enough for a handler and for the program.
 _MOST_BEHIND, _HALVING_STEP, _FEWEST_INSTRUCTIONS = 0.03, 0.005, 2000
@@ -29,12 +29,13 @@ _POLL_COST, _FREE_POLLS = 200, 3
 # A delay that watches the timer chip is given its time in larger pieces, which costs the host less.
 _READS_A_DELAY, _SECONDS_A_READ = 16, 6e-6  # port 61h's refresh bit changes every 15 microseconds
 _LATCHES_A_DELAY, _MOST_WORK_A_LATCH, _SECONDS_A_LATCH = 100, 200, 0.001
+_AFTER_A_LATCH = 64  # instructions that are left of the slice, to read the count in
 
 
 class Pace:
     def __init__(self, pc: Machine, engine: Engine, speed: float, is_attended: bool) -> None:
         self._pc, self._engine, self._scheduler = pc, engine, pc.scheduler
-        self._time, self._idling = pc.scheduler.clock, Idling(pc, engine, is_attended)
+        self._time, self._idling = pc.scheduler.clock, Idling(pc, engine, speed, is_attended)
         self.note_work = self._idling.note_work
         self.speed, self._rate = speed, speed * AT_SPEED  # the rate is that of this slice
         self.left = self._granted = 0  # instructions until the next rest
@@ -99,8 +100,8 @@ class Pace:
         done, left = self.instructions(), self.left - self._engine.executed()
         self._latches = self._latches + 1 if done - self._done_at_latch < _MOST_WORK_A_LATCH else 0
         self._done_at_latch, self._timer_reads = done, 0
-        if self._latches > _LATCHES_A_DELAY:  # it must have read the count before the next tick
-            skipped = max(min(round(_SECONDS_A_LATCH * self._rate), left - _READS_A_DELAY * 4), 0)
+        if self._latches > _LATCHES_A_DELAY:
+            skipped = max(min(round(_SECONDS_A_LATCH * self._rate), left - _AFTER_A_LATCH), 0)
             self.charge(skipped)
             self._done_at_latch += skipped
         self._pc.timer.advance()  # the count of ticks must agree with what is latched
@@ -141,4 +142,7 @@ class Pace:
             self._scheduler.wait(seconds, or_input=True)
 
     def _until_tick(self) -> float:
-        return max(self._pc.timer.until_tick(), _SHORTEST_UNHEARD_TICK)
+        timer = self._pc.timer
+        if timer.irq_line.is_masked:
+            return math.inf
+        return max(timer.until_tick(), _SHORTEST_UNHEARD_TICK)

@@ -139,5 +139,6 @@ class Video:
         if not 0 <= offset < end - start:
             return self._on_lost_write()
         ega.write_byte(offset, value & 0xFF)
-        for at in range(1, size):
-            ega.write_byte(offset + at, value >> 8 * at & 0xFF)
+        while size := size - 1:
+            offset, value = offset + 1, value >> 8
+            ega.write_byte(offset, value & 0xFF)

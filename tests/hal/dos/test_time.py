@@ -82,6 +82,29 @@ over:   SEE "", bx
     assert (int(done.output, 16), done.pc.now) == (300, pytest.approx(0.3, abs=0.01))
 
 
+@pytest.mark.parametrize("count", [1193, 300])
+def test_a_program_sees_every_tick_that_the_bios_counts_without_a_hook(tmp_path, count):
+    code = f"""
+        mov al, 36h
+        out 43h, al
+        mov ax, {count}
+        out 40h, al
+        mov al, ah
+        out 40h, al
+        push 40h
+        pop es
+        mov cx, 200
+        mov bx, [es:6Ch]
+look:   cmp bx, [es:6Ch]
+        je look
+        inc bx
+        cmp bx, [es:6Ch]
+        loope look
+        SEE "", cx
+    """
+    assert int(run_code(tmp_path, code).output, 16) == 0
+
+
 def test_no_tick_is_lost_during_a_long_rep_into_video_memory(tmp_path):
     fill = "push 0A000h\npop es\nxor di, di\nmov cx, 30000\nrep stosw\nmov ax, [ticks]"
     done = run_code(tmp_path, f"{TIMER_AT_1000_HZ}{fill}\nSEE '', ax")
