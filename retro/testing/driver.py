@@ -121,7 +121,7 @@ class Driver:
     def hold(self, name: str, seconds: float = 1) -> None:
         """Keep a key down, so that it repeats. The names are `KeyDown.of`'s."""
         self.post(KeyDown.of(name), seconds=seconds)
-        self.post(KeyUp.of(name))
+        self._give(KeyUp.of(name))
 
     def click(self, x: int, y: int, button: str = "left") -> None:
         self.drag(x, y, x, y, button)
@@ -132,14 +132,18 @@ class Driver:
         down = _BUTTONS[button]
         self.post(Mouse(x, y), Mouse(x, y, down), seconds=0.1)
         if (x, y) != (to_x, to_y):
-            self.post(Mouse((x + to_x) // 2, (y + to_y) // 2, down), seconds=0.1)
-            self.post(Mouse(to_x, to_y, down), seconds=0.1)
-        self.post(Mouse(to_x, to_y))
+            self._give(Mouse((x + to_x) // 2, (y + to_y) // 2, down), seconds=0.1)
+            self._give(Mouse(to_x, to_y, down), seconds=0.1)
+        self._give(Mouse(to_x, to_y))
 
     def post(self, *events: Event, seconds: float = REACTION_SECONDS) -> None:
         """Give these events at once, and then wait."""
         if self.status is not None:
             raise RuntimeError(self._with_screen(f"the program has ended ({self.status})"))
+        self._give(*events, seconds=seconds)
+
+    def _give(self, *events: Event, seconds: float = REACTION_SECONDS) -> None:
+        """The program may end in the middle of a gesture, so the rest of one is no error."""
         for event in events:
             (self._terminal or self.pc).post(event)
         self.wait(seconds)
@@ -169,6 +173,8 @@ class Driver:
         self, wanted: str | re.Pattern[str] | Callable[[], object], seconds: float = 30
     ) -> None:
         """Wait until the screen has this text or pattern, or until this function is true."""
+        if not (isinstance(wanted, str | re.Pattern) or callable(wanted)):
+            raise TypeError(f"`wanted` must be a text, a pattern or a function, not {wanted!r}")
 
         def has_come() -> object:
             if isinstance(wanted, str):

@@ -107,6 +107,13 @@ def test_a_held_key_is_down_for_its_time(start):
     assert sum(ticks) == pytest.approx(200, abs=6) and not ticks[-1]
 
 
+def test_a_program_may_end_while_a_key_is_down(start):
+    game = start(echo)
+    game.hold("escape")
+
+    assert game.status == 7
+
+
 def test_the_sound_is_the_tone_that_is_played(start):
     game = start(lambda pc: (sound(pc, 440), pc.wait(9)))
     game.wait(1)
