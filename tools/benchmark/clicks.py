@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from games.montecarlo.art import pixels_of
+from games.montecarlo.layouts import GRAPHICS
 from games.montecarlo.rules import Game
 from tools.benchmark.figures import FRAME_MS, BenchmarkError, Figure
 from tools.benchmark.processes import RETRO, new_folder, python
@@ -17,6 +19,7 @@ _ROUNDS = 20
 _DEAL = 1
 _LEFT, _RIGHT = 1, 3
 _QUIET_SECONDS = 0.08
+_SETTLE_SECONDS = 9  # The cards are dealt, and the window's first hint has gone.
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -25,7 +28,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     command = *RETRO, "mc", "--deal", _DEAL, "--data", new_folder(scratch)
     with x_server(scratch) as server, python(scratch, *command, display=server.display):
         server.await_picture()
-        server.last_change(server.look(), quiet=0.5)
+        if GRAPHICS.clock:  # Its ticks are no answer to a click.
+            server.ignore(*pixels_of(GRAPHICS.clock))
+        time.sleep(_SETTLE_SECONDS)
         for _ in range(_ROUNDS):
             # A first card lights as the button goes down; all else happens as it comes up.
             delays["selecting a card"].append(_click(server, first, counts_down=True))

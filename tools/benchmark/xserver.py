@@ -29,6 +29,7 @@ class XServer:
         pixels = np.asarray(xwd[header_size + colours * _XWD_COLOUR_SIZE :]).view(np.uint32)
         # Every third row and second column still meets each of the EGA's dots, or the next.
         self._dots = pixels.reshape(_HEIGHT, _WIDTH)[:WINDOW_HEIGHT:3, ::2]
+        self._ignored = np.s_[:0, :0]
         try:
             self._xlib, self._xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
         except OSError as error:
@@ -58,7 +59,14 @@ class XServer:
             time.sleep(5 * _LOOK_SECONDS)
 
     def look(self) -> NDArray[np.uint32]:
-        return self._dots.copy()
+        dots = self._dots.copy()
+        dots[self._ignored] = 0
+        return dots
+
+    def ignore(self, x: int, y: int, width: int, height: int) -> None:
+        """Leave this part of the 640x350 picture out of every look."""
+        top, bottom = (line * len(self._dots) // 350 for line in (y, y + height))
+        self._ignored = np.s_[top : bottom + 1, x : x + width]
 
     def last_change(self, seen: NDArray[np.uint32], quiet: float) -> float | None:
         """When the screen came to rest after it differed from `seen`; None if it never did."""
