@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from games.kit.storage.audit import COUNT
 from games.montecarlo.rules import SIZE, Game, Move
 from games.montecarlo.statistics import Session
 
 _DEAL = "D"
-_MOST_NUMBERS_DRAWN = 1_000_000
+_MOST_DRAWN = 1_000_000
 
 
 class SavedGame(NamedTuple):
@@ -50,13 +51,12 @@ class Bookmark(NamedTuple):
                     "held_card": int() | None as held_card,
                     "session": [int(played), int(won), int() | float() as change],
                     "numbers_drawn": int(drawn),
-                } if 0 <= (held_card or 0) < SIZE and drawn < _MOST_NUMBERS_DRAWN:
+                } if COUNT.allows(deal) and COUNT.allows(seconds or 0) and drawn < _MOST_DRAWN:
                     game, redo = Game.start(deal, read_moves(moves)), read_moves(undone)
                     Game.start(deal, [*game.moves, *reversed(redo)])  # They must be possible.
-                    saved, session = (
-                        SavedGame(game, seconds, is_assisted),
-                        Session(played, won, change),
-                    )
+                    saved = SavedGame(game, seconds, is_assisted)
+                    session = Session(played, won, change)
+                    held_card = held_card if held_card in range(SIZE) else None
                     return cls(saved, in_play, is_practice, redo, held_card, session, drawn)
         except ValueError:
             pass

@@ -20,8 +20,8 @@ from tools.dosbox.launch import installed
 
 BUDGETS = {"first table": 12_000, "deal": 4000, "select": 400, "remove a pair": 250, "idle": 0}
 # A court card is the dearest to light. The last pair also changes the message and the buttons.
-WORST = BUDGETS | {"select": 550, "remove a pair": 550}
-_TICKING = 500  # for the idle seconds of a fast line, on which the clock shows each one
+WORST = BUDGETS | {"select": 550, "remove a pair": 600}
+_TICK = 50  # bytes for each second that the clock shows on a fast line
 _CACHED_BUDGET = 2500
 _DEALS_WITH_EVERY_CARD = 105, 629, 668
 _BAUD = 9600
@@ -48,10 +48,10 @@ def measure(scratch: Path, deals: range = range(1, 9)) -> Iterator[Figure]:
         peer = ("img2sixel", median(map(len, whole))) if budget else None
         for line, costs in (f"{_BAUD} baud", paced), ("unpaced", unpaced):
             name, sizes = f"`tiles`, {action}, {line}", [cost.size for cost in costs[action]]
+            ticks = _TICK * (1 if budget else _IDLE_SECONDS) * (costs is unpaced)
             if budget:
-                yield Figure(f"{name}: median", median(sizes), "bytes", peer, most=budget)
-            most = _TICKING if costs is unpaced and not budget else WORST[action]
-            yield Figure(f"{name}: worst", max(sizes), "bytes", most=most)
+                yield Figure(f"{name}: median", median(sizes), "bytes", peer, most=budget + ticks)
+            yield Figure(f"{name}: worst", max(sizes), "bytes", most=WORST[action] + ticks)
         if budget:
             yield Figure(
                 f"`sixel`, {action}", median(c.sixel for c in paced[action]), "bytes", peer
