@@ -83,13 +83,13 @@ def monte_carlo(camera: Camera) -> Script:
 
 
 def red_or_black(camera: Camera) -> Script:
-    """Three coups at a brisk pace, the second with the key for Again."""
+    """Three coups at a brisk pace, the second with the key for Again; then the standings."""
     yield 1.6
     camera.is_rolling = False
     camera.pc.post(*map(Key.of, " d300\r"))
     yield 0.4
     camera.is_rolling = True
-    for keys, seconds in ("p250\rb", 5.2), ("a", 5.2), ("p1000\rc", 7):
+    for keys, seconds in ("p250\rb", 5.2), ("a", 5.2), ("p1000\rc", 7), ("s", 3):
         for key in keys:
             yield 0.3
             camera.pc.post(Key.of(key))

@@ -28,6 +28,7 @@ def _clicks(*places: int) -> list[Mouse]:
 def pictures() -> dict[str, Image.Image]:
     return {
         "monte-carlo.png": _picture("mc --deal 1", *_clicks(3, 4, 9), Mouse(340, 40)),
+        "menu.png": _picture("", Mouse(630, 340)),
         "red-or-black.png": _picture("rob --seed 3", *map(Key.of, " p250\rb")),
     }
 
