@@ -9,11 +9,10 @@ from hal.events import Event, KeyUp
 from hal.host import Host
 from hal.scheduler import BACKLOG
 from hal.screens.text import read_page
-from hal.sound import cone
 from retro.serve.web.channel import Channel
 from retro.serve.web.events import Input
 from retro.serve.web.pictures import Pictures
-from retro.serve.web.sound import PIECE_SECONDS, Sound
+from retro.serve.web.sound import CONE, PIECE_SECONDS, Sound
 
 # With more bytes than this on their way, frames are skipped, and with four times more, sound.
 MOST_BACKLOG = 16_384
@@ -28,7 +27,7 @@ class Browser(Host):
         self._pc: Machine
         self._programs = 0
         self._told: dict[str, object] = {}
-        channel.tell("cone", cone.BASS_ENDS, (*cone.PAPER_RINGS, cone.RING_GAIN), cone.TREBLE_ENDS)
+        channel.tell("cone", *CONE)
 
     def attach(self, pc: Machine) -> None:
         """Each program has a new machine."""

@@ -3,10 +3,12 @@
 import struct
 
 from hal.chips.timer import CLOCK_HZ
+from hal.sound.cone import BASS_ENDS, PAPER_RINGS, RING_GAIN, TREBLE_ENDS
 from hal.sound.speaker import Speaker
 
 SOUND = 2
 PIECE_SECONDS = 0.03
+CONE = BASS_ENDS, (*PAPER_RINGS, RING_GAIN), TREBLE_ENDS  # the filters that the page applies
 
 # Little-endian, with times in the timer's clocks: SOUND and the moment at which the piece starts.
 # Then for each wave: its length, its period, how much of that is high, and how far into one it

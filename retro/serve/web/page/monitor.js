@@ -118,14 +118,14 @@ function gapShape(rows, lines) {
   });
 }
 
-// A column of shadows, one for each row.
+// A strip of shadows, one for each row.
 function scanLines(gaps, depth) {
-  const image = new ImageData(1, gaps.length), brightest = 1 - depth * Math.min(...gaps);
+  const easel = Object.assign(document.createElement("canvas"), { width: 64, height: gaps.length });
+  const brush = easel.getContext("2d"), brightest = 1 - depth * Math.min(...gaps);
   gaps.forEach((gap, row) => {
-    image.data[4 * row + 3] = 255 * (1 - ((1 - depth * gap) / brightest) ** (1 / GAMMA));
+    brush.globalAlpha = 1 - ((1 - depth * gap) / brightest) ** (1 / GAMMA);
+    brush.fillRect(0, row, easel.width, 1);
   });
-  const easel = Object.assign(document.createElement("canvas"), { width: 1, height: gaps.length });
-  easel.getContext("2d").putImageData(image, 0, 0);
   return `url(${easel.toDataURL()})`;
 }
 

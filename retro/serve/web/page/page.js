@@ -28,6 +28,7 @@ function call(game = "") {
   url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
   if (game) url.search = new URLSearchParams({ guest: game, ticket: ticket() });
   [guestGame, state] = [game, {}];
+  keyboard.releaseAll();
   let words = "No answer. The board may be closed, or the network down.";
   socket = new WebSocket(url);
   socket.binaryType = "arraybuffer";
@@ -131,6 +132,12 @@ canvas.addEventListener("click", () => {
 });
 find("#show-keyboard").onclick = () => showKeyboard(field.inputMode !== "text");
 if (isPhone.matches) field.inputMode = "none";
+
+// An iPhone's keyboard lies over the page, instead of making it smaller.
+visualViewport.addEventListener("resize", () => {
+  const { height, scale } = visualViewport, isCovered = height * scale < innerHeight - 1;
+  document.body.style.height = isCovered && isPhone.matches ? `${height * scale}px` : "";
+});
 
 // The buttons
 
