@@ -29,7 +29,7 @@ class XServer:
         pixels = np.asarray(xwd[header_size + colours * _XWD_COLOUR_SIZE :]).view(np.uint32)
         # Every third row and second column still meets each of the EGA's dots, or the next.
         self._dots = pixels.reshape(_HEIGHT, _WIDTH)[:WINDOW_HEIGHT:3, ::2]
-        self._ignored = np.s_[:0, :0]
+        self._ignored = np.s_[0:0, 0:0]
         try:
             self._xlib, self._xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
         except OSError as error:
