@@ -176,6 +176,8 @@ def _as_words(parser: Parser, key: str, value: object) -> Iterator[str]:
     for item in value if is_list and isinstance(value, list) else [value]:
         if isinstance(item, bool | list | dict):
             raise UsageError(f"make {key} {'a list of texts' if is_list else 'a text or a number'}")
+        if item == "--" or not str(item).isprintable():  # argparse drops a lone --
+            raise UsageError(f"{item!r:.80} is no value for {key}")
         yield f"{flag}={item}"
 
 

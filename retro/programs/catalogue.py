@@ -78,7 +78,7 @@ def _load(entry: "EntryPoint") -> Program:
         raise Failure(f"the program {name} has the name of another command; {cure}")
     try:
         program = entry.load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = _frames_after_import(error)
         place = f" in {frames[-1].filename} line {frames[-1].lineno}" if frames else ""
         has_place = frames or isinstance(error, SyntaxError)

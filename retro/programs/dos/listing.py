@@ -8,12 +8,12 @@ from typing import Any
 from games.kit.log import one_line
 from retro.failure import Failure
 from retro.programs.dos.launch import Launch, locate, require_cpu, speed_from
+from retro.programs.dos.node import MOST_NODES
 from retro.programs.program import Program
 from retro.programs.toml_file import read_toml
 from retro.programs.values import user_path
 
 VERSION = 1
-MOST_NODES = 255
 
 _TEXTS = "name", "title", "summary", "run", "drive", "arguments", "daily"
 _KEYS: dict[str, type] = dict.fromkeys(_TEXTS, str) | {"door": bool, "console": bool, "nodes": int}

@@ -9,7 +9,7 @@ from games.kit import rtc
 from games.kit.ansi import COLUMNS
 from games.kit.door import Colour
 from games.kit.limits import LimitReached
-from games.kit.names import MAX_NAME_LENGTH, clean_name
+from games.kit.names import MAX_NAME_LENGTH, appearance, clean_name
 from hal import Machine
 from retro.data import passwords
 from retro.data.accounts import LONGEST_NAME, Account, Accounts
@@ -138,6 +138,8 @@ class LogIn:
         elif self._accounts.has_played(name):
             door.say("That name has played here before, but has no password.")
             door.say("If it is yours, ask the sysop to set one.")
+        elif self._names_a_board(name):
+            door.say("Such a name is kept for that board's own callers.")
         elif len(name) > MAX_NAME_LENGTH:
             door.say(f"A name has at most {MAX_NAME_LENGTH} characters.")
         elif clean_name(name) != name:  # It could pass for another name on the scoreboard.
@@ -147,6 +149,10 @@ class LogIn:
         else:
             return self._sign_up(door, name)
         return None
+
+    def _names_a_board(self, name: str) -> bool:
+        tags = (appearance(f"({board})") for board in boards.trusted(self._settings.data))
+        return appearance(name).endswith(tuple(tags))
 
     def _knows_password(self, door: LogInDoor, account: Account) -> bool:
         # A wrong password is asked for again. At the name prompt, a retyped one would be echoed.

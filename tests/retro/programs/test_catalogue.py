@@ -234,3 +234,12 @@ def test_so_does_one_that_fails_at_import_but_under_a_bbs_only_in_its_log(run, t
     as_door = run("bad", "/X9", f"/P{drop_file}", "--its-own", more=more)
     assert (as_door.returncode, as_door.stderr.count("\n")) == (1, 1)
     assert re.search(place, (tmp_path / "BAD.LOG").read_text())
+
+
+def test_a_package_that_exits_as_it_is_imported_is_left_out(run, tmp_path):
+    (tmp_path / "leaver.py").write_text("import sys\nsys.exit(3)\n")
+
+    done = run("--help", more=register(tmp_path, leaver="leaver:GAME"))
+
+    assert done.returncode == 0 and "play Nim" in done.stdout
+    assert "the program leaver does not load (SystemExit(3)" in done.stderr

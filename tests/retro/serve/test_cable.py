@@ -105,3 +105,22 @@ def test_neither_noise_nor_its_own_echo_starts_a_call():
         far.write(far.read() + (b"\r" if now > 10 else b"\0\xfe"))
 
     assert answer_time(far_end) == pytest.approx(10, abs=0.2)
+
+
+@pytest.mark.posix("a pty")
+def test_a_line_and_the_listeners_are_served_at_once_and_share_the_places(tmp_path):
+    ways = "--telnet", 0, "--rlogin", 0, "--max-callers", 2
+    with PtyTerminal() as pty, serving(tmp_path, "--line", pty.path, *ways) as server:
+        on_line, by_telnet = Caller(pty.master), server.call()
+        by_telnet.log_in("Ann")
+        on_line.expect(INVITATION, "\r")
+        on_line.log_in("Bob")
+
+        server.rlogin("", "").expect("All lines are busy.")
+
+        on_line.send("q")
+        on_line.expect(INVITATION)
+        server.rlogin("", "").expect("Name: ")
+        on_line.send("\r")
+        on_line.expect("All lines are busy.")
+        on_line.expect(INVITATION)

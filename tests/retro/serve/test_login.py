@@ -136,9 +136,12 @@ def test_a_name_that_shows_just_like_another_players_is_refused(desk, tmp_path, 
         ("JO BOSS", {"sysop": "Jo Boss"}, "the sysop's"),
         ("Bob", {"is_closed": True}, "only the sysop can make one"),
         ("bob", {"banned_names": ["Bob"]}, "cannot be used"),
+        ("Bob (north)", {}, "that board's own callers"),
     ],
 )
-def test_the_sysop_may_keep_a_name_from_new_callers(desk, name, settings, words):
+def test_the_sysop_may_keep_a_name_from_new_callers(desk, tmp_path, name, settings, words):
+    trust(tmp_path, "North", SECRET)
+
     caller = desk.call(f"{name}\rAnn Lee\r{PASSWORD}\r", **settings)
 
     assert words in caller.text

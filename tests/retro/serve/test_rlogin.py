@@ -24,7 +24,8 @@ greet = RloginListener(ServeSettings(Path())).greet
         (b"\0bostic\0kbostic\0vt100/9600\0", Claim("kbostic", "bostic"), ""),  # from RFC 1282
         (b"\0sesame\0Zo\x89\0syncterm/115200\0", Claim("Zoë", "sesame"), ""),
         (b"\0secret\0Zo\xc3\xab\0xtrn=LORD\0", Claim("Zoë", "secret"), "LORD"),
-        (b"\0Ann\0[a long secret]Ann\0xtrn=rob/\0", Claim("Ann", "a long secret"), "rob"),
+        (b"\0Ann\0[a long secret]Ann\0/\0", Claim("Ann", "a long secret"), ""),  # from ENiGMA½
+        (b"\0secret\0Ann\0xtrn=rob/38400\0", Claim("Ann", "secret"), "rob"),
         (b"\0sesame\0[a long name]Ann\0\0", Claim("[a long name]Ann", "sesame"), ""),
         (b"\0secret\0Ann\x1b]\0ansi\0", None, ""),
         (b"\0\0\0\0", None, ""),
