@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from games.kit.door import Colour, Hotspot, Stroke, pop_up
+from games.kit.door import Colour, Door, Hotspot, Stroke, pop_up
+from hal import Machine, null_modem
 from tests.games.kit.caller import shown
 from tests.games.kit.test_door import call
 
@@ -28,6 +29,11 @@ def test_a_time_out_is_no_sign_of_life():
             door.next_key(0.1)
 
     assert "No key was pressed" in call(poll, 600, idle_seconds=20).text
+
+
+def test_a_read_that_nothing_can_end_fails_as_int_16h_does():
+    with pytest.raises(TimeoutError), Door(Machine(null_modem()[0])) as door:
+        door.read_key()
 
 
 def test_a_hot_key_may_be_given_by_its_name():
