@@ -17,6 +17,7 @@ _HOW_TO_CHOOSE = "Click, or press a number or a first letter."
 _SLOWEST_FOR_GRAPHICS = 57_600  # baud
 _SLOWEST_FOR_ORNAMENT = 9600
 _NEXT_DIGIT_SECONDS = 2
+_ENTER_AFTER_KEY_SECONDS, _STALE_KEY_SECONDS = 0.2, 0.05
 _STEPS = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1}
 _SCREEN = Box(0, 0, 80, 25)
 _MORE, _QUIT = Box(51, layout.FOOT_ROW, 12, 2), Box(64, layout.FOOT_ROW, 10, 2)
@@ -42,6 +43,7 @@ class _Menu:
 
     def choose(self) -> int | None:
         chosen, quit_place = None, len(self._games)
+        self._drop_enter(_STALE_KEY_SECONDS)
         while chosen is None:
             self._stage.focus = "quit" if self._current == quit_place else None
             given = self._stage.choose(
@@ -59,7 +61,16 @@ class _Menu:
                     chosen = self._take_number(typed + given)
                 case str():
                     chosen = self._take_key(given)
-        return chosen if chosen < quit_place else None
+        if chosen == quit_place:
+            return None
+        if isinstance(given, str) and len(given) == 1:
+            self._drop_enter(_ENTER_AFTER_KEY_SECONDS)
+        return chosen
+
+    def _drop_enter(self, seconds: float) -> None:
+        """Many callers follow a hot key with Enter. It must not reach a game, or start one."""
+        if self._stage.wait(seconds) and self._stage.peek() == "enter":
+            self._stage.choose(seconds, arrows=False)
 
     def _take_number(self, digits: str) -> int | None:
         number, count = int(digits), len(self._games)

@@ -8,6 +8,7 @@ import pytest
 
 from games.kit.call import Call
 from games.launcher import choose_game
+from hal import Key
 from retro import Program
 
 GAMES = [
@@ -71,6 +72,28 @@ def test_any_game_can_be_chosen_by_keys(menu, count, keys, chosen):
     game.press(*keys.split())
 
     assert game.chosen == [chosen]
+
+
+def test_an_enter_after_the_number_goes_no_further(start):
+    game = start("--user", "Ann")
+    game.wait_for("Quit")
+
+    game.post(Key.of("2"), seconds=0.15)
+    game.press("enter")
+    game.wait(5)
+
+    assert "John Parlin" in game.text
+
+
+def test_an_enter_that_was_left_over_starts_no_game(start):
+    def main(pc):
+        pc.post(Key.of("enter"))
+        choose_game(pc, GAMES)
+
+    game = start(main)
+    game.wait(5)
+
+    assert game.status is None
 
 
 def test_a_digit_that_could_begin_a_number_counts_alone_after_a_while(menu):

@@ -2,6 +2,7 @@
 
 from hal import Key, Machine, Mouse, open_line
 from hal.hosts.terminal import TerminalHost
+from retro.testing.reading import text_in_picture
 from tests.games.montecarlo.player import Player, without_clock
 from tests.retro.serve.callers import PASSWORD, enrol, serving
 from tests.support.programs import eventually
@@ -24,8 +25,8 @@ def test_a_whole_call_by_telnet(tmp_path):
         def reads(words):
             return lambda: not terminal.tiles.picture and words in pc.read(0xB8000, 4000)[::2]
 
-        def has_layers(count):
-            return lambda: terminal.tiles.picture and len(terminal.tiles.picture.layers) == count
+        def shows_the_menu():
+            return terminal.tiles.picture and "Card games" in text_in_picture(terminal.frame())
 
         def shows_the_logo():
             """The title has ended by itself. A key sent to end it might come too late."""
@@ -36,12 +37,12 @@ def test_a_whole_call_by_telnet(tmp_path):
 
         when(reads(b"Name:"), *"Ann\r")
         when(reads(b"Password:"), *PASSWORD, "enter")
-        when(has_layers(3), Mouse(300, 185, 1), Mouse(300, 185), *(Mouse(x, 9) for x in range(9)))
+        when(shows_the_menu, Mouse(300, 250, 1), Mouse(300, 250), *(Mouse(x, 9) for x in range(9)))
         when(reads(b"any key"), " ")
         when(reads(b"Welcome, Ann"), "q")
-        when(has_layers(3), "1")
+        when(shows_the_menu, "1")
         when(shows_the_logo, *"#1\r")
         when(shows_the_table, "q")
-        when(has_layers(3), "q")
+        when(shows_the_menu, "q")
         when(reads(b"Goodbye."))
         server.logs("logged off")
