@@ -70,8 +70,8 @@ def _add_ways_in(parser: Parser) -> None:
 
 def _add_board(parser: Parser) -> None:
     group = parser.add_argument_group("the board")
-    group.add_argument("--board", metavar="NAME", type=_name(40), help="its name")
-    group.add_argument("--sysop", metavar="NAME", type=_name(25), help="your name")
+    group.add_argument("--board", metavar="NAME", type=_name(40), default="", help="its name")
+    group.add_argument("--sysop", metavar="NAME", type=_name(25), default="", help="your name")
     group.add_argument(
         "--welcome", metavar="FILE", type=user_path, help="an .ANS or text file in the data folder"
     )
@@ -140,9 +140,9 @@ def _modem_command(text: str) -> str:
 
 def _name(longest: int) -> Callable[[str], str]:
     def convert(text: str) -> str:
-        if 0 < len(name := text.strip()) <= longest and name.isprintable():
+        if len(name := " ".join(text.split())) <= longest and name.isprintable():
             return name
-        raise BadValue(f"{text!r:.80} is not a name of 1 to {longest} characters")
+        raise BadValue(f"{text!r:.80} is not a name of up to {longest} printable characters")
 
     return convert
 
@@ -176,7 +176,7 @@ def _as_words(parser: Parser, key: str, value: object) -> Iterator[str]:
     for item in value if is_list and isinstance(value, list) else [value]:
         if isinstance(item, bool | list | dict):
             raise UsageError(f"make {key} {'a list of texts' if is_list else 'a text or a number'}")
-        if item == "--" or not str(item).isprintable():  # argparse drops a lone --
+        if item == "--" or "\0" in str(item):  # argparse drops a lone --, and no path has a NUL
             raise UsageError(f"{item!r:.80} is no value for {key}")
         yield f"{flag}={item}"
 
@@ -192,8 +192,8 @@ def settings_from(args: argparse.Namespace) -> ServeSettings:
     return ServeSettings(
         data=args.data,
         programs={game.program.name: game.typed for game in args.programs},
-        board=args.board or "",
-        sysop=args.sysop or "",
+        board=args.board,
+        sysop=args.sysop,
         welcome=args.welcome and in_any_case(args.data / args.welcome),
         offered=args.offer,
         guests=args.guests,

@@ -55,7 +55,7 @@ def test_the_command_line_replaces_a_value_and_adds_to_a_list(data):
         ("max-callers = 8", "trust = 'North'", "give --trust on the command line"),
         ("guests = true", "guests = 'no'", "make guests true or false"),
         ("192.0.2.7", "192.0.2.777", "not an address"),
-        ("Jo Boss", "Jo Boss" * 4, "not a name of 1 to 25"),
+        ("Jo Boss", "Jo Boss" * 4, "not a name of up to 25"),
         ("WELCOME", "\\u0000", "no value for welcome"),
         ('"rob", "mc"', '"lord"', "no program lord to offer; give some of mc, rob"),
         ("WELCOME", "NONE", "cannot read the welcome screen"),

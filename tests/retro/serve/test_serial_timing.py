@@ -1,10 +1,9 @@
 """When the server speaks to a modem, and when it counts a caller's input."""
 
-from retro.serve.caller.flood import BURST, FloodGuard
-
 from hal import null_modem
 from hal.clock import VirtualClock
 from hal.lines.telnet import Role, Telnet
+from retro.serve.flood import BURST, FloodGuard
 from retro.serve.serial.modem import HayesModem
 from retro.serve.serial.served_line import ServedLine
 from retro.session.signals import StopRequest
