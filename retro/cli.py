@@ -14,7 +14,6 @@ from retro.door.log import log_failure
 from retro.failure import Failure, UsageError, complain, exit_status
 from retro.programs import catalogue
 from retro.programs.catalogue import COMMANDS
-from retro.programs.invocation import programs_traceback
 from retro.programs.program import Program
 from retro.version import __version__
 
@@ -28,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("RETRO_TRACEBACK"):
             raise
+        from retro.programs.tracebacks import programs_traceback
+
         if traceback := programs_traceback(error):
             complain("retro", "the program has failed; show its author the lines above", traceback)
         else:  # Under a BBS, standard error may reach the caller.

@@ -3,7 +3,6 @@
 from games.kit.door import Company, Door
 from games.redorblack import controls, pages
 from games.redorblack.office import Office
-from games.redorblack.seat import Seat
 from games.redorblack.store import Entrant, open_store
 from games.redorblack.tournament import House
 from hal import Machine
@@ -15,6 +14,8 @@ def main(pc: Machine, house: House = _STANDARD_HOUSE) -> None:
     with Door(pc) as door, open_store(door.call.data) as store:
         office = Office(pc, store, house)
         entrant = _sign_in(door, office)
+        from games.redorblack.seat import Seat  # The title need not wait for the table.
+
         with Company(pc, "ROB", entrant.visit().name) as company:
             Seat(door, office, entrant, company).run()
 

@@ -36,6 +36,7 @@ class JournalError(ValueError):
 class JournalEntry(NamedTuple):
     at: float
     given: Event | bytes | None  # bytes are from the line, and None marks the end
+    was_stopped: bool = False  # at the end
 
 
 class Entries(list[JournalEntry]):
@@ -68,14 +69,14 @@ class Recorder(Host):
         elif not (isinstance(given, bytes) or self._from_line):
             self._note(**{type(given).__name__.lower(): given})
 
-    def close(self, spare_seconds: float = 0) -> None:
-        """A replay may run for `spare_seconds` beyond this moment."""
-        self._note(spare_seconds, end=True)
+    def close(self, was_stopped: bool = False) -> None:
+        """If the program `was_stopped`, and did not end by itself, a replay stops it there too."""
+        self._note(end=True, **({"stopped": True} if was_stopped else {}))
 
-    def _note(self, later: float = 0, /, **given: object) -> None:
+    def _note(self, **given: object) -> None:
         if self._has_ended:
             return
-        at = round(self._pc.scheduler.waited + later, 6)
+        at = round(self._pc.scheduler.waited, 6)
         is_full = self._size + 2 * LONGEST_ENTRY > LARGEST_FILE or self._lines + 1 >= MOST_LINES
         if is_full or at > LONGEST_RUN:
             at, given = min(at, LONGEST_RUN), {"end": True}
@@ -175,7 +176,7 @@ def _entry(record: object) -> JournalEntry | None:
                     except ValueError:
                         return None
                 case {"end": True}:
-                    return JournalEntry(at, None)
+                    return JournalEntry(at, None, given.get("stopped") is True)
     return None
 
 
@@ -184,7 +185,9 @@ class Playback(Host):
 
     def __init__(self, pc: Machine, entries: list[JournalEntry]) -> None:
         self._pc, self._entries = pc, deque(entries)
-        self._end = entries[-1].at + 1 if entries else 1
+        last = entries[-1] if entries else JournalEntry(0, None)
+        # Otherwise the program gets a second more, in which to answer its last input and end.
+        self._end = last.at - _ROUNDING if last.was_stopped else last.at + 1
         self._given_at = 0.0
         pc.scheduler.attach(self)
         is_version_1 = isinstance(entries, Entries) and entries.version == 1
@@ -206,18 +209,16 @@ class Playback(Host):
                 if waited > max(self._given_at, entries[0].at) + UNREAD_SECONDS:
                     raise Quit("the program does not take the journal's input")
                 return
-            self._given_at = waited
+            self._given_at = self._given_at if given is None else waited
             if isinstance(given, bytes):
                 pc.buffers.replay(given)
             elif given is not None:
                 pc.scheduler.replay(given)
-            elif pc.cpu:  # A DOS program repeats exactly, so it can stop exactly.
-                raise Quit("the journal has ended")
             entries.popleft()
         self._note_next_entry()
         if pc.buffers.unsent:  # the line is slower than in the recording, so give it more time
             self._end = max(self._end, waited + 1)
-        if not entries and waited >= self._end:
+        if not entries and waited >= self._end and waited > self._given_at:
             raise Quit("the journal has ended")
 
     def _note_next_entry(self) -> None:

@@ -8,8 +8,8 @@ from hal.ega import crtc
 from hal.ega.adapter import PLANE_SIZE
 from hal.lines.charset import glyphs
 from hal.machine import Machine
-from hal.screens.probe import Terminal
 from hal.screens.screen import TerminalScreen
+from hal.screens.terminal import Terminal
 
 SETTLE_SECONDS = 0.25
 

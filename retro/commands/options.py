@@ -15,9 +15,7 @@ from hal.screens.kinds import SCREENS
 from retro.commands.parser import Parser
 from retro.door.handover import BBSDEV_VARIABLE, Handover
 from retro.programs.program import Option
-from retro.programs.values import BadValue, user_path
-from retro.programs.values import deal_number as deal_number
-from retro.programs.values import whole_number as whole_number
+from retro.programs.values import BadValue, user_path, whole_number
 from retro.session.settings import SessionSettings
 
 

@@ -15,8 +15,8 @@ from games.kit.cards import PACK, Card, numbered_deck
 from games.kit.text import decode
 from games.montecarlo.rules import SIDE, Move, Table
 from games.montecarlo.solver import solve
-from retro.commands.options import deal_number
 from retro.failure import Failure, complain
+from retro.programs.values import deal_number
 
 MOST_STEPS = 20_000_000
 LARGEST_INPUT = 16 << 20  # bytes: about 100,000 decks

@@ -11,7 +11,6 @@ from hal import Line, open_line
 from hal.clock import RealClock
 from hal.lines import is_port, open_with
 from hal.lines.settings import PortSettings
-from hal.lines.sockets import inherit
 from hal.lines.soft_uart import with_soft_uart
 from hal.lines.telnet import Role, Telnet
 from retro.failure import Failure
@@ -94,6 +93,8 @@ def _is_terminal(handle: int) -> bool:
 
 
 def _inherit(path: Path, drop: DropFile, baud: int | None) -> Line:
+    from hal.lines.sockets import inherit  # A door on standard input needs no sockets.
+
     handle = drop.handle or 0
     if handle < _TOO_HIGH and (line := inherit(handle, baud)):
         return line

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,6 @@ from pathlib import Path
 from games.kit.log import append_log
 from hal.clock import RealClock
 from retro.failure import MENDABLE, Failure, Logged
-from retro.programs.invocation import programs_traceback
 
 _STDERR = 2
 
@@ -64,5 +62,6 @@ def log_failure(log: Path, error: Exception) -> None:
     if isinstance(error, MENDABLE):
         write_log(log, str(error), error.traceback if isinstance(error, Failure) else "")
     else:
-        details = programs_traceback(error) or "".join(traceback.format_exception(error))
-        write_log(log, f"{type(error).__name__}: {error}", details)
+        from retro.programs.tracebacks import any_traceback
+
+        write_log(log, f"{type(error).__name__}: {error}", any_traceback(error))

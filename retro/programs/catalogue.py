@@ -1,21 +1,22 @@
 """The one list of programs: our two games, other packages', and the sysop's DOS programs."""
 
 import os
-import traceback
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from games.kit.storage import DataFile
 from retro.failure import Failure, complain
-from retro.programs.own_games import OWN_GAMES
 from retro.programs.program import Program
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 ENTRY_POINT_GROUP = "retro_hal.programs"
+# Where each is found, as an entry point would say. A door loads only the one that it plays.
+OWN_GAMES = {"mc": ("monte_carlo", "MONTE_CARLO"), "rob": ("red_or_black", "RED_OR_BLACK")}
 DOS_LIST = "DOS.TOML"  # in the data folder
 # The commands that are not programs. Each is a module in `retro.commands`.
 COMMANDS = {
@@ -37,14 +38,14 @@ COMMANDS = {
 
 def find(name: str) -> Program | None:
     if name in OWN_GAMES:  # first, so that no other package can take the place of one
-        return OWN_GAMES[name]
+        return _own_game(name)
     return _load(_registered()[name]) if name in _registered() else None
 
 
 @cache
 def installed() -> list[Program]:
     """A package that is broken is reported and left out, so that the others still work."""
-    programs = list(OWN_GAMES.values())
+    programs = [_own_game(name) for name in OWN_GAMES]
     for entry in _registered().values():
         try:
             programs.append(_load(entry))
@@ -66,6 +67,12 @@ def listed_in(data: Path) -> list[Program]:
     return read_list(data / DOS_LIST, {*COMMANDS, *OWN_GAMES, *_registered()})
 
 
+def _own_game(name: str) -> Program:
+    module, attribute = OWN_GAMES[name]
+    program: Program = getattr(import_module(f"retro.programs.{module}"), attribute)
+    return program
+
+
 def _registered() -> "dict[str, EntryPoint]":
     from importlib.metadata import entry_points
 
@@ -79,19 +86,11 @@ def _load(entry: "EntryPoint") -> Program:
     try:
         program = entry.load()
     except (Exception, SystemExit) as error:
-        frames = _frames_after_import(error)
-        place = f" in {frames[-1].filename} line {frames[-1].lineno}" if frames else ""
-        has_place = frames or isinstance(error, SyntaxError)
-        lines = ["Traceback (most recent call last):\n", *traceback.format_list(frames)]
-        raise Failure(
-            f"the program {name} does not load ({error!r}{place}); {cure}",
-            "".join([*lines, *traceback.format_exception_only(error)]) if has_place else "",
-        ) from error
+        from retro.programs.tracebacks import import_traceback
+
+        place, traceback = import_traceback(error)
+        cause = f"the program {name} does not load ({error!r}{place})"
+        raise Failure(f"{cause}; {cure}", traceback) from error
     if not isinstance(program, Program):
         raise Failure(f"the program {name} is not a retro.Program; {cure}")
     return replace(program, name=name, title=program.title or name)
-
-
-def _frames_after_import(error: Exception) -> list[traceback.FrameSummary]:
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    return [frame for frame in frames if "importlib" not in frame.filename]

@@ -1,6 +1,5 @@
 """A program together with the values of its options."""
 
-import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -34,11 +33,3 @@ class Invocation:
 
     def start(self, pc: Machine) -> object:
         return self.program.main(pc, **self.settings)
-
-
-def programs_traceback(error: BaseException) -> str | None:
-    """The traceback from the program's `main` down, or None if no program raised the error."""
-    link = error.__traceback__
-    while link and link.tb_frame.f_code is not Invocation.start.__code__:
-        link = link.tb_next
-    return "".join(traceback.format_exception(type(error), error, link.tb_next)) if link else None

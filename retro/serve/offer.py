@@ -5,9 +5,9 @@ from collections.abc import Callable
 from retro.door.log import write_log
 from retro.failure import Failure
 from retro.programs import catalogue
+from retro.programs.catalogue import OWN_GAMES
 from retro.programs.dos.launch import LOG_FILE
 from retro.programs.invocation import Invocation
-from retro.programs.own_games import OWN_GAMES
 from retro.serve.settings import ServeSettings
 
 LARGEST_WELCOME = 256 << 10

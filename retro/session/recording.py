@@ -83,14 +83,14 @@ def recorder(path: Path) -> Journal:
             except OSError as error:
                 raise cannot_write(path, error.strerror) from None
             journal = Recorder(file, pc, start, from_line=program.fossil)
-            spare_seconds = 1 if launch else 0  # so that its replay also reaches its own end
+            was_stopped = False
             try:
                 yield call
             except Quit:
-                spare_seconds = 0
+                was_stopped = not program.fossil  # A door's time also goes by its line's speed.
                 raise
             finally:
-                journal.close(spare_seconds)
+                journal.close(was_stopped)
                 if journal.fault:
                     raise cannot_write(path, journal.fault.strerror)
 

@@ -23,8 +23,8 @@ from hal.screens.tiles.pictures import Encoder
 from hal.screens.tiles.sender import SESSION_SECONDS, TilesScreen
 from hal.screens.tiles.tones import FARTHEST_AHEAD_SECONDS
 from hal.sound.tune import MOST_MUSIC_SECONDS
+from retro.programs.catalogue import OWN_GAMES, find
 from retro.programs.invocation import Invocation
-from retro.programs.own_games import OWN_GAMES
 from retro.session.connection import Connection
 from retro.session.limits import STALL_SECONDS
 from retro.session.session import Session
@@ -174,7 +174,7 @@ def flooded_call(game, screen, call):
 
     connection = Connection(wire, call, VirtualClock(), "cp437", attach=type_keys)
     with Session(connection, SessionSettings(screen=screen)) as session, pytest.raises(Quit):
-        session.play(Invocation(OWN_GAMES[game]))
+        session.play(Invocation(find(game)))
     return connection.clock.now()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from hal import LineError, Machine, Mouse
 from hal.hosts.terminal import TerminalHost
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 from hal.screens.tiles import VERSION, ProtocolError, packets
 from hal.screens.tiles.link import PICTURES, WINDOW, Link
 from hal.screens.tiles.packets import LONGEST_BODY, LONGEST_TEXT, Kind, Sealed, Splitter

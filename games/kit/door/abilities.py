@@ -4,7 +4,7 @@ from games.kit import ansi
 from games.kit.ansi import Colour
 from hal import Machine
 from hal.ansi import writer
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 
 
 class Abilities:

@@ -9,12 +9,12 @@ from games.kit.call import Call
 from hal import Machine, Quit, null_modem
 from hal.clock import VirtualClock
 from hal.host import Watcher
-from hal.screens import probe
+from hal.screens.terminal import Terminal as KnownTerminal
 
 SUITS = str.maketrans("\x03\x04\x05\x06", "♥♦♣♠")
 HANG_UP = object()
-SYNCTERM = probe.Terminal(True, "cp437", mouse=True, music=True)
-XTERM = probe.Terminal(True, "utf8", mouse=True, bright_codes=True)
+SYNCTERM = KnownTerminal(True, "cp437", mouse=True, music=True)
+XTERM = KnownTerminal(True, "utf8", mouse=True, bright_codes=True)
 
 
 def click(row, column, button=0):
@@ -60,7 +60,7 @@ class Caller:
         near, self.line = null_modem(baud)
         self.pc = Machine(line=near, clock=VirtualClock(datetime.fromisoformat(day)))
         Call(**call).connect(self.pc)
-        self.pc.resident[probe.Terminal] = kind
+        self.pc.resident[KnownTerminal] = kind
         self.pc.scheduler.attach(Watcher(self._watch))
         self.received = b""
         self.moments = []

@@ -2,7 +2,7 @@
 
 from hal import Key, Machine, Mouse
 from hal.hosts.local_terminal import LocalTerminal
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 
 
 def test_it_says_that_it_plays_music_and_reports_clicks_once_asked():

@@ -8,7 +8,7 @@ from hal import Hangup, Machine, null_modem
 from hal.cp437 import CP437
 from hal.hosts.mirror import Mirror
 from hal.screens.kinds import SCREENS
-from hal.screens.probe import Terminal
+from hal.screens.terminal import Terminal
 from tools.cable import Cable
 
 PYTE_COLOURS = ("black", "blue", "green", "cyan", "red", "magenta", "brown", "white")

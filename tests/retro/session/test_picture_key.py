@@ -9,7 +9,8 @@ from games.kit.door import Door
 from retro import Program
 from retro.data.picture_store import Choice, recall, remember
 from retro.programs.invocation import Invocation
-from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
+from retro.programs.monte_carlo import MONTE_CARLO
+from retro.programs.red_or_black import RED_OR_BLACK
 from retro.session import recording
 from retro.session.replay import replay_unseen
 from tests.retro.session.calls import call

@@ -8,7 +8,8 @@ from games.kit.door import Door
 from hal.screens.terminal import Terminal
 from retro import Program
 from retro.programs.invocation import Invocation
-from retro.programs.own_games import MONTE_CARLO, RED_OR_BLACK
+from retro.programs.monte_carlo import MONTE_CARLO
+from retro.programs.red_or_black import RED_OR_BLACK
 from tests.retro.session.calls import call
 from tests.support import terminal_models as models
 from tests.support.terminal_models import MLTERM, PUTTY, PUTTY_THROUGH_ENIGMA, SYNCTERM, XTERM
@@ -57,7 +58,9 @@ def test_a_click_is_in_pixels_where_the_terminal_has_them(tmp_path, habits, repo
         assert (1016 in caller.modes) == (habits is SYNCTERM)
         yield f"\x1b[<0;{report}M"
         mouse = caller.pc.interrupt(0x33, ax=3)
-        assert (mouse.cx, mouse.dx) == ((495, 56) if habits is SYNCTERM else (495, 55))
+        # In mlterm the cell's middle is 495, 55, and the picture is 672x504 and starts at 60.
+        scaled = (495 - 60) * 640 // 672, 55 * 350 // 504
+        assert (mouse.cx, mouse.dx) == ((495, 56) if habits is SYNCTERM else scaled)
 
     def main(pc):
         pc.interrupt(0x10, ax=0x10)

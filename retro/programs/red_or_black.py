@@ -1,4 +1,4 @@
-"""Our two games as programs. Neither game's screens are loaded until they are needed."""
+"""Red Or Black as a program. Its screens are not loaded until they are needed."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 from games.redorblack import editions
 from games.redorblack.store import ROB_DAT
 from hal import Machine
-from retro.programs.monte_carlo import MONTE_CARLO as MONTE_CARLO
 from retro.programs.program import Option, Program
 from retro.programs.values import whole_number
 
@@ -56,4 +55,3 @@ RED_OR_BLACK = Program(
     name="rob",
     edition=editions.LATEST,
 )
-OWN_GAMES = {game.name: game for game in (MONTE_CARLO, RED_OR_BLACK)}
