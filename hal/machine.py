@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -252,6 +253,8 @@ class Machine:
 
         Returns the seconds waited. Unlike `now`, their sum is the same in a replay.
         """
+        if not hasattr(seconds, "__float__"):
+            raise TypeError(f"wait takes a number of seconds, not {seconds!r}")
         before = self.scheduler.waited
         self.scheduler.wait(seconds, or_input)
         return self.scheduler.waited - before
@@ -267,7 +270,10 @@ class Machine:
                     raise ValueError(f"no key has the make code {event.scan:#x}")
                 if isinstance(event, KeyDown):
                     fit(event.code or 0, 16, "a key's code")
-            elif not isinstance(event, Mouse):
+            elif isinstance(event, Mouse):
+                if not all(hasattr(it, "__float__") and math.isfinite(it) for it in event):
+                    raise ValueError(f"a mouse event's x, y and buttons must be numbers: {event!r}")
+            else:
                 raise TypeError(f"post takes key and mouse events, not {event!r}")
             self.scheduler.post(event)
 

@@ -1,6 +1,5 @@
 """The 8086 registers that go into and come out of an interrupt."""
 
-import logging
 import operator
 
 FarPointer = tuple[int, int]  # segment, offset
@@ -68,4 +67,6 @@ class Registers:
 
 def log_unknown(number: int, regs: Registers) -> None:
     """Log a call of a function that is not there. As on a PC, the call does nothing."""
+    import logging  # It is slow to import, and a text door seldom needs it.
+
     logging.getLogger("hal").debug("INT %02Xh has no function for %r", number, regs)

@@ -1,6 +1,5 @@
 """INT 10h, the adapter's BIOS. Left out: the monochrome text mode, and the light pen."""
 
-import logging
 from collections.abc import Callable
 
 from hal.bios import bda, video_rom
@@ -82,6 +81,8 @@ class VideoBios(Device):
     def _log_refusal(self, mode: int, is_set: bool) -> None:
         """An EGA stays in the mode that it is in. The log is told once for each mode."""
         if not is_set and mode not in self.refused_modes:
+            import logging  # It is slow to import, and a text door seldom needs it.
+
             self.refused_modes.append(mode)
             reason = "needs a VGA" if mode in VGA_MODES else "is not there"
             logging.getLogger("hal").warning(

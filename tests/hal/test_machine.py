@@ -108,3 +108,10 @@ print([name for name in ("numpy", "pygame", "serial", "unicorn") if name in sys.
     loaded = subprocess.check_output([sys.executable, "-c", program], env=environment(), text=True)
 
     assert loaded.strip() == "[]"
+
+
+def test_a_wrong_wait_or_mouse_position_is_named_at_once():
+    with pytest.raises(TypeError, match="number of seconds"):
+        Machine().wait("1")
+    with pytest.raises(ValueError, match="x, y and buttons"):
+        Machine().post(Mouse(float("inf"), 0))
