@@ -1,5 +1,6 @@
 """One journal of a whole game, replayed through the window, `tiles`, `sixel` and `ansi`."""
 
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import pytest
@@ -129,9 +130,13 @@ def test_a_replay_through_tiles_plays_the_same_tones(game):
         inspect=lambda pc: cables.append(Cable(pc, 9600).start_mirror().open_terminal()),
     )
 
-    here, there = (
-        [w.period for w in it.speaker.waves(0, 1e12) if w.period] for it in (pc, cables[0].far_pc)
-    )
+    def tones(pc):
+        """The stream counts milliseconds, so a shorter silence does not part two tones."""
+        waves = list(pc.speaker.waves(0, 1e12))
+        heard = [it.period for it, after in pairwise(waves) if after.start - it.start > 1193]
+        return [period for period, _ in groupby(heard) if period]
+
+    here, there = tones(pc), tones(cables[0].far_pc)
     assert len(there) > len(MOVES)
     assert there == here[-len(there) :]  # all but those from before the terminal had answered
     assert len(here) - len(there) < 5
