@@ -35,6 +35,15 @@ def _summaries(db: Connection, today: date) -> dict[str, str]:
 
 def _before_move(db: Connection, key: str, name: str) -> None:
     db.execute("UPDATE callers SET player = ? WHERE key = ?", (name, key))
+    # Some boards give the name as the alias too. Such a caller comes under the new name from now
+    # on, and whoever comes under the old one is a stranger.
+    if (new_key := player_key(name)) != key:
+        keys = {"old": key, "new": new_key}
+        known_by_name = "key = :old AND name = :old AND alias = :old"
+        db.execute(
+            f"UPDATE OR IGNORE callers SET name = :new, alias = :new WHERE {known_by_name}", keys
+        )
+        db.execute(f"DELETE FROM callers WHERE {known_by_name}", keys)
 
 
 ALIASES_DAT = DataFile(

@@ -69,6 +69,21 @@ def test_a_stranger_who_takes_a_freed_name_does_not_get_its_character(
     assert dos("Ann") == UNDER_0_2_0["Ann"]
 
 
+@pytest.mark.parametrize("change", ["rename Bob Robert", "merge Bob Ann", "rename Bob BOB"])
+def test_a_change_holds_on_a_board_that_gives_the_name_as_the_alias_too(tmp_path, dos, change):
+    def by_door_sys(name):
+        return dos(name, alias=name, may_have_namesakes=True)
+
+    action, _, new_name = change.split()
+    ann, bob = by_door_sys("Ann"), by_door_sys("Bob")
+
+    sysop(tmp_path, *change.split())
+
+    assert by_door_sys(new_name) == (bob if action == "rename" else ann)
+    if new_name != "BOB":
+        assert all(share_nothing(by_door_sys("Bob"), other) for other in (ann, bob))
+
+
 def test_a_player_with_no_account_and_no_score_is_listed_renamed_and_safe_from_sign_ups(
     tmp_path, dos
 ):
