@@ -13,7 +13,7 @@ from games.kit.log import one_line
 from games.kit.storage import StoreError
 from hal import clock
 from retro.commands.options import add_data_option, add_date_option
-from retro.data import drive_backups
+from retro.data import drive_backups, restoring
 from retro.data.drives import PATIENCE_SECONDS, Wait
 from retro.data.folder import DataFolder
 from retro.data.roster import Entry
@@ -112,7 +112,7 @@ def _back_up(
 
 
 def _restore(folder: DataFolder, data: Path, name: Path, drives: list[Path]) -> list[str]:
-    backup = folder.find_backup(name)
+    backup = restoring.find_backup(data, name)
     if len(drives) > drive_backups.is_backup(backup):
         raise UsageError("give one --drive at most, and only with a drive's backup, a .ZIP file")
     if drive_backups.is_backup(backup):

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from games.kit.names import player_key
-from games.kit.storage import DamagedStore, DataFile, ForeignStore, StoreError, backups, recovery
-from games.kit.storage.files import identity, require_writable
-from retro.data import changes, files, identity_file, roster
+from games.kit.storage import DataFile, StoreError, backups, recovery
+from retro.data import changes, files, identity_file, restoring, roster
 from retro.data.changes import Everyone
 from retro.data.identity_file import IDENTITY_DAT, DosUser
 from retro.data.pending import Change
@@ -108,80 +106,17 @@ class DataFolder:
         names = sorted(backups.originals(self._folder))
         return [backup.path for name in names for backup in backups.of(self._folder / name)]
 
-    def find_backup(self, name: Path) -> Path:
-        backup = name if os.path.exists(name) else self._folder / backups.FOLDER / name
-        if not os.path.isfile(backup):
-            raise Failure(f"there is no backup {backup}; retro data restore alone lists them")
-        return backup
-
     def restore(self, backup: Path) -> list[str]:
-        kind = self._kind_of(backup)
-        path = self._folder / kind.name
-        if os.path.exists(path) and os.path.samefile(path, backup):
-            raise Failure(f"{backup} is the file in use; name a backup of it")
-        try:
-            kind.open_copy(backup).close()
-        except DamagedStore:
-            sound = recovery.newest_sound_backup(kind, self._folder)
-            cure = f"the last sound one is {sound.name}" if sound else "restore another backup"
-            raise Failure(f"{backup} is damaged; {cure}") from None
-        require_writable(path)
+        kind = restoring.kind_of(backup, self._folder, self._described)
+        restoring.require_restorable(backup, self._folder, kind)
         with suppress(StoreError):  # The damaged file may be what stops it.
             changes.finish(self._folder, self._kinds, self._today)
-        report = self._put_back(kind, backup)
+        # A file that nobody describes may be of another version than its backup.
+        present = next((it for it in self._kinds if it.name == kind.name), kind)
+        report = restoring.put_back(backup, self._folder, kind, present)
         with kind.open(self._folder) as store:
             changes.publish(kind, store, self._today)
-        return [*report, f"Restored {path} from {backup}"]
-
-    def _put_back(self, kind: DataFile, backup: Path) -> list[str]:
-        path = self._folder / kind.name
-        if kind is IDENTITY_DAT:  # What was given out after the backup must be known.
-            with suppress(DamagedStore, ForeignStore):
-                identity_file.open_mended(self._folder).close()
-        if (found := identity(path)) is None:
-            recovery.replace(kind, self._folder, None, backup)
-            return []
-        try:
-            # A file that nobody describes may be of another version than its backup.
-            store = next((it for it in self._kinds if it.name == kind.name), kind).open(
-                self._folder
-            )
-        except (DamagedStore, ForeignStore):
-            if kept_as := recovery.replace(kind, self._folder, found, backup):
-                return [f"The damaged {kind.name} was kept as {kept_as}"]
-            return self._put_back(kind, backup)  # A node has just replaced it.
-        with store, kind.open_copy(backup) as source:
-            # The oldest backup may be the one in use, so none is deleted until later.
-            kept = store.back_up(f"{backups.BEFORE}restore", prune=False)
-            if kind is IDENTITY_DAT:
-                with store.transaction() as db, source.reading() as earlier:
-                    identity_file.go_back(db, earlier)
-            else:
-                store.replace_with(source)
-        return [f"{kind.name} as it was is in {kept}"]
-
-    def _kind_of(self, backup: Path) -> DataFile:
-        """What is inside says which file it is from, so a sysop's own copy may have any name."""
-        if not os.path.getsize(backup):
-            raise Failure(f"{backup} is empty; restore another backup")
-        name = backups.original_of(backup.name)
-        if not (found := files.by_header(backup, name or backup.name)):
-            raise Failure(f"{backup} is damaged, or is no game's data; restore another backup")
-        described, present = (
-            [it for it in kinds if it.application_id == found.application_id]
-            for kinds in (self._described, self._kinds)
-        )
-        if name is None:
-            names = [it.name for it in described or present]
-            if not described and backup.parent.samefile(self._folder):
-                names = [it for it in names if it != backup.name]
-            # Several files may be of one kind, as all that `Players` makes are.
-            name = names[0] if len(names) == 1 else backup.name
-            if len(names) > 1 and name not in names:
-                raise Failure(
-                    f"{backup} could be a copy of {' or '.join(names)}; give it that name"
-                )
-        return next((it for it in described if it.name == name), replace(found, name=name))
+        return [*report, f"Restored {self._folder / kind.name} from {backup}"]
 
     def _last_backup(self, kind: DataFile) -> str:
         if backup := recovery.newest_sound_backup(kind, self._folder):
