@@ -37,8 +37,9 @@ def require_usable(folder: Path, files: Files) -> None:
     for file in described(files):
         require_writable(folder / file.name)
         if os.path.exists(folder / file.name):
-            with suppress(*(DamagedStore, ForeignStore) if file.starts_afresh else ()):
-                file.open(folder, writable=False).close()
+            excused = (DamagedStore, ForeignStore) if file.starts_afresh else ()
+            with suppress(*excused), file.open(folder, writable=False) as store:
+                store.spare_next_check()
 
 
 def back_up_daily(folder: Path, files: Files, today: date, log: Callable[[str], object]) -> None:
@@ -84,7 +85,7 @@ def by_header(path: Path, name: str) -> DataFile | None:
         return None
     if application_id == players.APPLICATION_ID:
         return players.described(name)
-    if not (application_id and 0 < version <= _MOST_VERSIONS):
+    if not 0 < version <= _MOST_VERSIONS:
         return None
     return DataFile(name, application_id, [()] * version, private=not path.stat().st_mode & 0o044)
 

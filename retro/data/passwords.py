@@ -1,7 +1,8 @@
-"""What a password must be, and the scrypt hash that is kept in its place."""
+"""What a password must be, and the scrypt hash that is kept in its place.
 
-import hashlib
-import hmac
+Every door loads this module, so OpenSSL's 4 MB are loaded only when a password is hashed.
+"""
+
 import os
 from typing import NamedTuple
 
@@ -37,6 +38,8 @@ class Hash(NamedTuple):
         return self._replace(digest=_scrypt(password, self.salt, self.cost))
 
     def matches(self, password: str) -> bool:
+        import hmac
+
         return hmac.compare_digest(_scrypt(password, self.salt, self.cost), self.digest)
 
     @property
@@ -59,6 +62,8 @@ def is_acceptable(password: str) -> bool:
 
 
 def _scrypt(password: str, salt: bytes, cost: Cost) -> bytes:
+    import hashlib
+
     n, r, p = cost
     return hashlib.scrypt(
         password.encode(), salt=salt, n=n, r=r, p=p, maxmem=_MOST_MEMORY, dklen=32

@@ -5,7 +5,6 @@ import re
 import shutil
 import sqlite3
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
@@ -26,6 +25,14 @@ def identity(path: Path) -> Identity | None:
     with suppress(OSError):
         status = path.stat()
         return status.st_dev, status.st_ino
+    return None
+
+
+def last_change(path: Path) -> tuple[int, ...] | None:
+    """Something that differs once the file has been written or replaced."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     return None
 
 
@@ -58,6 +65,8 @@ def connect_to_read(path: Path, has_stale_log: bool) -> sqlite3.Connection:
             unwritable = sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY
             if not (isinstance(error, sqlite3.Error) and result_code(error) in unwritable):
                 raise
+    import tempfile  # It would slow every door's start, and few calls come here.
+
     try:
         with tempfile.TemporaryDirectory() as folder:
             for suffix in ("",) if has_stale_log else ("", "-wal", "-journal"):

@@ -16,6 +16,8 @@ from games.kit.storage.layout import Layout, Step, pragma
 
 # The stores that this process has open, and their files.
 _open_files: "WeakKeyDictionary[Store, files.Identity | None]" = WeakKeyDictionary()
+# The files whose next opening need not check them again, and how each was when it passed.
+_just_checked: dict[Path, object] = {}
 
 
 class Store:
@@ -49,6 +51,7 @@ class Store:
         self._layout = Layout(application_id, migrations, audit)
         self._durable, self._writable = durable, writable
         self._private, self._companions = private, companions
+        self._as_checked: object = None
         if writable:
             files.require_writable(path)
             if not os.path.exists(path):
@@ -99,6 +102,10 @@ class Store:
         """Repeat the checks of the opening, which only a store that was kept open can need."""
         with self.reading() as db:
             self._as_damage(self._layout.check, db)
+
+    def spare_next_check(self) -> None:
+        """Let this process's next opening skip the slow checks, unless the file has changed."""
+        _just_checked[self.path] = self._as_checked
 
     def damaged(self, detail: str) -> DamagedStore:
         """The error to raise for a value that makes no sense. It tells the sysop what to do."""
@@ -248,7 +255,9 @@ class Store:
         wal = Path(f"{self.path}-wal")
         if size % pragma(db, "page_size") and not (wal.exists() and wal.stat().st_size):
             raise self.damaged("its end is missing")
-        self._as_damage(self._layout.check, db)
+        self._as_checked = self._layout, files.last_change(self.path), files.last_change(wal)
+        if _just_checked.pop(self.path, None) != self._as_checked:
+            self._as_damage(self._layout.check, db)
         return version
 
     def _version(self, db: sqlite3.Connection) -> int:

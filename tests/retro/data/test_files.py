@@ -1,6 +1,8 @@
 """Any program's data file gets what our games' files get."""
 
+import os
 import shlex
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -9,6 +11,7 @@ from games.kit.storage import DamagedStore, DataFile, Players, Store, StoreError
 from games.montecarlo.store import MC_DAT
 from games.redorblack.store import ROB_DAT
 from hal import Machine
+from retro import Program
 from retro.cli import main
 from retro.data import files
 from retro.data.accounts import Accounts
@@ -79,23 +82,23 @@ def test_a_listed_file_gets_one_backup_a_day(tmp_path, listed):
     ]
 
 
-@pytest.mark.parametrize("name", ["DARTS.DAT", "darts", "darts.v2.sqlite"])
+@pytest.mark.parametrize(("name", "its_id"), [("DARTS.DAT", 7), ("darts", 0), ("a.v2.sqlite", 7)])
 @pytest.mark.parametrize("keep", [0, -5])
 def test_a_plain_store_is_checked_backed_up_and_restored_as_its_message_says(
-    tmp_path, capsys, name, keep
+    tmp_path, capsys, name, its_id, keep
 ):
     path, folder = tmp_path / name, ["--data", str(tmp_path)]
-    throw(Store(path, 7, TABLES), "Ann", 1)
+    throw(Store(path, its_id, TABLES), "Ann", 1)
     assert main(["data", "backup", *folder]) == 0
     path.write_bytes(path.read_bytes()[:keep])
     assert main(["data", "check", *folder]) == 1
     with pytest.raises(DamagedStore) as caught:
-        Store(path, 7, TABLES)
+        Store(path, its_id, TABLES)
 
     cure = shlex.split(str(caught.value).partition("with: retro ")[2], posix=False)
     assert main([word.strip('"') for word in cure]) == 0
 
-    assert scores(Store(path, 7, TABLES)) == [("ann", "Ann", 1)]
+    assert scores(Store(path, its_id, TABLES)) == [("ann", "Ann", 1)]
 
 
 @pytest.mark.posix("mode bits")
@@ -130,3 +133,27 @@ def test_a_column_that_is_not_there_is_blamed_on_the_description(tmp_path):
 
     with pytest.raises(StoreError, match=r"no column scores\.woh; mend its program's DataFile"):
         DataFolder(tmp_path, TODAY, [mistaken]).players()
+
+
+def test_a_call_audits_its_file_once(start, tmp_path):
+    audits = []
+    darts = replace(DARTS, audit=audits.append)
+    darts.open(tmp_path / "data").close()
+    (tmp_path / "data" / "backups").mkdir()
+    (tmp_path / "data" / "backups" / "DARTS.0001.daily-1991-09-16.DAT").touch()
+    audits.clear()
+
+    game = start(Program(lambda pc: darts.open(tmp_path / "data").close(), files=[darts]))
+
+    assert (game.wait_for_exit(), len(audits)) == (0, 1)
+
+
+def test_a_file_that_is_spoilt_after_it_was_found_usable_is_still_refused(tmp_path):
+    with ROB_DAT.open(tmp_path) as store:
+        os.utime(store.path, (0, 0))  # The next write must not fall into the same tick.
+        files.require_usable(tmp_path, [ROB_DAT])
+        with store.transaction() as db:
+            db.execute("INSERT INTO days VALUES ('ann', 'soon', 1, 0)")
+
+    with pytest.raises(DamagedStore):
+        ROB_DAT.open(tmp_path)
