@@ -23,6 +23,9 @@ from retro.failure import Failure
 VERSION = 1
 SUFFIX = ".ZIP"
 
+# It says on which day the door's daily command last ran, so it belongs with the door's files.
+_DAILY_STAMP = re.compile(rf"{re.escape(OUR_PREFIX)}daily-[0-9a-f]{{8}}")
+
 
 def is_backup(path: Path) -> bool:
     return path.suffix.upper() == SUFFIX
@@ -100,10 +103,13 @@ def _contents(folder: Path, drive: Path) -> list[str]:
 
 
 def _is_plain(name: str) -> bool:
-    """Whether it stays on the drive, and is none of our own files."""
-    parts = name.removesuffix("/").split("/")
-    is_one_name = (Path(part).name == part and part not in ("", "..") for part in parts)
-    return all(is_one_name) and not any(it.startswith((OUR_PREFIX, NODE_LOCK)) for it in parts)
+    """Whether it stays on the drive, and is none of our locks and working files."""
+    return all(
+        Path(part).name == part
+        and part not in ("", "..")
+        and (_DAILY_STAMP.fullmatch(part) or not part.startswith((OUR_PREFIX, NODE_LOCK)))
+        for part in name.removesuffix("/").split("/")
+    )
 
 
 def _pack(folder: Path, drive: Path, label: str) -> Path:

@@ -51,6 +51,25 @@ def test_a_restore_brings_back_names_dates_and_contents_and_can_be_undone(drive,
     assert contents(drive) == now
 
 
+def test_a_drive_from_before_todays_daily_command_gets_that_command_again(drive, tmp_path, start):
+    def call(day):
+        start("lord", "--date", day).wait_for_exit()
+        return (drive / "DAYS").read_text().count("day")
+
+    (tmp_path / "data" / "DOS.TOML").write_text(
+        "version = 1\n[[program]]\nname = 'lord'\nrun = '../lord/go'\ndoor = true\ndaily = 'day'"
+    )
+    (drive / "GO.BAT").write_text("echo hello>COM1")
+    (drive / "DAY.BAT").write_text("echo day>>DAYS")
+    call("1991-09-15")
+    backup = back_up(drive, tmp_path / "data")
+    assert call("1991-09-16") == 2
+
+    data(tmp_path / "data", "restore", backup.name)
+
+    assert (call("1991-09-15"), call("1991-09-16")) == (1, 2)
+
+
 @pytest.mark.parametrize("doors_drive", [".", "MAIL", ".."])
 def test_nothing_is_copied_or_replaced_while_a_node_is_on_any_of_it(drive, tmp_path, doors_drive):
     backup = back_up(drive, tmp_path / "data")
