@@ -27,6 +27,7 @@ from retro.programs import catalogue
 from retro.programs.dos.inspection import inspect
 from retro.programs.dos.launch import Launch, locate, require_cpu
 from retro.programs.dos.listing import read_list
+from retro.programs.dos.snapshot import launch_of
 from retro.programs.invocation import Invocation
 from retro.programs.program import Option, Program
 from retro.programs.values import user_path
@@ -44,7 +45,8 @@ def configure(parser: Parser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     bbs, named = handover(args), args.command_line[0] if args.command_line else ""
-    if named in ("run", *(it.name for it in catalogue.installed())) and not os.path.isfile(named):
+    games = [program.name for program in catalogue.installed()]
+    if named in ("run", *games) and not os.path.isfile(named):
         raise UsageError(f"give check in the place of {named}, as in: retro check /P/bbs/node1")
     names_list = named.upper().endswith(".TOML")
     dos_list = user_path(named) if names_list else args.data / catalogue.DOS_LIST
@@ -52,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("no drop file was named; give its folder, as in /P/bbs/node1")
     report: list[tuple[str, str]] = []
     faults: list[str] = []
+    doors: list[Program] = []
 
     def attempt(subject: str, trial: Callable[[], str]) -> None:
         try:
@@ -61,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
             faults.append(str(error))
 
     def try_list() -> str:
-        doors.extend(read_list(dos_list))
+        doors.extend(read_list(dos_list, [*catalogue.COMMANDS, *games]))
         return f"{dos_list} lists {len(doors)} program{'s' * (len(doors) != 1)}"
 
     path, drop = drop_file_for(bbs) if bbs else (None, None)
@@ -72,11 +75,11 @@ def run(args: argparse.Namespace) -> int:
         attempt("Line", partial(_try_line, bbs, path, drop))
     if named and not names_list:
         attempt("DOS program", partial(_try_command, args, drop))
-    doors: list[Program] = []
     if names_list or os.path.lexists(dos_list):
         attempt(catalogue.DOS_LIST, try_list)
     for door in doors:
-        attempt(door.title, partial(inspect, door.main.launch))  # type: ignore[attr-defined]
+        if launch := launch_of(door):
+            attempt(door.title, partial(inspect, launch))
     if path and args.json:
         fields = {name: getattr(drop, name) for name in _JSON_FIELDS}
         print(json.dumps({"file": path.name, **fields}, indent=2))

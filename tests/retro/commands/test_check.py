@@ -177,3 +177,11 @@ def test_the_data_folders_list_of_dos_programs_is_checked(check, lord, tmp_path)
     (tmp_path / "data" / "DOS.TOML").write_text(entry % "begin")
     status, _, err = check(DOOR32)
     assert status == 1 and "program 1: there is no program" in err
+
+
+def test_a_listed_name_that_the_menu_would_refuse_is_refused(check, lord):
+    (lord / "DOS.TOML").write_text("version = 1\n[[program]]\nname = 'rob'\nrun = 'start'")
+
+    status, _, err = check(lord / "DOS.TOML")
+
+    assert status == 1 and "is called rob" in err
