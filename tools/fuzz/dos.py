@@ -33,6 +33,11 @@ type mine.txt | command /c dir > list
 ren list *.old
 cd sub
 del *.bak
+copy /b mine.txt /a +,, sub
+dir \\*.* /s /a:-d /o-n /w
+date 3-17-94
+time 1:05p
+lh /l:1 truename ..
 shift
 if errorlevel 1 goto top
 """.replace(b"\n", b"\r\n")
