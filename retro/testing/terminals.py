@@ -25,7 +25,7 @@ _ANSWERS = {
     b"\x1b[=3n": b"\x1b[=3;%d;%dn" % (_CELL_HEIGHT, _CELL_WIDTH),
     b"\x1b[?1016$p": b"\x1b[?1016;2$y",
 }
-_PIECES = re.compile(rb"\x1bP[^\x1b]*\x1b\\?|\x1b\[[ -?]*[@-~]|\x1b[^P\[]|[^\x1b]+")
+_PIECES = re.compile(rb"\x1bP[^\x1b]*\x1b\\?|\x1b\[[ -?]*(?:[@-~]|(?=[^ -~]))|\x1b[^P\[]|[^\x1b]+")
 _SIXEL_STEP = re.compile(rb"#(\d+)(?:;2;(\d+);(\d+);(\d+))?|(?:!(\d+))?([?-~])|([$-])")
 _BITS = [np.flatnonzero([sixel >> bit & 1 for bit in range(6)]) for sixel in range(64)]
 

@@ -1,6 +1,5 @@
 """One journal of a whole game, replayed through the window, `tiles`, `sixel` and `ansi`."""
 
-from itertools import groupby, pairwise
 from pathlib import Path
 
 import pytest
@@ -19,16 +18,19 @@ SAMPLES = Path(__file__).parent / "samples"
 MOVES = winning_moves(1)
 
 
-@pytest.fixture(scope="module")
-def game(tmp_path_factory):
+def win(folder, seconds_a_click, seconds_after=6):
     """A game won by mouse, left at the dialog that says so: its journal and its last picture."""
-    folder = tmp_path_factory.mktemp("game")
     journal = folder / "game.journal"
     with Player(folder, words=["--record", journal], deal=1, settle=0.3) as player:
         for move in MOVES:
-            player.click(*(move or ["Deal"]), wait=0.06)
-        player.wait(6)
+            player.click(*(move or ["Deal"]), wait=seconds_a_click)
+        player.wait(seconds_after)
         return journal, player.picture
+
+
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    return win(tmp_path_factory.mktemp("game"), 0.06)
 
 
 def test_through_the_window(game, desktop):
@@ -123,20 +125,17 @@ def test_retro_term_takes_real_clicks_and_may_be_reopened_in_mid_game(desktop, t
                     eventually(lambda window=window: shows_the_table(window))
 
 
-def test_a_replay_through_tiles_plays_the_same_tones(game):
-    recorded, cables = recording.load(game[0]), []
+def test_a_replay_through_tiles_plays_the_same_tones(tmp_path):
+    journal, _ = win(tmp_path, 0.2, 9)  # Each sound ends before the next, and before the end.
+    recorded, cables = recording.load(journal), []
     pc = replay_unseen(
         recorded,
         inspect=lambda pc: cables.append(Cable(pc, 9600).start_mirror().open_terminal()),
     )
 
-    def tones(pc):
-        """The stream counts milliseconds, so a shorter silence does not part two tones."""
-        waves = list(pc.speaker.waves(0, 1e12))
-        heard = [it.period for it, after in pairwise(waves) if after.start - it.start > 1193]
-        return [period for period, _ in groupby(heard) if period]
-
-    here, there = tones(pc), tones(cables[0].far_pc)
+    here, there = (
+        [w.period for w in it.speaker.waves(0, 1e12) if w.period] for it in (pc, cables[0].far_pc)
+    )
     assert len(there) > len(MOVES)
     assert there == here[-len(there) :]  # all but those from before the terminal had answered
     assert len(here) - len(there) < 5

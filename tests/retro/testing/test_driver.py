@@ -213,3 +213,9 @@ def test_a_dos_program_runs_the_same_every_time(tmp_path):
             screens.append(game.text)
 
     assert screens[0] == screens[1] and screens[0].count("at 0C00") == 3
+
+
+def test_a_sequence_that_is_broken_off_hides_nothing_after_it(start):
+    asks_for_rip = Program(lambda pc: Door(pc).write("\x1b[!\nHello"), fossil=True)
+
+    assert "Hello" in start(asks_for_rip, "--screen", "ansi").text
