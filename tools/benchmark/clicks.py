@@ -11,7 +11,8 @@ from games.montecarlo.art import pixels_of
 from games.montecarlo.layouts import GRAPHICS
 from games.montecarlo.rules import Game
 from tools.benchmark.figures import FRAME_MS, BenchmarkError, Figure
-from tools.benchmark.processes import RETRO, new_folder, python
+from tools.benchmark.processes import RETRO, ROOT, new_folder, python
+from tools.benchmark.release import RELEASE, release_tree
 from tools.benchmark.script import middle_of
 from tools.benchmark.xserver import XServer, x_server
 
@@ -23,10 +24,20 @@ _SETTLE_SECONDS = 9  # The cards are dealt, and the window's first hint has gone
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    ours, tree = _delays(scratch, ROOT), release_tree(scratch)
+    theirs = _delays(scratch, tree) if tree else None
+    for action, times in ours.items():
+        for name, of in ("median", median), ("worst", max):
+            peer = (RELEASE, of(theirs[action])) if theirs else None
+            yield Figure(f"Click to pixels, {action}: {name}", of(times), "ms", peer, most=FRAME_MS)
+
+
+def _delays(scratch: Path, tree: Path) -> dict[str, list[float]]:
+    """The cards and Help lie in the same places in the release."""
     first, second = Game.start(_DEAL).table.pairs[0]
     delays = defaultdict(list)
     command = *RETRO, "mc", "--deal", _DEAL, "--data", new_folder(scratch)
-    with x_server(scratch) as server, python(scratch, *command, display=server.display):
+    with x_server(scratch) as server, python(scratch, *command, display=server.display, tree=tree):
         server.await_picture()
         if GRAPHICS.clock:  # Its ticks are no answer to a click.
             server.ignore(*pixels_of(GRAPHICS.clock))
@@ -38,9 +49,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
             _click(server, second, _RIGHT)  # undo
             delays["opening Help"].append(_click(server, "help"))
             _click(server, "help", _RIGHT)
-    for action, times in delays.items():
-        yield Figure(f"Click to pixels, {action}: median", median(times), "ms", most=FRAME_MS)
-        yield Figure(f"Click to pixels, {action}: worst", max(times), "ms", most=FRAME_MS)
+    return delays
 
 
 def _click(
