@@ -3,6 +3,8 @@
 from hal.ega.frame import Frame
 from hal.machine import Machine
 
+_LATE_SECONDS, _REFRESHES_WHEN_LATE = 0.02, 3
+
 
 class WindowView:
     sound_in_hand = 0.025  # seconds; sound is this late, and has no gap if a turn is no later
@@ -26,7 +28,11 @@ class WindowView:
         A CPU gives hosts their turns in the middle of its drawing. Python draws between waits.
         """
         pc = self.pc
-        return pc.beam.retraces if pc.cpu and not pc.clock.is_stopped else None
+        if not pc.cpu or pc.clock.is_stopped:
+            return None
+        # On a host that cannot keep up, the program needs the time more than the picture does.
+        is_late, retraces = pc.scheduler.clock.behind > _LATE_SECONDS, pc.beam.retraces
+        return retraces - retraces % _REFRESHES_WHEN_LATE if is_late else retraces
 
     @property
     def border(self) -> tuple[int, int, int]:
