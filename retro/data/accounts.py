@@ -84,7 +84,9 @@ class Accounts:
     def __init__(self, folder: Path, all_files: files.Files = (), sysop: str = "") -> None:
         """`all_files` are those of every program, in which a name may have played."""
         self._folder, self._files = folder, list(all_files)
-        self._sysops = {appearance(name) for name in (dos_names.SYSOP, sysop) if name}
+        # A call with no user is the sysop's own, and may have a character in a DOS door.
+        sysops = dos_names.SYSOP, dos_names.NAMELESS, sysop
+        self._sysops = {appearance(name) for name in sysops if name}
         self._path = folder / DATA_FILE
 
     def check(self) -> None:

@@ -163,7 +163,7 @@ def test_a_folder_that_cannot_be_made_stops_no_dos_door(tmp_path):
     assert in_dos(tmp_path / "file" / "data", "Bob")[:2] == BOB
 
 
-@pytest.mark.parametrize("name", ["Sysop", "SYSOP", "jo boss"])
+@pytest.mark.parametrize("name", ["Sysop", "SYSOP", "jo boss", "player"])
 def test_nobody_signs_up_as_the_sysop(tmp_path, name):
     assert Accounts(tmp_path, GAMES, sysop="Jo Boss").is_the_sysops(name)
     assert sign_up(tmp_path, name) == (name == "jo boss")
