@@ -11,7 +11,7 @@ from games.kit.door import Colour
 from games.kit.limits import LimitReached
 from games.kit.names import MAX_NAME_LENGTH, appearance, clean_name
 from hal import Machine
-from retro.data import passwords
+from retro.data import files, passwords
 from retro.data.accounts import LONGEST_NAME, Account, Accounts
 from retro.data.passwords import Hash
 from retro.programs import catalogue
@@ -66,7 +66,8 @@ class LogIn:
     def main(self, pc: Machine) -> Admitted:
         """Raises `Quit` if the caller does not log in."""
         with LogInDoor(pc, self.allowance) as door:
-            self._accounts.back_up_daily(rtc.today(pc))
+            self._accounts.back_up_daily(today := rtc.today(pc))
+            files.back_up_daily(self._settings.data, [boards.BOARDS_DAT], today, door.call.log)
             if self._claim:
                 self._admitted = self._check(door, self._claim)
                 self._claim = None

@@ -42,7 +42,10 @@ class Desk:
 
     def restart(self, keys, *options):
         def main(pc):
-            self.admitted = self._log_in.main(pc)
+            try:
+                self.admitted = self._log_in.main(pc)
+            finally:
+                self.ended_at = pc.now
 
         caller = self._start(Program(main, fossil=True), "--screen", "ansi", *options)
         caller.wait(2)
@@ -171,7 +174,7 @@ def test_typing_does_not_stretch_the_time_to_log_in(desk):
         caller.wait(5)
 
     assert "The log-in took too long." in caller.text
-    assert caller.pc.now == pytest.approx(120, abs=1)
+    assert desk.ended_at == pytest.approx(120, abs=1)
 
 
 def test_waiting_behind_16_guessers_is_neither_log_in_time_nor_idleness(desk):

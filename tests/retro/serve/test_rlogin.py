@@ -65,6 +65,7 @@ def test_two_boards_namesakes_and_a_local_one_are_three_players(tmp_path):
     standings = json.loads(retro("scores", "--json", "--data", tmp_path).stdout)["standings"]
     assert sorted(row["name"] for row in standings) == ["Ann", "Ann (North)", "Ann (South)"]
     assert main(["data", "check", "--data", str(tmp_path)]) == 0
+    assert any((tmp_path / "backups").glob("BOARDS.*"))
     files = [file for file in tmp_path.rglob("*") if file.is_file()]
     assert not any(NORTH.encode() in file.read_bytes() for file in files)
 
