@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from games.kit.call import Call
 from games.kit.paths import in_any_case
 from games.kit.storage import files as data_files
+from games.kit.storage.journals import log_is_stale
 from hal import Machine, Quit
 from hal.hosts.journal import JournalEntry, JournalError, Recorder, read_journal
 from retro.data import files
@@ -105,14 +106,14 @@ def _packed(path: Path) -> str:
     data = path.read_bytes()
     if data.startswith(_SQLITE_MAGIC):  # Other nodes may be writing to it, so SQLite copies it.
         with suppress(sqlite3.Error), tempfile.TemporaryDirectory() as folder:
-            snapshot = Path(folder, path.name)
-            snapshot.touch()
+            draft = Path(folder, path.name)
+            draft.touch()
             with (
-                closing(data_files.connect(path)) as live,
-                closing(data_files.connect(snapshot)) as copy,
+                closing(data_files.connect_to_read(path, log_is_stale(path))) as live,
+                closing(data_files.connect(draft)) as copy,
             ):
                 data_files.copy(live, copy, path)
-            data = snapshot.read_bytes()
+            data = draft.read_bytes()
     return base64.b64encode(zlib.compress(data)).decode()
 
 

@@ -224,3 +224,14 @@ def test_a_plain_stores_older_backup_is_restored_as_the_version_that_it_is(tmp_p
 
     with Store(tmp_path / "T.DAT", 7, versions) as store, store.reading() as db:
         assert db.execute("SELECT a, b FROM t").fetchall() == []
+
+
+def test_recording_a_game_does_not_mix_a_killed_one_into_a_backup(folder, tmp_path, start):
+    with MC_DAT.open(folder) as store:
+        backup = store.back_up("manual")
+    kill_monte_carlo(folder)
+    shutil.copy(backup, store.path)
+
+    start("mc", "--data", folder, "--record", tmp_path / "journal").close()
+
+    assert "Ghost" not in str(rows(store.path))
