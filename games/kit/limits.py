@@ -57,6 +57,10 @@ class Limits:
         self._active_at, self._warned_of_idling = self._now(), False
 
     @property
+    def can_end_call(self) -> bool:
+        return min(self._ends_at, self._idle_seconds, self._deadline[0]) < math.inf
+
+    @property
     def minutes_left(self) -> int | None:
         if self._ends_at == math.inf:
             return None

@@ -292,14 +292,13 @@ class Door:
 
     def _take_key(self, until: float) -> str:
         keys = self._keys
-        has_limit = self.call.minutes is not None or self.call.idle_seconds
         while not keys.typed:
             self._pc.wait(0)  # A flood of input must not hide a hang-up or a signal.
             self._enforce_limits()
             left = until - keys.waited
             if left < INSTANT and self._port.peek() is None and not keys.is_in_sequence:
                 return ""
-            keys.listen(max(0, min(left, _IDLE_SLICE) if has_limit else left))
+            keys.listen(max(0, min(left, _IDLE_SLICE) if self._limits.can_end_call else left))
         self._limits.note_activity()
         self._warning = None
         return keys.take()
