@@ -1,4 +1,6 @@
+import os
 import sys
+from importlib.util import find_spec
 from uuid import uuid4
 
 import pytest
@@ -30,6 +32,24 @@ def pytest_itemcollected(item):
         item.add_marker("window")
     if sys.platform == "win32" and (mark := item.get_closest_marker("posix")):
         item.add_marker(pytest.mark.skip(reason=f"needs {mark.args[0]}"))
+
+
+def skipped_if_it_needs_the_cpu(report):
+    """unicorn has no wheel for some computers. In CI, its absence is a failure."""
+    is_missing = not (find_spec("unicorn") or os.environ.get("RETRO_NO_SKIPS"))
+    if is_missing and report.failed and "unicorn" in f"{report.longrepr}{report.sections}":
+        report.outcome, report.longrepr = "skipped", (report.fspath, 0, "needs unicorn")
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return skipped_if_it_needs_the_cpu((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return skipped_if_it_needs_the_cpu((yield))
 
 
 @pytest.fixture(autouse=True)

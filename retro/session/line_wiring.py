@@ -117,6 +117,8 @@ class LineWiring:
         if self._transcoder and self._transcoder.has_set_colours:  # back to the terminal's own
             self._transcoder.send_raw(b"\x1b[0m" + b"\x1b[J" * connection.is_own_terminal)
         unread = (mirror.unread_keys() if mirror else b"") + buffers.receive()
+        if ending.is_wiped and not unread.strip(b"\r\n\0"):
+            unread = b""  # An Enter that followed a hot key must not choose from the menu.
         self._far_end.typed_ahead = unread.removeprefix(b"\n")  # from the CR LF of the last Enter
         if isinstance(ending.error, TerminalArrived):
             self._far_end.expect_terminal()

@@ -57,7 +57,7 @@ def journal(data: bytes) -> None:
         assert str(error).isprintable()
         return
     assert len(recorded.entries) <= data.count(b"\n")
-    for _, given in recorded.entries:
+    for _, given, _ in recorded.entries:
         if isinstance(given, bytes):
             assert len(given) <= BUFFER_SIZE
         elif given is not None:

@@ -131,6 +131,7 @@ def lord(tmp_path):
 
 
 def test_a_dos_doors_own_command_is_checked_and_nothing_is_made(check, lord, tmp_path):
+    pytest.importorskip("unicorn")
     before = set(tmp_path.rglob("*"))
     options = "--door", "--idle", 60, "--node", 4, "--drive", lord.parent
 
@@ -168,6 +169,7 @@ def test_a_doors_file_that_only_another_user_may_write_is_named(check, lord, mon
 
 
 def test_the_data_folders_list_of_dos_programs_is_checked(check, lord, tmp_path):
+    pytest.importorskip("unicorn")
     (tmp_path / "data").mkdir()
     entry = "version = 1\n[[program]]\ntitle = 'Dragon'\ndoor = true\nrun = '../doors/lord/%s'"
     (tmp_path / "data" / "DOS.TOML").write_text(entry % "start")

@@ -125,6 +125,15 @@ def test_last_words_stay_two_seconds_before_the_menu_wipes_them(start):
     game.wait_for("Monte Carlo", seconds=1.5)
 
 
+def test_an_enter_that_a_game_leaves_unread_chooses_nothing_from_the_menu(start):
+    game = start("--user", "Ann", "--screen", "ansi")
+    choose(game, "goodbye")
+    game.press("enter")
+    game.wait(5)
+
+    assert "Red Or Black" in game.text and not (game.data / "MC.DAT").exists()
+
+
 def test_under_a_bbs_a_failure_is_logged_the_caller_told_and_the_menu_comes_back(start, tmp_path):
     game = start(f"/P{dropfiles.copy('wwiv-chain', tmp_path / 'node')}", "--screen", "ansi")
     choose(game, "broken")
