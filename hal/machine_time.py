@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from hal.clock import Clock
 
 _LONGEST_CATCH_UP = 1.0  # a machine that is later than this jumps ahead, and its ticks are lost
+_SHORTEST_SLEEP = 0.005  # waking is dear, so a CPU may run ahead of a real clock by this much
 _MOST_BEHIND_IN_STEP = 0.05
 _START_IN_STEP = 10.0
 
@@ -61,11 +62,13 @@ class MachineTime:
     def sleep_until(self, moment: float, readable: Sequence[int] = ()) -> None:
         """Input on a descriptor may end the sleep early."""
         clock = self._clock
-        clock.sleep_until(moment - self._ahead, readable)
+        lead = _SHORTEST_SLEEP if self._seconds_run and self.is_real else 0
+        if not lead or moment - self._ahead > clock.now() + lead:
+            clock.sleep_until(moment - self._ahead, readable)
         late = clock.now() + self._ahead - moment
         if self.is_in_step:  # a slow host slows the machine down
             self._ahead -= max(late - _MOST_BEHIND_IN_STEP, 0)
-        elif late < 0 or (late > _LONGEST_CATCH_UP and self.is_real):
+        elif late < -lead or (late > _LONGEST_CATCH_UP and self.is_real):
             moment = clock.now()
         if moment > self.now():
             self._moment = moment

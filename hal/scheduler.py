@@ -27,6 +27,7 @@ _LONGEST_STRETCH = 0.05  # a program that draws for longer is shown half done, a
 _CATCH_UP_SECONDS = 0.001
 _MOST_IRQS_AT_ONCE = 8192
 _TURN_IN_STEP = 0.008  # between the hosts' turns, in a wait that must repeat exactly
+_TURN_SOON_ENOUGH = 0.02
 _SHORTEST_PAUSE = 0.01  # between the hosts' turns while the clock is stopped
 
 
@@ -214,7 +215,7 @@ class Scheduler:
             self._advance()
         finally:
             self._waiting = was_waiting
-        return self._time_to_spare()
+        return self.time_to_spare()
 
     def note_progress(self, question: str | None = None) -> None:
         """The program got somewhere, so count its polls afresh: all of them, or one kind."""
@@ -263,6 +264,11 @@ class Scheduler:
         check = self._endless_wait_check() if seconds == math.inf else None
         self._waiting, self._deadline, self._woke_at = True, deadline, math.inf
         try:
+            if self._cpu and 0 < seconds < _TURN_SOON_ENOUGH and not or_input:
+                self._advance()  # the hosts' turn at the end of so short a wait will do
+                if self._pic.pending == pending:
+                    self._sleep(now, deadline)
+                now = clock.now()
             while True:
                 if self._cpu:  # no two turns are at one moment, so a journal can tell them apart
                     self.waited += max(now - self._counted_to, _ACCESS_SECONDS)
@@ -351,7 +357,8 @@ class Scheduler:
     def _has_new_input(self) -> bool:
         return sum(device.has_new_input() for device in self._timed) > 0  # each must be asked
 
-    def _time_to_spare(self) -> float:
+    def time_to_spare(self) -> float:
+        """How long the devices can be left."""
         alarm = self._alarms[0][0] - self.clock.now() if self._alarms else math.inf
         backlog = math.inf if self._pic.pending is None else _CATCH_UP_SECONDS
         return min(alarm, backlog, *(device.longest_sleep() for device in self._timed))

@@ -19,10 +19,11 @@ FULL_SPEED = 100.0  # times an AT, which no host reaches
 
 _LONGEST_SLICE, _SHORTEST_SLICE = 0.008, 0.00002
 _HOSTS_TURN = 0.004  # the least time between two turns of the hosts
+_LATEST_TURN = 0.03  # real seconds by which one slice may make it late
 _SHORTEST_UNHEARD_TICK = 0.0001  # faster ticks that no program has hooked are counted in groups
 # A host that cannot keep up gets a slower CPU, so that the timer keeps its rate. The speed halves
 # with each step of further lateness, but a slice keeps enough for a handler and for the program.
-_MOST_BEHIND, _HALVING_STEP, _FEWEST_INSTRUCTIONS = 0.03, 0.005, 2000
+_MOST_BEHIND, _HALVING_STEP, _FEWEST_INSTRUCTIONS = 0.08, 0.005, 2000
 # A poll is charged these instructions, so that a loop of them costs the host less. The few looks
 # that go with each character in or out are free.
 _POLL_COST, _FREE_POLLS = 200, 3
@@ -58,6 +59,15 @@ class Pace:
         else:
             self.left -= instructions
 
+    def rounds_in_time(self, rounds: int, cost: int) -> int:
+        """How many rounds of a REP, of `cost` instructions each, end before an IRQ may be due."""
+        seconds = min(self._scheduler.time_to_spare(), 1) if rounds * cost > self.left else 1
+        return min(rounds, int(seconds * self.speed * AT_SPEED / cost))
+
+    def charge_at_full_speed(self, instructions: int) -> None:
+        """For work that costs the host little, and so need not slow down when that is late."""
+        self.left -= round(instructions * self._rate / (self.speed * AT_SPEED))
+
     def end_slice(self) -> None:
         self._shorten_slice(0)
         self._engine.end_run()
@@ -68,7 +78,7 @@ class Pace:
             self.end_slice()
 
     def _is_overdue(self) -> bool:
-        return self._time.behind > self._behind_at_start + _MOST_BEHIND
+        return self._time.behind > self._behind_at_start + _LATEST_TURN
 
     def catch_up(self) -> None:
         """Within a slice: let the devices see what a handler has done."""

@@ -15,7 +15,7 @@ START, END = RAM_END, 0xC0000
 _WAIT_STATES = 3  # a byte on the card takes as long as this many instructions
 # Looking for a REP costs as much as a few accesses, and stopping for one as much as a dozen.
 _ACCESSES_BEFORE_A_LOOK, _SHORTEST_SPAN = 4, 8
-_BYTES_ANYWAY = 160  # of a span, even at the end of a slice
+_BYTES_ANYWAY = 160  # of a span, even if an IRQ is due
 _MOVS, _STOS, _REPS = 0xA4, 0xAA, b"\xf2\xf3"
 _OVERRIDES = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds"}
 
@@ -49,8 +49,9 @@ class Video:
         step = -size if regs.flags & DOWNWARDS else size
         other = regs.si if is_move else regs.di
         room = 0x10000 - max(regs.di, other) if step > 0 else min(regs.di, other)  # in the segment
-        in_time = max(self._pace.left // _WAIT_STATES, _BYTES_ANYWAY)  # an IRQ may be due then
-        rounds = min(regs.cx, room // size, in_time // size)
+        rounds = min(regs.cx, room // size)
+        in_time = self._pace.rounds_in_time(rounds, _WAIT_STATES * size)
+        rounds = min(rounds, max(in_time, _BYTES_ANYWAY // size))
         count = rounds * size
         back = count - size if step < 0 else 0
         target = linear(regs.es, regs.di) - back
@@ -61,7 +62,7 @@ class Video:
         regs.cx -= rounds
         regs.di = regs.di + rounds * step & 0xFFFF
         regs.si = regs.si + rounds * step * is_move & 0xFFFF
-        self._pace.left -= count * _WAIT_STATES
+        self._pace.charge_at_full_speed(count * _WAIT_STATES)
 
     def _move_or_store(
         self, regs: State, is_move: bool, step: int, target: int, source: int, count: int

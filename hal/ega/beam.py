@@ -1,6 +1,7 @@
 """Where the beam is, by the clock: the status port, the blink, and what happens at a retrace."""
 
 import math
+from typing import NamedTuple
 
 from hal.device import TimedDevice
 from hal.ega import crtc
@@ -15,6 +16,20 @@ _LINE_EDGE_READS, _BLANK_READS = 4, 12
 _MOST_READS_WITHOUT_A_WAIT = 2000
 
 
+class _Lines(NamedTuple):
+    displayed: int
+    retrace: int  # its first line
+    after_retrace: int
+    total: int
+
+    @classmethod
+    def of(cls, chip: crtc.Crtc) -> "_Lines":
+        total = max(chip.scan_line(crtc.VERTICAL_TOTAL), chip.lines + 2)
+        start = min(chip.scan_line(crtc.VERTICAL_RETRACE_START), total - 1)
+        length = (chip.registers[crtc.VERTICAL_RETRACE_END] - start) % 16 or 16  # it has four bits
+        return cls(chip.lines, start, min(start + length, total), total)
+
+
 class Beam(TimedDevice):
     runs_during_handlers = True
 
@@ -25,6 +40,7 @@ class Beam(TimedDevice):
             0x3BA: lambda: self.read_status() if ega.has_mono_ports else 0xFF,
         }
         ega.before_timed_write = self._catch_up
+        self._registers, self._kept_lines = ega.crtc.registers.copy(), _Lines.of(ega.crtc)
         self._next_retrace = 0.0  # in seconds
         self._is_polled = False  # true while a read of the status sleeps
         self._position = 0.0  # in scan lines since power-on, at the last read
@@ -37,7 +53,14 @@ class Beam(TimedDevice):
 
     @property
     def _total(self) -> int:
-        return max(self._ega.crtc.scan_line(crtc.VERTICAL_TOTAL), self._ega.crtc.lines + 2)
+        return self._lines().total
+
+    def _lines(self) -> _Lines:
+        """They are asked for many times at each read, so they are kept until a register changes."""
+        chip = self._ega.crtc
+        if chip.registers != self._registers:
+            self._registers, self._kept_lines = chip.registers.copy(), _Lines.of(chip)
+        return self._kept_lines
 
     @property
     def frame_seconds(self) -> float:
@@ -46,7 +69,7 @@ class Beam(TimedDevice):
     @property
     def retraces(self) -> int:
         """A number that rises as each vertical retrace begins."""
-        return int((self._clock.now() * self._line_rate - self._retrace()[0]) // self._total)
+        return int((self._clock.now() * self._line_rate - self._lines().retrace) // self._total)
 
     def blink_phases(self) -> tuple[bool, bool]:
         """Whether the cursor (16 frames a blink) and blinking text (32) are lit."""
@@ -77,7 +100,7 @@ class Beam(TimedDevice):
         """If a retrace has begun by `moment`, latch the start address and interrupt."""
         if moment < self._next_retrace:
             return
-        ega, start = self._ega, self._retrace()[0]
+        ega, start = self._ega, self._lines().retrace
         frame = (moment * self._line_rate - start + _JUST_PAST) // self._total + 1
         self._next_retrace = (frame * self._total + start + _JUST_PAST / 2) / self._line_rate
         ega.latch_start_address()
@@ -125,8 +148,8 @@ class Beam(TimedDevice):
 
     def _reads_before_a_sleep(self) -> int:
         """8086 code may find the blank lines before the retrace by a run of blank readings."""
-        line = self._position % self._total
-        is_blank = self._scheduler.cpu and self._ega.crtc.lines <= line < self._retrace()[0]
+        displayed, retrace, _, total = self._lines()
+        is_blank = self._scheduler.cpu and displayed <= self._position % total < retrace
         return _BLANK_READS if is_blank else _LINE_EDGE_READS
 
     def _sleep(self, seconds: float) -> None:
@@ -141,23 +164,17 @@ class Beam(TimedDevice):
         if self._waits != self._scheduler.waits:
             self._waits, self._reads_in_a_row, self._reads_since_wait = self._scheduler.waits, 0, 0
 
-    def _retrace(self) -> tuple[int, int]:
-        """The retrace's first line, and the line after its last. The end register has four bits."""
-        chip = self._ega.crtc
-        start = min(chip.scan_line(crtc.VERTICAL_RETRACE_START), self._total - 1)
-        length = (chip.registers[crtc.VERTICAL_RETRACE_END] - start) % 16 or 16
-        return start, min(start + length, self._total)
-
     def _next_vertical_edge(self, position: float) -> float:
-        frame, line = divmod(position, self._total)
-        blanking = [self._ega.crtc.lines] * bool(self._scheduler.cpu)
-        edge = min(edge for edge in (*blanking, *self._retrace(), self._total) if edge > line)
-        return frame * self._total + edge + _JUST_PAST
+        lines = self._lines()
+        frame, line = divmod(position, lines.total)
+        edges = (
+            lines if self._scheduler.cpu else lines[1:]
+        )  # only a CPU stops where blanking starts
+        return frame * lines.total + min(edge for edge in edges if edge > line) + _JUST_PAST
 
     def _status(self, position: float) -> int:
-        part, line = math.modf(position % self._total)
-        start, end = self._retrace()
-        if start <= line < end:
+        displayed, retrace, after_retrace, total = self._lines()
+        part, line = math.modf(position % total)
+        if retrace <= line < after_retrace:
             return VERTICAL_RETRACE | DISPLAY_OFF
-        displayed = line < self._ega.crtc.lines and part < _DISPLAYED_PART_OF_LINE
-        return 0 if displayed else DISPLAY_OFF
+        return 0 if line < displayed and part < _DISPLAYED_PART_OF_LINE else DISPLAY_OFF

@@ -79,7 +79,7 @@ over:   SEE "", bx
     """
     done = run_code(tmp_path, code, pc=Machine(clock=clock()))
 
-    assert (int(done.output, 16), done.pc.now) == (300, pytest.approx(0.3, abs=0.01))
+    assert (int(done.output, 16), done.pc.now) == (300, pytest.approx(0.31, abs=0.015))
 
 
 @pytest.mark.parametrize("count", [1193, 300])
