@@ -18,7 +18,7 @@ from websockets.protocol import State
 from websockets.uri import parse_uri
 
 from hal import Frame
-from retro.serve.web.pictures import HEADER, PICTURE
+from retro.serve.web.pictures import HEADER, PHASES
 from retro.testing.reading import text_in_picture
 
 if TYPE_CHECKING:
@@ -48,9 +48,10 @@ class Canvas:
     def __init__(self) -> None:
         self.frame = Frame(np.zeros((0, 0), np.uint8), np.zeros((16, 3), np.uint8))
         self.kept: list[bytes] = []
+        self.phases: dict[int, Frame] = {}
 
     def take(self, message: bytes) -> None:
-        _, forgets, lines, width, height, count, palette, border = HEADER.unpack_from(message)
+        phase, forgets, lines, width, height, count, palette, border = HEADER.unpack_from(message)
         gaps, numbers = np.frombuffer(message, "<u2", 2 * count, HEADER.size).reshape(2, count)
         new, pixels = message[HEADER.size + 4 * count :], self.frame.indices.copy()
         if forgets:
@@ -66,7 +67,8 @@ class Canvas:
             row, column = divmod(place, -(-width // 8))
             part = pixels[row * lines : (row + 1) * lines, column * 8 : (column + 1) * 8]
             part[:] = cell[: part.shape[0], : part.shape[1]]
-        self.frame = Frame(pixels, np.frombuffer(palette, np.uint8).reshape(16, 3), (*border,))
+        self.phases[phase] = Frame(pixels, np.frombuffer(palette, "u1").reshape(16, 3), (*border,))
+        self.frame = self.phases[0]
 
 
 class Client:
@@ -112,7 +114,7 @@ class Client:
                 continue
             if event.opcode is Opcode.TEXT:
                 kind, *self.told[kind] = json.loads(bytes(event.data))
-            elif event.opcode is Opcode.BINARY and event.data[0] == PICTURE:
+            elif event.opcode is Opcode.BINARY and event.data[0] in PHASES:
                 self.canvas.take(bytes(event.data))
         self.flush()
         self.is_cut_off = not data or self.protocol.state in (State.CLOSING, State.CLOSED)

@@ -16,7 +16,7 @@ from tools.benchmark.script import middle_of
 from tools.browsers import Client, chromium
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import Browser, Page
 
 _OPENINGS, _CLICKS, _WAITING, _SECONDS = 5, 40, 50, 10
 _DESKTOP = 1400, 900
@@ -82,11 +82,16 @@ def _opening(browser: "Browser", url: str) -> float:
     with closing(browser.new_page(viewport={"width": _DESKTOP[0], "height": _DESKTOP[1]})) as page:
         page.add_init_script(_WATCH)
         page.goto(url)
-        for _ in range(PATIENCE):
-            page.wait_for_timeout(1000)
-            if at := page.evaluate(_FIRST_WORDS):
-                return float(at)
-    raise BenchmarkError("the log-in did not appear")
+        return _awaited(page, _FIRST_WORDS, 1000)
+
+
+def _awaited(page: "Page", question: str, milliseconds: int) -> float:
+    """It asks seldom, so as not to slow what it measures."""
+    for _ in range(PATIENCE):
+        page.wait_for_timeout(milliseconds)
+        if (answer := page.evaluate(question) or 0) > 0:
+            return float(answer)
+    raise BenchmarkError("the canvas did not change")
 
 
 def _click_delays(browser: "Browser", url: str) -> Iterator[float]:
@@ -98,23 +103,21 @@ def _click_delays(browser: "Browser", url: str) -> Iterator[float]:
         assert box
         page.mouse.move(box["x"] + x * box["width"] / 640, box["y"] + y * box["height"] / 350)
         for click in range(_CLICKS):
-            page.mouse.down()
-            page.wait_for_timeout(80 + click % 17)
+            page.mouse.down()  # and up at once, as for a tap
             page.mouse.up()
-            page.wait_for_timeout(500)
-            if not (delay := page.evaluate(_SINCE_THE_CLICK)) > 0:
-                raise BenchmarkError("a click changed nothing")
-            yield delay
+            yield _awaited(page, _SINCE_THE_CLICK, 500 + click % 17)
 
 
 def _bytes_to_the_table(port: int) -> Iterator[Figure]:
-    """All that a guest's WebSocket carries: its handshake, the title, the deal and their sound."""
+    """All that a guest's WebSocket carries, with every frame of the deal and its sound."""
     with closing(Client(port, "?guest=mc")) as client:
+        client.until(lambda: client.canvas.frame.indices.any())
+        _pump([client], 0.5)
+        title = client.received
         client.expect(_FULL_TABLE)
         _pump([client], 0.5)
-        yield Figure(
-            "Web: Monte Carlo's title and first table", client.received / 1000, "KB", most=20
-        )
+    yield Figure("Web: Monte Carlo's first table", (client.received - title) / 1000, "KB", most=20)
+    yield Figure("Web: the handshake and the title picture before it", title / 1000, "KB")
 
 
 def _share_while_waiting(scratch: Path, query: str, words: str) -> float:

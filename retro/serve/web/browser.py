@@ -11,14 +11,13 @@ from hal.scheduler import BACKLOG
 from hal.screens.text import read_page
 from retro.serve.web.channel import Channel
 from retro.serve.web.events import Input
-from retro.serve.web.pictures import Pictures
+from retro.serve.web.pictures import PHASES, Pictures
 from retro.serve.web.sound import CONE, PIECE_SECONDS, Sound
 
 # With more bytes than this on their way, frames are skipped, and with four times more, sound.
 MOST_BACKLOG = 16_384
-_FRAME_SECONDS = 1 / 60
+_FRAME_SECONDS, _BLINK_SECONDS = 1 / 60, 8 / 60
 _MOST_KEYS_WAITING, _MOST_EVENTS_WAITING = 16 * BACKLOG, 32 * BACKLOG
-_BLINK_FRAMES = 8
 
 
 class Browser(Host):
@@ -26,6 +25,7 @@ class Browser(Host):
         self._channel, self._pictures = channel, Pictures()
         self._pc: Machine
         self._programs = 0
+        self._is_text = self._owes_blinks = self._has_cursor = False
         self._told: dict[str, object] = {}
         channel.tell("cone", *CONE)
 
@@ -34,10 +34,9 @@ class Browser(Host):
         self._pc, self._input, self._sound = pc, Input(), Sound(pc.speaker)
         self._programs += 1
         self._mouse: Mouse | None = None  # the last that the program was given
-        self._changes = -1  # the adapter's count, when the picture was last sent
-        self._blink: object = None
-        self._sent_at = -math.inf
-        self._has_cursor = False
+        self._has_used_mouse = False
+        self._shown = -1  # the adapter's count of changes, when the picture was last sent
+        self._shown_at = self._blinked_at = -math.inf
         pc.scheduler.attach(self)
 
     def say_last(self, words: str) -> None:
@@ -67,43 +66,46 @@ class Browser(Host):
         if (piece := self._sound.update()) and channel.backlog < 4 * MOST_BACKLOG:
             channel.send(piece)
         if channel.backlog < MOST_BACKLOG:
-            if self._is_stale and self._pc.now - self._sent_at >= _FRAME_SECONDS:
+            if self._time_to_picture() <= 0:
                 self._show_picture()
             self._tell_state()
 
     def longest_sleep(self) -> float:
-        pc, channel = self._pc, self._channel
-        if channel.is_blocked or (self._is_stale and channel.backlog < MOST_BACKLOG):
-            return _FRAME_SECONDS / 2
-        if self._sound.is_under_way:
-            return PIECE_SECONDS / 3
-        if pc.ega.attributes.graphics:
-            return math.inf
-        blink = _BLINK_FRAMES * pc.beam.frame_seconds
-        return blink - pc.now % blink + 0.001
+        if self._channel.is_blocked:
+            return _FRAME_SECONDS
+        to_picture = self._time_to_picture() if self._channel.backlog < MOST_BACKLOG else math.inf
+        to_sound = PIECE_SECONDS / 3 if self._sound.is_under_way else math.inf
+        return max(min(to_picture, to_sound), 0.001)
 
     def descriptors(self) -> list[int]:
         return self._channel.descriptors()
 
-    @property
-    def _is_stale(self) -> bool:
+    def _time_to_picture(self) -> float:
         pc = self._pc
-        is_blinking = not pc.ega.attributes.graphics and pc.beam.blink_phases() != self._blink
-        return is_blinking or pc.ega.changes != self._changes
+        if pc.ega.changes != self._shown:
+            return self._shown_at + _FRAME_SECONDS - pc.now
+        return self._blinked_at + _BLINK_SECONDS - pc.now if self._owes_blinks else math.inf
 
     def _show_picture(self) -> None:
         """The graphics pointer is left out. The page lays it over, so that it does not lag."""
-        pc = self._pc
-        if pc.ega.changes != self._changes:
-            self._has_cursor = read_page(pc).cursor is not None
-        self._changes, self._blink = pc.ega.changes, pc.beam.blink_phases()
-        if message := self._pictures.update(scan_out(pc.ega, *self._blink)):
+        pc, ega = self._pc, self._pc.ega
+        is_text = not ega.attributes.graphics
+        if message := self._pictures.update(scan_out(ega, cursor_lit=True, text_lit=True)):
             self._channel.send(message)
-            self._sent_at = pc.now
+            self._shown_at = pc.now
+        self._owes_blinks |= is_text or self._is_text
+        self._is_text = is_text
+        if self._owes_blinks and pc.now >= self._blinked_at + _BLINK_SECONDS:
+            for phase in PHASES[1:]:
+                frame = scan_out(ega, cursor_lit=not phase & 1, text_lit=not phase & 2)
+                self._channel.send(self._pictures.blink(phase, frame))
+            self._has_cursor = read_page(pc).cursor is not None
+            self._owes_blinks, self._blinked_at = False, pc.now
+        self._shown = ega.changes
 
     def _tell_state(self) -> None:
         mouse, pointer = self._pc.mouse, self._pc.mouse.pointer
-        takes_clicks = mouse.shown or mouse.wants_motion or MOUSE_BUTTONS in self._pc.console.modes
+        self._has_used_mouse |= mouse.shown or mouse.wants_motion
         is_following = pointer and self._mouse and pointer[1:] == self._mouse[:2]
         state: dict[str, object] = {
             "program": self._programs,
@@ -111,7 +113,7 @@ class Browser(Host):
             "place": None if is_following else pointer and pointer[1:],
             "drawsPointer": mouse.shown,
             "wantsMotion": mouse.wants_motion,
-            "takesClicks": takes_clicks,
+            "takesClicks": self._has_used_mouse or MOUSE_BUTTONS in self._pc.console.modes,
             "hasCursor": self._has_cursor,
         }
         if state != self._told:

@@ -13,9 +13,9 @@ from websockets.protocol import Protocol, State
 
 from hal import Hangup, Line
 from hal.clock import Clock
-from retro.serve.flood import FloodGuard
+from retro.serve.flood import BURST, FloodGuard
 
-BYTES_A_SECOND = 6000  # of input. A moving mouse, quick typing and the pongs come to about 2,000.
+BYTES_A_SECOND = 6000  # of input. A moving mouse, quick typing and pongs come to half of that.
 SILENCE_SECONDS = 60.0  # A browser that answers no ping for this long has gone.
 _PING_SECONDS = 15.0  # Proxies close a connection that is quiet for a minute.
 _PING_BYTES = 2048
@@ -73,14 +73,15 @@ class Channel:
         protocol, messages = self._protocol, []
         if self._ending:
             raise Hangup(self._ending)
-        if data := self._line.read():
+        if data := self._line.read(BURST):
             protocol.receive_data(data)
         for frame in protocol.events_received():
             assert isinstance(frame, Frame)
             if frame.opcode is Opcode.PONG:
                 self._note_pong(bytes(frame.data))
             elif frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
-                self._message += frame.data  # The library limits the whole message's size.
+                # The guard counts it again, because a few bytes may have inflated to a great many.
+                self._message += self._line.decode(bytes(frame.data))
                 if frame.fin:
                     messages.append(bytes(self._message))
                     self._message.clear()
@@ -131,6 +132,8 @@ class Channel:
         if is_due and self._protocol.state is State.OPEN:
             if not self._pings:
                 self._answered_at = now
+            if is_time:  # A page's script sees no pings, and would think that we had gone.
+                self._protocol.send_text(b'["alive"]')
             self._pinged, self._pinged_at = self._queued, now
             self._pings.append((payload := self._queued.to_bytes(8)[-3:], self._queued))
             self._protocol.send_ping(payload)

@@ -6,7 +6,7 @@ from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFact
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
-LONGEST_MESSAGE = 16_384  # bytes from the page, once inflated
+LONGEST_MESSAGE = 12_288  # bytes from the page, once inflated
 
 _LOGGER = logging.Logger(__name__, logging.CRITICAL)  # A caller's mistakes are not the sysop's.
 

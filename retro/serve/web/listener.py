@@ -13,8 +13,8 @@ from retro.serve.web import files
 from retro.serve.web.call import WebCall
 from retro.serve.web.handshake import Handshake
 
-_REQUEST_LINE = re.compile(rb"([A-Z]+) (/[!-~]*) HTTP/1\.[01]\r\n")
-_START_OF_ONE = re.compile(rb"[A-Z]{0,16}|[A-Z]+ [ -~]*\r?")
+_REQUEST_LINE = re.compile(rb"([A-Z]{1,16}) (/[!-~]*) HTTP/1\.[01]\r\n")
+_START_OF_ONE = re.compile(rb"[A-Z]{0,16}|[A-Z]{1,16} [ -~]*\r?")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _ADDED_BY_PROXIES = "Forwarded", "X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP"
 _ALWAYS = {

@@ -6,7 +6,7 @@ from hal.chips.timer import CLOCK_HZ
 from hal.sound.cone import BASS_ENDS, PAPER_RINGS, RING_GAIN, TREBLE_ENDS
 from hal.sound.speaker import Speaker
 
-SOUND = 2
+SOUND = 4  # a picture's first byte is less
 PIECE_SECONDS = 0.03
 CONE = BASS_ENDS, (*PAPER_RINGS, RING_GAIN), TREBLE_ENDS  # the filters that the page applies
 

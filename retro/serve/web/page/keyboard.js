@@ -9,6 +9,7 @@ const PADDING = " ".repeat(80);
 export class Keyboard {
   #field; #send;
   #held = new Set();
+  #isAfterDeadKey = false;
   #text = PADDING;  // what the field held when it was last read
 
   constructor(field, send) {
@@ -41,7 +42,11 @@ export class Keyboard {
   }
 
   #down(event) {
-    if (event.defaultPrevented || isTheBrowsers(event)) return;
+    // What follows a dead key is the browser's too, which makes one letter of the two.
+    const isAccented = this.#isAfterDeadKey && event.key.length === 1;
+    this.#isAfterDeadKey = event.key === "Dead"
+      || (this.#isAfterDeadKey && ["Shift", "AltGraph"].includes(event.key));
+    if (isAccented || isTheBrowsers(event)) return;
     event.preventDefault();
     // The PC's keyboard repeats a held key by itself.
     if (event.repeat && this.#held.has(event.code)) return;

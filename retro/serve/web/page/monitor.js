@@ -4,6 +4,7 @@
 const GAMMA = 2.2, LUMINANCE = [0.2126, 0.7152, 0.0722];
 const GLOW_SPREAD = 1.6;  // pixels of the frame
 const HARMONICS = [0.8, 0.2], TOO_FEW_ROWS = 2.1, ENOUGH_ROWS = 2.6;
+const FINEST_LINE = 1.25;  // CSS pixels. Scan lines that are too fine to see would only dim.
 const SHARE_WITH_A_BORDER = 0.96;
 const SLOW_MS = 45, MOST_SLOW_PAINTS = 6;
 
@@ -13,7 +14,7 @@ const css = pixels => `${pixels / devicePixelRatio}px`;
 export class Monitor {
   #screen; #look;
   #laidOutFor = "";
-  #share = 1;
+  #share = 1; #filters = 0;
   #hasPower; #slowPaints = 0;
 
   constructor(screen) {
@@ -52,7 +53,7 @@ export class Monitor {
       boxShadow: `0 0 0 ${css(Math.round(rows * (1 / this.#share - 1) * 0.7))} rgb(${tinted(look, border)})`,
     });
     this.#enlarge(columns, rows);
-    const gaps = depth ? gapShape(rows, height) : [];
+    const gaps = depth && rows / devicePixelRatio / height >= FINEST_LINE ? gapShape(rows, height) : [];
     find("#scan-lines").style.backgroundImage = gaps.some(Boolean) ? scanLines(gaps, depth) : "";
   }
 
@@ -67,7 +68,8 @@ export class Monitor {
     const [wide, high] = [whole(columns, width), whole(rows, height)];
     const [across, down] = [columns / ratio / wide, rows / ratio / high];
     const steps = phosphor(look) + (this.#hasPower ? glow(look, wide / width, high / height) : "");
-    find("#look").innerHTML = steps;
+    const id = `look-${++this.#filters}`;  // WebKit would not notice new steps under an old name.
+    Object.assign(find("filter"), { id, innerHTML: steps });
     style.cssText = "";
     if (this.#hasPower) {
       style.width = `${wide}px`;
@@ -75,7 +77,7 @@ export class Monitor {
       style.transform = `matrix3d(${across},0,0,0, 0,${down},0,1e-7, 0,0,1,0, 0,0,0,1)`;
       style.filter = "brightness(0.999)";
     }
-    if (steps) style.filter = "url(#look)";
+    if (steps) style.filter = `url(#${id})`;
     style.imageRendering = columns < width ? "auto" : "pixelated";
   }
 

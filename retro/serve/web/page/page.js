@@ -6,13 +6,15 @@ import { Mouse } from "./mouse.js";
 import { Screen } from "./screen.js";
 import { Speaker } from "./speaker.js";
 
-const PICTURE = 1;
+const SOUND = 4;
+const HEARTBEAT_MS = 15000, MOST_SILENCES = 3;
 const offer = JSON.parse(document.body.dataset.offer);
 const find = selector => document.querySelector(selector);
 const canvas = find("canvas"), field = find("#typing");
+const hasGuests = Object.keys(offer.guestGames).length > 0;
 const isPhone = matchMedia("(pointer: coarse)");
 
-let socket, guestGame, state = {};
+let socket, watch, guestGame, state = {};
 
 const screen = new Screen(canvas), speaker = new Speaker(), monitor = new Monitor(screen);
 const keyboard = new Keyboard(field, send), mouse = new Mouse(canvas, send, showPointer);
@@ -20,19 +22,18 @@ const keyboard = new Keyboard(field, send), mouse = new Mouse(canvas, send, show
 // The call
 
 function call(game = "") {
-  if (socket) {
-    socket.onmessage = socket.onclose = null;
-    socket.close();
-  }
+  hangUp();
   const url = new URL("call", location.href);
   url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
-  if (game) url.search = new URLSearchParams({ guest: game, ticket: ticket() });
+  if (hasGuests) url.search = new URLSearchParams({ guest: game, ticket: ticket() });
   [guestGame, state] = [game, {}];
   keyboard.releaseAll();
-  let words = "No answer. The board may be closed, or the network down.";
+  neededKeys = undefined;
+  let words = "No answer. The board may be closed, or the network down.", silences = 0;
   socket = new WebSocket(url);
   socket.binaryType = "arraybuffer";
   socket.onmessage = ({ data }) => {
+    silences = 0;
     if (typeof data !== "string") return takeBytes(data);
     const [kind, ...parts] = JSON.parse(data);
     words = "The connection has dropped.";
@@ -41,13 +42,24 @@ function call(game = "") {
     if (kind === "state") takeState(parts[0]);
   };
   socket.onclose = () => end(words);
+  // A browser may take minutes to notice that the network has gone.
+  watch = setInterval(() => ++silences > MOST_SILENCES && end(words), HEARTBEAT_MS);
   notify("Calling…");
   offerGuestGames(!game);
   field.focus({ preventScroll: true });
 }
 
+function hangUp() {
+  clearInterval(watch);
+  if (socket) {
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+}
+
 function end(words) {
-  takeState({ shape: null, drawsPointer: false, wantsMotion: false, hasCursor: false });
+  hangUp();
+  takeState({ shape: null, drawsPointer: false, wantsMotion: false });
   notify(words, true);
   offerGuestGames(true);
   find("#again").focus();
@@ -65,7 +77,7 @@ function send(...message) {
 }
 
 function takeBytes(buffer) {
-  if (new Uint8Array(buffer)[0] !== PICTURE) return speaker.take(buffer);
+  if (new Uint8Array(buffer)[0] === SOUND) return speaker.take(buffer);
   screen.take(buffer);
   monitor.follow();
   if (!find("#notice").hidden) notify("");
@@ -75,8 +87,11 @@ function takeState(changes) {
   Object.assign(state, changes);
   if (changes.program > 1) offerGuestGames(false);  // The first is the log-in.
   // A driver's pointer starts in the middle, but a click would land where the mouse is.
-  if (changes.drawsPointer && changes.place) mouse.report();
-  if ("hasCursor" in changes) followCursor();
+  if (state.drawsPointer && state.program !== state.placedIn) {
+    state.placedIn = state.program;
+    mouse.report();
+  }
+  if ("hasCursor" in changes || "takesClicks" in changes) followNeedForKeys();
   mouse.wantsMotion = state.wantsMotion;
   canvas.classList.toggle("draws-pointer", state.drawsPointer);
   showPointer();
@@ -96,48 +111,49 @@ function ticket() {
 }
 
 function offerGuestGames(isOffered) {
-  find("#guests").hidden = !(isOffered && Object.keys(offer.guestGames).length);
+  find("#guests").hidden = !(isOffered && hasGuests);
 }
 
-// A phone's keyboard, which comes up only while the field has the focus
+// A phone's keyboard. It is needed where there is a cursor and nothing to tap.
 
-let cursorTimer;
+let needTimer, neededKeys, tallest = new Map();
 
-// Programs hide the cursor for a moment as they draw.
-function followCursor() {
-  clearTimeout(cursorTimer);
-  cursorTimer = setTimeout(() => showKeyboard(needsKeys()), state.hasCursor ? 100 : 400);
-}
-
-function needsKeys() {
-  return state.hasCursor && !state.takesClicks;
+// A program may be between two screens, so wait a moment.
+function followNeedForKeys() {
+  clearTimeout(needTimer);
+  needTimer = setTimeout(() => {
+    const needsKeys = !state.takesClicks && (state.hasCursor || neededKeys);
+    if (needsKeys !== neededKeys) showKeyboard(neededKeys = needsKeys);
+  }, 300);
 }
 
 function showKeyboard(isShown) {
   if (!isPhone.matches || socket.readyState !== WebSocket.OPEN) return;
-  if (isShown === (field.inputMode === "text") && document.activeElement === field) return;
   field.inputMode = isShown ? "text" : "none";
-  find("#show-keyboard").setAttribute("aria-pressed", isShown);
   field.blur();
   field.focus({ preventScroll: true });
 }
 
-// An iPhone obeys only during a tap, and its owner may have put the keyboard away since.
-canvas.addEventListener("click", () => {
-  if (isPhone.matches && !state.takesClicks) {
-    field.blur();
-    showKeyboard(true);
-  }
-  field.focus({ preventScroll: true });
-});
-find("#show-keyboard").onclick = () => showKeyboard(field.inputMode !== "text");
+// Only its effect on the page tells. A phone may have refused it, or its owner put it away.
+function isKeyboardUp() {
+  const height = visualViewport.height * visualViewport.scale;
+  tallest.set(innerWidth, Math.max(tallest.get(innerWidth) ?? 0, innerHeight, height));
+  return height < tallest.get(innerWidth) - 120;
+}
+
+// Some phones raise it only during a tap.
+canvas.onclick = () => state.takesClicks === false && !isKeyboardUp() && showKeyboard(true);
+find("#show-keyboard").onclick = () => showKeyboard(!isKeyboardUp());
 if (isPhone.matches) field.inputMode = "none";
 
 // An iPhone's keyboard lies over the page, instead of making it smaller.
-visualViewport.addEventListener("resize", () => {
-  const { height, scale } = visualViewport, isCovered = height * scale < innerHeight - 1;
-  document.body.style.height = isCovered && isPhone.matches ? `${height * scale}px` : "";
-});
+function fitAboveKeyboard() {
+  const height = visualViewport.height * visualViewport.scale;
+  document.body.style.height = isPhone.matches && isKeyboardUp() ? `${height}px` : "";
+}
+
+visualViewport.onresize = fitAboveKeyboard;
+fitAboveKeyboard();
 
 // The buttons
 

@@ -1,19 +1,27 @@
 // The canvas, which holds exactly the pixels of the machine's frame. pictures.py has the format.
 
 const HEADER_BYTES = 62, PALETTE_AT = 10, BORDER_AT = 58;
+const PHASE_MS = 8000 / 60;  // An EGA's cursor changes every eight frames.
 
 export class Screen {
   border = [0, 0, 0];
   onPainted = () => {};  // It hears how many milliseconds the browser took to be ready for more.
   #context; #image; #stride; #indices;
   #kept = [];
+  #blinks = [new Map(), new Map(), new Map(), new Map()];  // for each phase, its cells by place
+  #phase = 0; #lines;
   #palette = new Uint32Array(16);
   #pointer = null;
   #isPlanned = false;
 
   constructor(canvas) {
     this.canvas = canvas;
-    this.#context = canvas.getContext("2d", { alpha: false });
+    // WebKit applies no SVG filter to a canvas that is kept on the graphics card.
+    this.#context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+    setInterval(() => {
+      this.#phase = (this.#phase + 1) % this.#blinks.length;
+      if (this.#blinks.some(cells => cells.size)) this.#plan();
+    }, PHASE_MS);
   }
 
   take(buffer) {
@@ -29,11 +37,18 @@ export class Screen {
       colours.set(bytes.subarray(PALETTE_AT + 3 * at, PALETTE_AT + 3 * at + 3), 4 * at);
     }
     this.border = [...bytes.subarray(BORDER_AT, BORDER_AT + 3)];
+    const phase = bytes[0];
+    this.#blinks[phase].clear();
     let place = 0, next = HEADER_BYTES + 4 * count;
     for (let at = HEADER_BYTES; at < HEADER_BYTES + 2 * count; at += 2) {
       place += word(at);
       const number = word(at + 2 * count) || this.#kept.push(bytes.slice(next, next += 4 * lines));
-      this.#put(this.#kept[number - 1], place, lines);
+      if (phase) {
+        this.#blinks[phase].set(place, this.#kept[number - 1]);
+      } else {
+        this.#put(this.#indices, this.#kept[number - 1], place);
+        this.#blinks.forEach(cells => cells.delete(place));
+      }
     }
     this.#plan();
   }
@@ -50,17 +65,19 @@ export class Screen {
   #resize(width, height, lines) {
     Object.assign(this.canvas, { width, height });
     this.#image = new ImageData(width, height);
+    this.#lines = lines;
+    this.#blinks.forEach(cells => cells.clear());
     this.#stride = Math.ceil(width / 8) * 8;
     this.#indices = new Uint8Array(this.#stride * Math.ceil(height / lines) * lines);
   }
 
-  #put(cell, place, lines) {
-    const stride = this.#stride, columns = stride / 8;
+  #put(indices, cell, place) {
+    const stride = this.#stride, lines = this.#lines, columns = stride / 8;
     const corner = Math.floor(place / columns) * lines * stride + place % columns * 8;
     for (let pair = 0; pair < cell.length; pair++) {
       const at = corner + (pair >> 2) * stride + (pair & 3) * 2;
-      this.#indices[at] = cell[pair] >> 4;
-      this.#indices[at + 1] = cell[pair] & 15;
+      indices[at] = cell[pair] >> 4;
+      indices[at + 1] = cell[pair] & 15;
     }
   }
 
@@ -74,7 +91,8 @@ export class Screen {
   #paint() {
     this.#isPlanned = false;
     const { width, height, data } = this.#image, pixels = new Uint32Array(data.buffer);
-    const palette = this.#palette, indices = this.#indices;
+    const palette = this.#palette, indices = this.#indices.slice();
+    this.#blinks[this.#phase].forEach((cell, place) => this.#put(indices, cell, place));
     for (let y = 0, to = 0; y < height; y++) {
       for (let from = y * this.#stride, end = from + width; from < end; from++) {
         pixels[to++] = palette[indices[from]];

@@ -37,7 +37,7 @@ class Page:
         self.wire.sent.clear()
         self.wire.coming += b"".join(self.protocol.data_to_send())
         for frame in self.protocol.events_received():
-            if frame.opcode is Opcode.BINARY and frame.data[0] == pictures.PICTURE:
+            if frame.opcode is Opcode.BINARY and frame.data[0] in pictures.PHASES:
                 self.canvas.take(bytes(frame.data))
             elif frame.opcode is Opcode.TEXT and (told := json.loads(frame.data))[0] == "state":
                 self.state |= told[1]
@@ -111,10 +111,29 @@ def test_the_page_draws_the_pointer_at_its_own_mouse_unless_the_program_has_move
     assert page.state["place"] == [300, 200]
 
 
+def test_the_page_gets_each_phase_of_blinking_and_then_nothing_more():
+    page = Page()
+    page.pc.interrupt(0x10, ah=0x09, al=ord("A"), bx=0x8F, cx=3)
+    page.read(0.5)
+    told = {frame.indices.tobytes() for frame in page.canvas.phases.values()}
+
+    seen = {page.pc.frame().indices.tobytes() for _ in range(20) if page.pc.wait(0.05)}
+
+    assert len(seen) == 4 and told == seen and not page.wire.sent
+
+
 def test_a_long_paste_reaches_the_program_whole(page):
     page.send("text", text := "All work and no play. " * 20)
 
     assert "".join(chr(page.pc.interrupt(0x16, ah=0).al) for _ in text) == text
+
+
+def test_clicks_that_come_faster_than_a_program_takes_them_fill_no_memory(page):
+    with pytest.raises(Hangup, match="too much input"):
+        for _ in range(100):
+            for at in range(200):
+                page.send("mouse", 0, 0, at % 2)
+            page.pc.wait(2)
 
 
 def fed(*messages):

@@ -356,6 +356,16 @@ def test_on_a_phone_a_guest_taps_and_gets_the_game_back_after_a_dropped_call(vis
         page.touchscreen.tap(*tab.point(x + 1, y))
     tab.expect("15 left")
 
+    tools, (x, y) = page.context.new_cdp_session(page), tab.point(20, 30)
+
+    def touch(kind, *places):
+        points = [{"x": x, "y": y} for x, y in places]
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", (x, y))
+    tab.is_given(Mouse(20, 30, 2), Mouse(20, 30, 0))  # held until it counts as the right button
+    touch("touchEnd")
+
     for node in board[0].nodes():
         os.kill(node, signal.SIGKILL)
     tab.until(lambda: page.get_by_role("alert").inner_text() == "The connection has dropped.")

@@ -41,9 +41,9 @@ def test_a_caller_past_a_limit_can_read_why_and_a_silent_visitor_delays_nobody(s
         ("192.0.2.2", [["dance"]], 1008, "malformed"),
         ("192.0.2.3", [["text", "a" * LONGEST_MESSAGE]], 1009, "oversized"),
         ("192.0.2.4", [["up", os.urandom(500).hex()] for _ in range(400)], None, "too much input"),
-        ("192.0.2.5", [["mouse", 0, 0, at % 2] for at in range(20_000)], None, "too much input"),
+        ("192.0.2.6", [["text", "a" * 9000]] * 30, None, "too much input"),
     ],
-    ids=["malformed", "inflated", "bytes", "clicks"],
+    ids=["malformed", "oversized", "bytes", "inflated"],
 )
 def test_bad_input_ends_the_call(server, address, messages, code, logged):
     with call(server, address) as client:
