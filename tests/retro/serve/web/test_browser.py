@@ -133,7 +133,7 @@ def test_clicks_that_come_faster_than_a_program_takes_them_fill_no_memory(page):
         for _ in range(100):
             for at in range(200):
                 page.send("mouse", 0, 0, at % 2)
-            page.pc.wait(2)
+            page.read(2)
 
 
 def fed(*messages):

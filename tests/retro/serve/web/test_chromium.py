@@ -181,8 +181,7 @@ class Tab:
         self.choose(title)
 
     def choose(self, title):
-        line = self.until(lambda: re.search(rf"(\d)\W+{title}(?s:.*)Quit", self.text))
-        self.page.keyboard.press(line[1])
+        self.expect("Stripes", title[0].lower())  # the last entry of the menu
 
 
 def _rgb(file):
@@ -256,7 +255,7 @@ def test_a_caller_logs_in_wins_monte_carlo_plays_a_coup_and_enters_a_dos_door(vi
     tab.expect("Say something: POLLY")
     tab.until(tab.shows_the_frame)
     page.keyboard.press("Escape")
-    tab.expect("Quit", "q")
+    tab.expect("Stripes", "q")
     tab.until(lambda: page.get_by_role("alert").inner_text() == "Goodbye.")
 
 
