@@ -45,5 +45,6 @@ class AttributeController(Chip):
         """What the 16 colours send to the monitor. With video off, all send the overscan colour."""
         if self.video_enabled:
             # Colour Plane Enable applies here too, for a pointer that is laid over the frame.
-            return bytearray(self.registers[colour & self.plane_enable] for colour in range(16))
+            registers, enabled = self.registers, self.plane_enable
+            return bytearray([registers[colour & enabled] for colour in range(16)])
         return self.registers[OVERSCAN : OVERSCAN + 1] * 16

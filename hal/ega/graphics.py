@@ -77,6 +77,8 @@ class GraphicsController(Chip):
         if mode == 1:
             return latches
         mask = registers[BIT_MASK]
+        if mask == 0xFF and not (mode or rotate or registers[ENABLE_SET_RESET]):
+            return byte * _EVERY_PLANE  # as in every text and CGA mode
         if mode == 2:
             source = _PLANES_OF[byte]
         elif mode == 0:
