@@ -62,7 +62,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("Scan-out of 640x350 to indices", ours, "ms", ("numpy", min(bare)), most_ratio=2)
     yield Figure("Redrawing the whole table through the bus", redraw, "ms", most=FRAME_MS)
 
-    ours, release = beside_release(scratch, lambda tree: printed_number(scratch, tree, _PIXELS))
+    ours, release = beside_release(
+        scratch, lambda tree: printed_number(scratch, tree, _PIXELS), release="0.1.0"
+    )
     yield Figure("A pixel through ports and latches", ours, "µs", release, most_ratio=1 / 3)
 
 

@@ -49,8 +49,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
     def microseconds(shape: str, tree: Path) -> float:
         return printed_number(scratch, tree, _PROGRAM.format(shape=shape, count=_SPRITES_A_FRAME))
 
-    ours, release = beside_release(scratch, partial(microseconds, "sprite"), rounds=3)
+    ours, release = beside_release(scratch, partial(microseconds, "sprite"), 3, "0.1.0")
     name = f"A masked 16x16 sprite; the target is {_SPRITES_A_FRAME} a frame"
     yield Figure(name, ours, "µs", release, most=1000 * FRAME_MS / _SPRITES_A_FRAME)
-    ours, release = beside_release(scratch, partial(microseconds, "line"), rounds=3)
+    ours, release = beside_release(scratch, partial(microseconds, "line"), 3, "0.1.0")
     yield Figure("A line across the screen", ours, "µs", release, most_ratio=1 / 20)
