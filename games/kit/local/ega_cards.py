@@ -12,10 +12,21 @@ from games.kit.local.widgets import CARD_COLUMNS, CARD_ROWS, BackSample, Box, Ca
 _PITCH_X, _PITCH_Y = CARD_COLUMNS * CELL_WIDTH, CARD_ROWS * CELL_HEIGHT
 CARD_X, CARD_Y = 4, 3  # where a card lies in its spot
 _HEIGHT, _WIDTH = CARD_SHAPE
+_PORTRAIT = slice(3, -3), slice(13, 59)  # the rows and columns of a court card's picture
 
 
 def _corner(box: Box) -> tuple[int, int]:
     return box.column * CELL_WIDTH, box.row * CELL_HEIGHT
+
+
+def _lit(card: Pixels, paper: Paint, is_court: bool) -> Pixels:
+    """Light marks on dark paper, which tell on an amber or green monitor too. A tint would not."""
+    lit = card.copy()
+    for plain, shown in (Paint.WHITE, paper), (Paint.BLACK, Paint.WHITE), (Paint.RED, Paint.YELLOW):
+        lit[card == plain] = shown
+    if is_court:
+        lit[_PORTRAIT] = card[_PORTRAIT]
+    return lit
 
 
 class EgaCards:
@@ -26,7 +37,7 @@ class EgaCards:
 
     def spot(self, spot: CardSpot, back: str, has_focus: bool, has_shadow: bool) -> None:
         x, y = _corner(spot.box)
-        light = Paint.YELLOW if spot.selected else Paint.SKY if spot.hinted else None
+        light = Paint.NAVY if spot.selected else Paint.MAROON if spot.hinted else None
         if spot.card:
             picture = self._picture(back if spot.face_down else spot.card, light, has_shadow)
             self._canvas.blit(picture, x, y, x + spot.box.width * CELL_WIDTH)
@@ -52,7 +63,7 @@ class EgaCards:
             if light is not None and self._is_lcd:
                 card = lcd.negative(card)
             elif light is not None:
-                card = np.where(card == Paint.WHITE, np.uint8(light), card)
+                card = _lit(card, light, isinstance(shows, Card) and shows.rank > 10)
             picture = self._made[key] = np.full((_PITCH_Y, _PITCH_X), TRANSPARENT, np.uint8)
             solid = card != TRANSPARENT
             if has_shadow:

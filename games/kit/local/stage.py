@@ -78,10 +78,12 @@ class Stage:
         self._is_blank = False
         self._deaf_until = 0.0
         self._clock_began = pc.waited
+        self._shows_time = False  # whether the last picture asked for `seconds`
 
     @property
     def seconds(self) -> float:
         """A stopwatch, which may be set. It stands still while the screen is blank."""
+        self._shows_time = True
         return self._pc.waited - self._clock_began
 
     @seconds.setter
@@ -94,6 +96,7 @@ class Stage:
 
     def show(self) -> None:
         """Draw the table as it is now."""
+        self._shows_time = False
         self._parts = self._table_parts()
         self._draw(self._parts)
 
@@ -242,9 +245,12 @@ class Stage:
         return False
 
     def _next(self, until: float) -> Input | None:
-        """Meanwhile the table is drawn at each second of the stopwatch, so it may show the time."""
+        """Meanwhile the table is drawn each second, if it shows the time or a limit is running."""
+        is_limited = self._call.minutes is not None or self._call.idle_seconds
         while (left := until - self._input.waited) >= INSTANT:
-            arrived = self._input.wait(min(left, 1 + INSTANT - self.seconds % 1))
+            if self._shows_time or is_limited:
+                left = min(left, 1 + INSTANT - (self._pc.waited - self._clock_began) % 1)
+            arrived = self._input.wait(left)
             if arrived:
                 self._limits.note_activity()
             try:

@@ -104,7 +104,7 @@ def test_a_carried_card_leaves_its_place_and_lights_the_spot_that_it_fits(staged
     game.post(Mouse(230, 55, 1))
     changed = (game.frame().rgb() != plain).any(axis=2)
 
-    assert changed[:56, :80].mean() > 0.4 and changed[:40, 160:208].mean() > 0.3
+    assert changed[:56, :80].mean() > 0.4 and changed[:40, 160:208].mean() > 0.25
 
 
 def test_a_time_out_gives_none_and_the_stopwatch_skips_a_blank_screen(staged):
@@ -287,3 +287,8 @@ def test_the_text_view_loads_no_numpy(tmp_path):
     assert (
         subprocess.run([sys.executable, "-c", script, tmp_path], env=environment()).returncode == 0
     )
+
+
+def test_a_wait_that_can_never_end_fails_on_a_bare_machine():
+    with pytest.raises(TimeoutError):
+        Stage(Machine(), lambda: TABLE).choose()

@@ -258,3 +258,17 @@ def test_a_change_of_view_keeps_a_game_that_has_been_won():
         game.wait(8)
 
         assert "Your first win!" in game.text and "╔" in game.text
+
+
+@pytest.mark.parametrize("keys", ["12", "25", "h"], ids=["a nine", "a jack", "a hint"])
+def test_a_lit_card_is_far_darker_so_that_a_monochrome_monitor_shows_it(tmp_path, keys):
+    with Player(tmp_path, deal=1) as player:
+        before = player.picture
+        player.press(*keys, wait=0.5)
+        row, column = divmod(player.scene.selected or player.scene.hinted[0], 5)
+        plain, lit = (
+            (it[70 * row :, 80 * column :][3:67, 4:76] @ [0.299, 0.587, 0.114]).mean()
+            for it in (before, player.picture)
+        )
+
+        assert lit < 0.75 * plain
