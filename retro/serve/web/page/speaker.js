@@ -8,7 +8,8 @@ export class Speaker {
   #isMuted = false;
   #context; #input; #output;
   #offset = -Infinity;  // samples from the machine's time to the sound card's
-  #end = 0; #area = 0; #rest = 0;
+  #playsUntil = 0;
+  #end = 0; #area = 0; #rest = 0;  // what `render` carries from one piece to the next
 
   // A browser allows sound only after a key or a click.
   wake() {
@@ -29,7 +30,9 @@ export class Speaker {
     if (!samples.length) return;
     const first = Math.floor(start * rate / CLOCK_HZ);
     const ahead = (first + this.#offset) / rate - context.currentTime;
-    if (ahead < 0.005 || ahead > FURTHEST_AHEAD) {
+    // Once all has been played, a delay that a slow moment has left behind can be made up.
+    const isQuiet = context.currentTime > this.#playsUntil;
+    if (ahead < 0.005 || ahead > (isQuiet ? 2 * IN_HAND : FURTHEST_AHEAD)) {
       this.#offset = Math.round((context.currentTime + IN_HAND) * rate) - first;
     }
     const source = context.createBufferSource();
@@ -37,6 +40,7 @@ export class Speaker {
     source.buffer.copyToChannel(samples, 0);
     source.connect(this.#input ??= this.#makeCone());
     source.start((first + this.#offset) / rate);
+    this.#playsUntil = (first + this.#offset + samples.length) / rate;
   }
 
   // Each sample is the mean level in its time, so an edge between two samples is not lost.
