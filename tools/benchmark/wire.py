@@ -19,8 +19,8 @@ from tools.cable import TERMINAL
 from tools.dosbox.launch import installed
 
 BUDGETS = {"first table": 12_000, "deal": 4000, "select": 400, "remove a pair": 250, "idle": 0}
-# A court card is the dearest to light. The last pair also changes the message and the buttons.
-WORST = BUDGETS | {"select": 550, "remove a pair": 600}
+# The last pair before a deal also changes the message and the buttons.
+WORST = BUDGETS | {"remove a pair": 600}
 _TICK = 50  # bytes for each second that the clock shows on a fast line
 _CACHED_BUDGET = 2500
 _DEALS_WITH_EVERY_CARD = 105, 629, 668

@@ -280,9 +280,9 @@ def test_monte_carlo_keeps_to_its_budget_at_9600_baud(tmp_path, deal):
                 removals.append(player.bytes_for(move[1]))
             else:
                 assert player.bytes_for("Deal") <= 4000
-        assert np.median(selections) <= 400 and np.median(removals) <= 250
-        # The worst are a court card, and a last pair, which changes the message and the buttons.
-        assert max(selections + removals) <= 550
+        assert max(selections) <= 400 and np.median(removals) <= 250
+        # The worst is a last pair, which changes the message and the buttons.
+        assert max(removals) <= 550
         player.cable.far.sent.clear()
         assert player.bytes_for() + len(player.cable.far.sent) == 0
 
