@@ -1,4 +1,4 @@
-"""The host and the terminal of release 700ca2f, from the git history, each meet today's."""
+"""The host and the terminal of each release, from the git history, each meet today's."""
 
 import os
 import sys
@@ -39,9 +39,10 @@ if __name__ == "__main__":
 """
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    return release_tree(tmp_path_factory.mktemp("release")) or pytest.skip("needs the git history")
+@pytest.fixture(scope="module", params=["0.1.0", "0.2.0"])
+def release(tmp_path_factory, request):
+    tree = release_tree(tmp_path_factory.mktemp("release"), request.param)
+    return tree or pytest.skip("needs the git history")
 
 
 @pytest.mark.parametrize("older", ["host", "terminal"])
