@@ -18,6 +18,7 @@ _SLOWEST_FOR_GRAPHICS = 57_600  # baud
 _SLOWEST_FOR_ORNAMENT = 9600
 _NEXT_DIGIT_SECONDS = 2
 _ENTER_AFTER_KEY_SECONDS, _STALE_KEY_SECONDS = 0.2, 0.05
+_ENTER = 0x0D
 _STEPS = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1}
 _SCREEN = Box(0, 0, 80, 25)
 _MORE, _QUIT = Box(51, layout.FOOT_ROW, 12, 2), Box(64, layout.FOOT_ROW, 10, 2)
@@ -35,7 +36,7 @@ class _Menu:
     """The place after the last game's is Quit's."""
 
     def __init__(self, pc: Machine, games: Sequence[tuple[str, str]]) -> None:
-        self._call, self._games = Call.of(pc), games
+        self._pc, self._call, self._games = pc, Call.of(pc), games
         self._stage = Stage(pc, self._widgets)
         self._ega = ega_look.EgaLook(self._stage.pictures)
         self._current = 0
@@ -69,8 +70,15 @@ class _Menu:
 
     def _drop_enter(self, seconds: float) -> None:
         """Many callers follow a hot key with Enter. It must not reach a game, or start one."""
-        if self._stage.wait(seconds) and self._stage.peek() == "enter":
-            self._stage.choose(seconds, arrows=False)
+        if self._next_key() is None:
+            self._pc.wait(seconds, or_input=True)
+        if self._next_key() == _ENTER:
+            self._pc.interrupt(0x16, ah=0x00)
+
+    def _next_key(self) -> int | None:
+        """It stays in the BIOS's buffer, from where a key that was typed ahead goes to the game."""
+        key = self._pc.interrupt(0x16, ah=0x01)
+        return None if key.zero else key.al
 
     def _take_number(self, digits: str) -> int | None:
         number, count = int(digits), len(self._games)

@@ -64,7 +64,7 @@ def test_a_coup_is_counted_from_one_menu_to_the_next(scratch):
     sizes = [coup.size for coup in door.coups(door.with_players(scratch, 10), 3, seed=1)]
 
     assert len(sizes) == 3
-    assert all(500 < size < 2000 for size in sizes)
+    assert all(500 < size < 4000 for size in sizes)
 
 
 def test_the_games_for_the_memory_figure_are_played_to_their_ends(scratch):

@@ -54,6 +54,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     _, redraw = _milliseconds(spoil, screen.stage.show)
 
+    pc.interrupt(0x33, ax=2)  # The floors draw no pointer.
     planes = [np.frombuffer(plane, np.uint8)[: WIDTH * HEIGHT // 8] for plane in pc.ega.planes]
     floors = (lambda: _by_table(planes)), (lambda: _by_unpacking(planes))
     if any(floor().tobytes() != pc.frame().indices.tobytes() for floor in floors):
