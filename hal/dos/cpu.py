@@ -25,6 +25,8 @@ _TRAP_CODE = b"\xcd\x03"
 _SERVICE_COST, _PORT_COST = 60, 3  # in instructions
 # Code that rewrites itself can take a millisecond an instruction, and signals wait meanwhile.
 _LONGEST_RUN = 2000
+# Drawing code is often long and straight, and is translated again from each place where it stops.
+_LONGEST_RUN_WHILE_DRAWING = 16_000
 _EMPTY_MEMORY = bytes(32)
 _DEEPEST = 40  # calls from Python into 8086 code, one inside another
 _HANDLER_CREDIT = 20_000  # instructions for which a handler need not rest
@@ -166,6 +168,7 @@ class Cpu:
         attempts = 0  # runs since an IRQ began to wait for the interrupt flag
         overrun = 0  # instructions for which a rest has been put off
         may_be_shadowed = False
+        ega, drawn = self._pc.ega, self._pc.ega.changes
         while True:
             try:
                 if pace.left <= -credit:
@@ -177,7 +180,8 @@ class Cpu:
                 elif self._owes_catch_up and not pic.isr:
                     self._owes_catch_up = False
                     pace.catch_up()
-                count, is_past_shadow = min(pace.left + credit, _LONGEST_RUN), False
+                longest = _LONGEST_RUN if drawn == ega.changes else _LONGEST_RUN_WHILE_DRAWING
+                count, is_past_shadow, drawn = min(pace.left + credit, longest), False, ega.changes
                 address = (words[_CS] << 4) + words[_IP]
                 if pic.pending is None and not self._put_off:
                     attempts = 0

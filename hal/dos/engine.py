@@ -14,7 +14,7 @@ from hal.dos.unicorn_library import REGISTERS, library
 DIVIDE_ERROR, INVALID_OPCODE, GENERAL_PROTECTION = 0x00, 0x06, 0x0D
 HALTED, LOST = 0x100, 0x101  # by HLT, and at an address where there is no memory
 
-_CODE_CACHE_BYTES = 8 << 20  # left alone, it grows past 100 MB
+_CODE_CACHE_BYTES = 16 << 20  # left alone, it grows past 100 MB
 _FAULTS = (DIVIDE_ERROR, 0x08, 0x0A, 0x0B, 0x0C, GENERAL_PROTECTION)
 _WORDS = struct.Struct("<" + "H6x" * len(ORDER))
 _FEW_WORDS = struct.Struct("<" + "H6x" * 3)
