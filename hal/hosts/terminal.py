@@ -108,8 +108,12 @@ class TerminalHost(Host, WindowView):
 
     def _heard(self, data: bytes) -> None:
         """A game that sends plain text down a cable may not know of us, so it is told again."""
-        may_be_unaware = self._greetings and b"\x1b" not in data and "://" not in self._name
-        self._greetings = [self.pc.now + _READY_AT[0]] if may_be_unaware else []
+        if b"\x1b" in data or "://" in self._name:
+            self._greetings.clear()
+        elif self._greetings:
+            # The later ones are kept: this may be the end of a handshake, which ignores the first.
+            soon = self.pc.now + _READY_AT[0]
+            self._greetings = [soon, *(at for at in self._greetings[1:] if at > soon)]
 
     def note_input(self, event: Event | bytes) -> None:
         if isinstance(event, bytes):

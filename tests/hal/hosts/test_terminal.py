@@ -60,3 +60,26 @@ def test_the_last_screen_stays_a_moment_after_the_far_end_hangs_up(call):
     with pytest.raises(Quit):
         pc.wait(5)
     assert pc.read(0xB8000, 14)[::2] == b"Goodbye"
+
+
+def test_opened_in_the_middle_of_a_handshake_it_greets_again_once_that_has_given_up(call):
+    pc, _, board = call
+    board.write(b"6n\r    \r")  # what is left of the question where the cursor is
+    pc.wait(1)
+    assert board.read() == b"\x1b[0n"  # the handshake passes over this
+
+    board.write(b"This program needs graphics.")
+    pc.wait(1)
+    assert board.read() == b"\x1b[0n"
+
+
+def test_a_host_that_answers_each_greeting_in_plain_text_gets_three_at_most(call):
+    pc, _, board = call
+    heard = b""
+    for _ in range(200):
+        pc.wait(0.1)
+        if said := board.read():
+            heard += said
+            board.write(b"?")
+
+    assert heard == b"\x1b[0n" * 3
