@@ -8,7 +8,8 @@ from tools.benchmark.script import Script, middle_of
 from tools.cable import Cable, Relay
 from tools.dos.bare_pc import BarePc
 
-_START_UP, _QUIET, _PATIENCE = 0.5, 0.5, 300  # seconds
+_START_UP, _PATIENCE = 0.5, 300  # seconds
+_QUIET = 0.4  # short enough to fit between two ticks of a game's clock
 
 
 class BareCable(Cable):

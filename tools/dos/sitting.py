@@ -21,6 +21,8 @@ from PIL import ImageGrab
 
 from games.kit.call import Call
 from games.montecarlo import play
+from games.montecarlo.art import pixels_of
+from games.montecarlo.layouts import GRAPHICS
 from hal import Machine, Mouse
 from tools.benchmark.script import Script, middle_of, perform
 from tools.cable import Relay
@@ -81,11 +83,17 @@ class Monitor:
         grabbed = ImageGrab.grab((0, 0, width, height), xdisplay=self._display)
         return _EGA_LEVELS.take(np.array(grabbed.convert("RGB")))
 
-    def wait_for(self, *pictures: Pixels) -> float:
-        """The time at which the window was first seen to show exactly one of the pictures."""
+    def wait_for(self, *pictures: Pixels, but_for: tuple[int, ...] = (0, 0, 0, 0)) -> float:
+        """The time at which the window was first seen to show exactly one of the pictures.
+
+        `but_for` is the left, top, width and height of a part that may differ.
+        """
+        x, y, width, height = but_for
+        unjudged = np.s_[y : y + height, x : x + width]
         deadline = time.monotonic() + _PATIENCE
         while (now := time.monotonic()) < deadline:
             shown = self.pixels(*pictures[0].shape[1::-1])
+            shown[unjudged] = pictures[0][unjudged]
             if any(np.array_equal(shown, picture) for picture in pictures):
                 return now
             time.sleep(_LOOK_EVERY)
@@ -109,7 +117,8 @@ class Sitting:
             before = self.cable.bytes_down
             self.monitor.xdotool("mousedown", 1, "mouseup", 1)
             began = time.monotonic()
-        seen_at = self.monitor.wait_for(*step.pictures)
+        assert GRAPHICS.clock  # The rehearsal's clock showed another time.
+        seen_at = self.monitor.wait_for(*step.pictures, but_for=pixels_of(GRAPHICS.clock))
         began = began or self.cable.first_byte_at
         assert began
         return seen_at - began, self.cable.bytes_down - before
